@@ -1,0 +1,67 @@
+# Links clang and opt, and puts beside them what clang looks for there.
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+# Swaps an archive in the list `archives` for a copy without the members that
+# we recompile.
+function(drop_members archives library)
+  set(original "${prebuilt_prefix}/lib/lib${library}.a")
+  set(copy "${PROJECT_BINARY_DIR}/archives/lib${library}.a")
+  list(TRANSFORM ARGN APPEND .o)
+  add_custom_command(OUTPUT "${copy}"
+    COMMAND "${CMAKE_COMMAND}" -E copy "${original}" "${copy}"
+    COMMAND "${CMAKE_AR}" d "${copy}" ${ARGN}
+    DEPENDS "${original}" VERBATIM)
+  add_custom_target(trimmed-${library} DEPENDS "${copy}")
+  add_dependencies(trimmed-archives trimmed-${library})
+  list(REMOVE_ITEM ${archives} "${original}")
+  set(${archives} ${${archives}} "${copy}" PARENT_SCOPE)
+endfunction()
+
+add_custom_target(trimmed-archives)
+set(llvm_archives ${prebuilt_llvm_archives})
+drop_members(llvm_archives LLVMLTO LTOBackend.cpp)
+drop_members(llvm_archives LLVMPasses PassBuilder.cpp PassBuilderPipelines.cpp)
+drop_members(llvm_archives LLVMSupport Debug.cpp Statistic.cpp)
+drop_members(opt_archives LLVMOptDriver NewPMDriver.cpp)
+set(clang_archives ${prebuilt_clang_archives})
+drop_members(clang_archives clangCodeGen BackendUtil.cpp)
+drop_members(clang_archives clangFrontend
+  CompilerInvocation.cpp CreateInvocationFromCommandLine.cpp)
+drop_members(clang_archives clangFrontendTool ExecuteCompilerInvocation.cpp)
+
+# The linker keeps the first copy of an inline function that it sees. So the
+# optimized archives come first, and whole: otherwise our unoptimized copies
+# would slow down the entire compiler.
+function(add_tool name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "ARCHIVES;OBJECTS")
+  set(archives ${llvm_archives} ${ARG_ARCHIVES})
+  add_executable(${name})
+  target_link_options(${name} PRIVATE
+    LINKER:--whole-archive ${archives} LINKER:--no-whole-archive)
+  set_property(TARGET ${name} PROPERTY LINK_DEPENDS ${archives})
+  add_dependencies(${name} trimmed-archives)
+  target_link_libraries(${name} PRIVATE
+    llvm-objects debug-objects ${ARG_OBJECTS} ${prebuilt_system_libraries})
+  if(LLVM_POLLY_LINK_INTO_TOOLS)
+    target_link_libraries(${name} PRIVATE LLVMPollyTransforms)
+  endif()
+endfunction()
+
+add_tool(clang ARCHIVES ${clang_archives} OBJECTS clang-objects driver-objects)
+add_tool(opt ARCHIVES ${opt_archives} OBJECTS opt-objects)
+
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin" "${PROJECT_BINARY_DIR}/lib")
+file(CREATE_LINK clang "${PROJECT_BINARY_DIR}/bin/clang++" SYMBOLIC)
+set(borrowed_files bin/ld.lld lib/clang lib/libomp.so lib/LLVMgold.so)
+foreach(path IN LISTS borrowed_files)
+  file(CREATE_LINK "${prebuilt_prefix}/${path}" "${PROJECT_BINARY_DIR}/${path}"
+    SYMBOLIC)
+endforeach()
+
+# Debug information names the builtin headers by path. Going through the link
+# above would make it differ from that of the distribution's clang.
+foreach(driver clang clang++)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/bin/${driver}.cfg"
+    CONTENT "-resource-dir=${prebuilt_prefix}/lib/clang/19\n")
+endforeach()

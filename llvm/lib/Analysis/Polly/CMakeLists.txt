@@ -1,0 +1,19 @@
+include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
+
+add_llvm_component_library(LLVMPollyAnalysis
+  Isl.cpp
+
+  ADDITIONAL_HEADER_DIRS
+  ${LLVM_MAIN_INCLUDE_DIR}/llvm/Analysis/Polly
+
+  DEPENDS
+  intrinsics_gen
+
+  LINK_LIBS
+  "${ISL_LIBRARY}"
+
+  LINK_COMPONENTS
+  Analysis
+  Core
+  Support
+  )

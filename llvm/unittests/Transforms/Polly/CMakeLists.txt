@@ -1,0 +1,16 @@
+set(LLVM_LINK_COMPONENTS
+  Analysis
+  AsmParser
+  Core
+  Passes
+  PollyAnalysis
+  PollyTransforms
+  Support
+  )
+
+include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
+
+add_llvm_unittest(PollyTransformsTests
+  )
+
+target_link_libraries(PollyTransformsTests PRIVATE "${ISL_LIBRARY}")
