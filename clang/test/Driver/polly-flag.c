@@ -1,0 +1,48 @@
+// REQUIRES: polly
+
+// DEFINE: %{on} = -floop-optimize-aggressive
+// DEFINE: %{off} = -fno-loop-optimize-aggressive
+// DEFINE: %{driver} = %clang -### --target=x86_64-linux-gnu -c %s
+// DEFINE: %{check} = FileCheck %s --implicit-check-not=warning: \
+// DEFINE:   --implicit-check-not=note: --implicit-check-not='"-polly"'
+
+/// The flag acts at the levels that optimize for speed, on any language.
+// RUN: %{driver} -O2 %{on} 2>&1 | %{check} --check-prefix=ON
+// RUN: %{driver} -O3 %{on} 2>&1 | %{check} --check-prefix=ON
+// RUN: %{driver} -Ofast -Wno-deprecated-ofast %{on} 2>&1 | %{check} --check-prefix=ON
+// RUN: %{driver} -Os -O2 %{on} 2>&1 | %{check} --check-prefix=ON
+// RUN: %{driver} -O2 -flto %{on} 2>&1 | %{check} --check-prefix=ON
+// RUN: %{driver} -O2 -save-temps %{on} 2>&1 | %{check} --check-prefix=ON
+// RUN: %clang -### -O2 %{on} -c -x c++ %s 2>&1 | %{check} --check-prefix=ON
+// RUN: %clang -### -O2 %{on} -c -x ir %s 2>&1 | %{check} --check-prefix=ON
+// ON: "-cc1" {{.*}} "-mllvm" "-polly"
+
+/// The last one wins, and the negative one leaves -mllvm alone.
+// RUN: %{driver} -O2 2>&1 | %{check} --check-prefix=OFF
+// RUN: %{driver} -O2 %{on} %{off} 2>&1 | %{check} --check-prefix=OFF
+// RUN: %{driver} -O0 %{on} %{off} 2>&1 | %{check} --check-prefix=OFF
+// RUN: %{driver} -O2 %{off} %{on} 2>&1 | %{check} --check-prefix=ON
+// RUN: %{driver} -O2 -mllvm -polly %{off} 2>&1 | %{check} --check-prefix=ON
+// OFF: "-cc1"
+
+/// At other levels it warns, once.
+// RUN: %{driver} %{on} 2>&1 | %{check} --check-prefix=LEVEL
+// RUN: %{driver} -O0 %{on} 2>&1 | %{check} --check-prefix=LEVEL
+// RUN: %{driver} -O1 %{on} 2>&1 | %{check} --check-prefix=LEVEL
+// RUN: %{driver} -Og %{on} 2>&1 | %{check} --check-prefix=LEVEL
+// RUN: %{driver} -Oz %{on} 2>&1 | %{check} --check-prefix=LEVEL
+// RUN: %{driver} -O3 -Os %{on} 2>&1 | %{check} --check-prefix=LEVEL
+// RUN: %{driver} -O1 -save-temps %{on} 2>&1 | %{check} --check-prefix=LEVEL
+// LEVEL: warning: argument unused during compilation: '-floop-optimize-aggressive'
+// LEVEL-NEXT: note: it has no effect without -O2 or -O3
+
+// RUN: %{driver} -O1 %{on} -Wno-unused-command-line-argument 2>&1 \
+// RUN:   | %{check} --check-prefix=OFF
+
+/// Jobs that do not optimize accept it in silence.
+// RUN: %clang -### -E %s %{on} 2>&1 | %{check} --check-prefix=OFF
+// RUN: %clang -### -fsyntax-only %s %{on} 2>&1 | %{check} --check-prefix=OFF
+
+// RUN: %clang --help | FileCheck %s --check-prefix=HELP
+// HELP: -floop-optimize-aggressive
+// HELP: -fno-loop-optimize-aggressive
