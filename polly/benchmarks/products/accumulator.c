@@ -1,0 +1,22 @@
+// C = A B with a scalar accumulator.
+//
+// SIZES: 0 1 2 7 37 101 301
+// VARIANT: double
+// VARIANT: float -DSINGLE
+#include "product.h"
+
+void kernel(int m, int n, int p, real alpha, const real *A, const real *B,
+            real *C) {
+#ifdef USE_OPENBLAS
+  cblas_gemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, p, 1, A, p, B, n,
+             0, C, n);
+#else
+  for (int i = 0; i < m; i++)
+    for (int j = 0; j < n; j++) {
+      real sum = 0;
+      for (int k = 0; k < p; k++)
+        sum += A[i * p + k] * B[k * n + j];
+      C[i * n + j] = sum;
+    }
+#endif
+}
