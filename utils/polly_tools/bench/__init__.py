@@ -1,0 +1,1 @@
+"""Builds the benchmarks with several compilers, times them and reports."""
