@@ -6,7 +6,6 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from . import ROOT
@@ -23,7 +22,7 @@ def run_tool(main: Callable[[], int]) -> NoReturn:
     try:
         sys.exit(main())
     except (UsageError, OSError) as error:
-        print(f"{Path(sys.argv[0]).name}: error: {error}", file=sys.stderr)
+        print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)

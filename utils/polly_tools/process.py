@@ -1,5 +1,6 @@
 """Runs a command under a time limit and measures what it used."""
 
+import itertools
 import os
 import shlex
 import signal
@@ -82,3 +83,12 @@ def run(
             cpu_seconds=usage.ru_utime + usage.ru_stime,
             peak_kib=usage.ru_maxrss,
         )
+
+
+def first_difference(plain: str, optimized: str) -> str | None:
+    """Describes where two outputs part, if they do."""
+    pairs = itertools.zip_longest(plain.split("\n"), optimized.split("\n"))
+    for number, (wanted, got) in enumerate(pairs, 1):
+        if wanted != got:
+            return f"line {number} differs\n  plain:     {wanted}\n  optimized: {got}"
+    return None

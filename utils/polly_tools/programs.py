@@ -7,6 +7,7 @@ from pathlib import Path
 from . import ROOT
 
 BENCHMARKS = ROOT / "polly/benchmarks"
+TESTS = ROOT / "polly/test"
 
 
 @dataclass(frozen=True)

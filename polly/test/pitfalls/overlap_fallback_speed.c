@@ -1,0 +1,58 @@
+// Run time: arguments overlap harmlessly, so an alias check fails and the
+// original loop must stay fast.
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static uint64_t digest = 14695981039346656037u;
+static void absorb(const void *data, size_t size) {
+  const unsigned char *p = (const unsigned char *)data;
+  while (size--)
+    digest = (digest ^ *p++) * 1099511628211u;
+}
+// Hides a value from the optimizer, so that it is known only at run time.
+static int64_t opaque(int64_t v) {
+  volatile int64_t hidden = v;
+  return hidden;
+}
+static int report(void) {
+  printf("%016llx\n", (unsigned long long)digest);
+  return 0;
+}
+
+enum { N = 128 };
+static unsigned sheet[N][2 * N];
+
+__attribute__((noinline)) static void
+combine(int n, int m, unsigned (*out)[2 * N], unsigned (*in)[2 * N]) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      out[i][j] += in[i][j] ^ (in[i][j] >> 3);
+}
+
+__attribute__((noinline)) static void combine_flat(int n, int m, unsigned *out,
+                                                   const unsigned *in) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      out[i * 2 * N + j] += in[i * 2 * N + j] ^ (in[i * 2 * N + j] >> 3);
+}
+
+int main(void) {
+  unsigned *flat = malloc(sizeof sheet);
+  if (!flat)
+    return 1;
+  for (int i = 0; i < 2 * N * N; i++)
+    flat[i] = sheet[i / (2 * N)][i % (2 * N)] = i * 2654435761u;
+  // A true dependence between rows.
+  combine(opaque(N - 1), opaque(2 * N), sheet + 1, sheet);
+  // The left and right halves of one image: their address ranges interleave but
+  // never meet.
+  for (int pass = 0; pass < 4000; pass++)
+    combine_flat(opaque(N), opaque(N), flat + (pass & 1) * N,
+                 flat + (~pass & 1) * N);
+  absorb(sheet, sizeof sheet);
+  absorb(flat, sizeof sheet);
+  free(flat);
+  return report();
+}

@@ -1,0 +1,1 @@
+"""Execution tests: a program prints the same with and without the flag."""

@@ -1,0 +1,140 @@
+"""Builds a program with and without the optimizer and compares outputs."""
+
+import shlex
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .. import polly
+from ..process import Finished, first_difference, run
+from ..programs import TESTS, Program
+
+NATIVE = ("-O3", "-march=native")
+BASELINE = ("-O3",)
+
+
+class TestFailure(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Mode:
+    target: tuple[str, ...]
+    forced: bool
+
+    @property
+    def optimizer_flags(self) -> tuple[str, ...]:
+        # Counting changes the code, so the default mode goes without.
+        forcing = (*polly.FORCE, *polly.REPORT_RUNS) if self.forced else ()
+        return (*polly.OPTIMIZE, *forcing, *polly.REMARKS)
+
+
+@dataclass
+class Executable:
+    path: Path
+    built: Finished
+    runs: dict[tuple[str, ...], Finished] = field(default_factory=dict)
+
+    def run(self, arguments: tuple[str, ...]) -> Finished:
+        if arguments not in self.runs:
+            self.runs[arguments] = run([self.path, *arguments])
+        finished = self.runs[arguments]
+        if not finished.ok:
+            raise TestFailure(f"{self.built.command}\n{finished.explain()}")
+        return finished
+
+
+class Builds:
+    """The executables of one program, each built when first needed."""
+
+    def __init__(self, clang: str, program: Program, folder: Path) -> None:
+        self._clang = clang
+        self._program = program
+        self._folder = folder
+        self._built: dict[tuple[str, ...], Executable] = {}
+
+    def plain(self, mode: Mode) -> Executable:
+        return self._build(mode.target)
+
+    def optimized(self, mode: Mode) -> Executable:
+        return self._build((*mode.target, *mode.optimizer_flags))
+
+    def _build(self, flags: tuple[str, ...]) -> Executable:
+        if flags not in self._built:
+            program = self._program
+            self._folder.mkdir(parents=True, exist_ok=True)
+            path = self._folder / f"build{len(self._built)}"
+            command = [
+                *program.clang_driver(self._clang),
+                *flags,
+                "-DRUN_ONCE",
+                f"-I{TESTS}",
+                *program.defines,
+                *program.directive("FLAGS"),
+                str(program.path),
+            ]
+            built = run([*command, "-o", path, "-lm", "-pthread"])
+            self._built[flags] = Executable(path, built)
+        executable = self._built[flags]
+        if not executable.built.ok:
+            raise TestFailure(executable.built.explain())
+        return executable
+
+
+def compare(
+    builds: Builds, mode: Mode, argument_lists: list[tuple[str, ...]]
+) -> list[polly.RunReport]:
+    """Raises unless the outputs agree; returns what the guards did."""
+    plain, optimized = builds.plain(mode), builds.optimized(mode)
+    reports = []
+    for arguments in argument_lists:
+        expected, actual = plain.run(arguments), optimized.run(arguments)
+        if not expected.stdout:
+            raise TestFailure(f"{expected.command}\nprints nothing to compare")
+        if difference := first_difference(expected.stdout, actual.stdout):
+            raise TestFailure(
+                f"{optimized.built.command}\n"
+                f"with arguments [{shlex.join(arguments)}], {difference}"
+            )
+        reports += polly.parse_run_reports(actual.stderr)
+    return reports
+
+
+@dataclass(frozen=True)
+class Region:
+    """The lines whose nests a test makes claims about."""
+
+    file: str
+    lines: range
+
+    def holds(self, place: polly.Remark | polly.RunReport) -> bool:
+        return Path(place.file).name == self.file and place.line in self.lines
+
+
+def expect_optimized(executable: Executable, region: Region) -> None:
+    remarks = polly.parse_remarks(executable.built.stderr)
+    inside = [remark for remark in remarks if region.holds(remark)]
+    if not any(remark.optimized for remark in inside):
+        reasons = "".join(f"\n  {each.line}: {each.text}" for each in inside)
+        raise TestFailure(
+            f"{executable.built.command}\nnothing optimized in lines "
+            f"{region.lines[0]} to {region.lines[-1]}{reasons}"
+        )
+
+
+def expect_outcomes(
+    executable: Executable,
+    reports: list[polly.RunReport],
+    region: Region,
+    wanted: list[str],
+) -> None:
+    reached = {
+        outcome
+        for report in reports
+        if region.holds(report)
+        for outcome in +report.outcomes
+    }
+    if missing := set(wanted) - reached:
+        raise TestFailure(
+            f"{executable.built.command}\nno run ended as {sorted(missing)}; "
+            f"the outcomes were {sorted(reached)}"
+        )

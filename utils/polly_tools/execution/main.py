@@ -1,0 +1,97 @@
+"""Checks that programs print the same with and without the optimizer."""
+
+import argparse
+import shutil
+import tempfile
+import textwrap
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from .. import polly
+from ..cli import UsageError, add_clang_option, in_parallel
+from ..programs import Program
+from .compare import TestFailure
+from .program_tests import all_programs, check_program
+from .spelling_tests import SpellingFile, batches
+from .spellings import Spelling, pairwise_sample
+
+# Maps the names of some tests to why each failed, or to None.
+Verdicts = dict[str, str | None]
+
+
+def _verdict(check: Callable[[], None]) -> str | None:
+    try:
+        check()
+    except TestFailure as failure:
+        return str(failure)
+    return None
+
+
+def _spelling_name(spelling: Spelling) -> str:
+    return f"spellings/{spelling.name}"
+
+
+def _test_program(clang: str, program: Program, folder: Path) -> Verdicts:
+    check = partial(check_program, clang, program, folder)
+    return {program.name: _verdict(check)}
+
+
+def _test_batch(clang: str, batch: list[Spelling], folder: Path) -> Verdicts:
+    file = SpellingFile(clang, batch, folder)
+    return {
+        _spelling_name(spelling): _verdict(partial(file.check, spelling))
+        for spelling in batch
+    }
+
+
+def _jobs(clang: str, filters: list[str]) -> list[Callable[[Path], Verdicts]]:
+    programs, spellings = all_programs(), pairwise_sample()
+    names = [each.name for each in programs] + [*map(_spelling_name, spellings)]
+    for text in filters:
+        if not any(text in name for name in names):
+            raise UsageError(f"no test's name contains '{text}'")
+
+    def chosen(name: str) -> bool:
+        return not filters or any(text in name for text in filters)
+
+    spellings = [each for each in spellings if chosen(_spelling_name(each))]
+    # The long jobs go first, so that the cores finish together.
+    return [
+        *(partial(_test_batch, clang, batch) for batch in batches(spellings)),
+        *(partial(_test_program, clang, p) for p in programs if chosen(p.name)),
+    ]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("polly/test/run", description=__doc__)
+    parser.add_argument(
+        "filters",
+        nargs="*",
+        metavar="FILTER",
+        help="run the tests whose folder/name contains one of these",
+    )
+    add_clang_option(parser)
+    options = parser.parse_args()
+    jobs = _jobs(polly.find_clang(options.clang), options.filters)
+
+    scratch = Path(tempfile.mkdtemp(prefix="polly-test-"))
+    passed, failed = 0, 0
+    try:
+        for verdicts in in_parallel(
+            lambda number: jobs[number](scratch / str(number)), range(len(jobs))
+        ):
+            for name, failure in verdicts.items():
+                print(f"{'FAIL' if failure else 'PASS'}: {name}", flush=True)
+                if failure:
+                    print(textwrap.indent(failure, "    "), flush=True)
+                    failed += 1
+                else:
+                    passed += 1
+    finally:
+        if failed:
+            print(f"The files named above are kept in {scratch}")
+        else:
+            shutil.rmtree(scratch)
+    print(f"{passed} passed, {failed} failed")
+    return 1 if failed else 0
