@@ -1,0 +1,323 @@
+// The run-time half of utils/fuzz.
+//
+// A trial first runs a probe: the nest's loops in 64-bit arithmetic, without
+// its data. The probe finds the elements that each array needs, and vetoes
+// sizes that would be undefined. The arrays are then mapped just that large,
+// between inaccessible pages, and the nest itself runs.
+#ifndef POLLY_TEST_FUZZ_RUNTIME_H
+#define POLLY_TEST_FUZZ_RUNTIME_H
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// Helpers of the nests, there to be inlined.
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+static inline int clamp(int x, int low, int high) {
+  return x < low ? low : x > high ? high : x;
+}
+
+static inline int32_t to_integer(double x) {
+  return x > -1e6 && x < 1e6 ? (int32_t)(x * 1000) : 0;
+}
+
+typedef struct {
+  float re, im;
+} pair_float;
+typedef struct {
+  double re, im;
+} pair_double;
+
+// The rest is the oracle, which must not depend on the optimizer.
+#pragma clang optimize off
+
+typedef enum { EXACT, PADDED, SHORT, ZERO, NEGATIVE } Pitch;
+typedef enum { AT_ZERO, AT_BOTTOM, AT_MIDDLE, AT_TOP } Origin;
+typedef enum { INTEGERS, FLOATS, DOUBLES } Content;
+
+typedef struct {
+  int64_t m, n, p;
+  Pitch pitch;
+  Origin origin;
+  bool overlap;
+  uint64_t seed;
+} Trial;
+
+typedef struct {
+  char *start;
+  size_t bytes;
+} Pages;
+
+typedef struct {
+  char name;
+  const char *type;
+  int64_t element_bytes;
+  Content content;
+  bool has_row_table;
+  // Inclusive ranges, from the probe. With a row table, offsets are columns.
+  bool touched;
+  int64_t first, last, first_row, last_row;
+  int64_t row_pitch;
+  char *cells, **rows;
+  Pages cell_pages, row_pages;
+} Array;
+
+static Trial trial;
+static bool trial_is_defined;
+static int64_t smallest_index, largest_index, lowest_counter, highest_counter;
+static uint64_t random_state, digest;
+
+static uint64_t random_bits(void) {
+  random_state = random_state * 6364136223846793005u + 1442695040888963407u;
+  return random_state >> 11;
+}
+
+static int64_t random_below(int64_t limit) {
+  return (random_bits() >> 20) % limit;
+}
+
+static double random_real(void) {
+  return random_bits() / 4503599627370496.0 - 1;
+}
+
+// Each array draws from its own sequence, so a reduction leaves the rest alone.
+static void seed_for(char name) {
+  random_state = (trial.seed + name) * 0x9e3779b97f4a7c15u;
+}
+
+static void observe_integer(uint64_t bits) {
+  digest = (digest ^ bits) * 0x9e3779b97f4a7c15u;
+  digest ^= digest >> 32;
+}
+
+static void observe_real(double value) {
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  observe_integer(isnan(value) ? UINT64_MAX : bits);
+}
+
+// The probe
+
+static void begin_trial(Trial next, int64_t smallest, int64_t largest) {
+  trial = next;
+  trial_is_defined = true;
+  smallest_index = smallest;
+  largest_index = largest;
+  lowest_counter = highest_counter = digest = 0;
+  seed_for(0);
+}
+
+static void require(bool condition) { trial_is_defined &= condition; }
+
+// Marks a value that the nest may compute in an unsigned type.
+static int64_t unwrapped(int64_t value) {
+  trial_is_defined &= value >= 0 || smallest_index < 0;
+  return value;
+}
+
+// Marks a value that a counter reaches.
+static int64_t reached(int64_t value) {
+  lowest_counter = MIN(lowest_counter, value);
+  highest_counter = MAX(highest_counter, value);
+  return value;
+}
+
+// Marks a value that the nest holds in a variable of an index type.
+static int64_t held(int64_t value) {
+  require(value >= smallest_index && value <= largest_index);
+  return reached(value);
+}
+
+static int64_t below(int64_t subscript, int64_t extent) {
+  trial_is_defined &= subscript >= 0 && subscript < extent;
+  return subscript;
+}
+
+static void touch(Array *array, int64_t row, int64_t offset) {
+  if (!array->touched) {
+    array->touched = true;
+    array->first = array->last = offset;
+    array->first_row = array->last_row = row;
+  }
+  array->first = MIN(array->first, offset);
+  array->last = MAX(array->last, offset);
+  array->first_row = MIN(array->first_row, row);
+  array->last_row = MAX(array->last_row, row);
+}
+
+// Only some arrays get the trial's odd pitch, so that each guard stands alone.
+static int64_t pitch_for(char name, int64_t columns) {
+  int64_t pitches[] = {columns, columns + 3, MAX(columns - 1, 0), 0,
+                       smallest_index < 0 ? -columns : 1};
+  seed_for(name);
+  return pitches[random_below(2) ? trial.pitch : EXACT];
+}
+
+// What to add to all counters to bring them to a limit of their type.
+static uint64_t counter_origin(uint64_t bottom, uint64_t top) {
+  uint64_t origins[] = {0, bottom ? bottom - lowest_counter : 0,
+                        MIN(top / 2 - 3, top - highest_counter),
+                        top - highest_counter};
+  return origins[trial.origin];
+}
+
+// Memory
+
+// Wide enough that a pointer to element zero stays inside the mapping.
+enum { MARGIN_BYTES = 1 << 26 };
+
+// Returns `bytes` that start or end at an inaccessible page.
+static char *map_guarded(Pages *pages, size_t bytes) {
+  size_t page = sysconf(_SC_PAGESIZE);
+  pages->bytes = (bytes + page - 1) / page * page;
+  char *mapping = mmap(NULL, pages->bytes + 2 * MARGIN_BYTES, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED ||
+      mprotect(mapping + MARGIN_BYTES, pages->bytes, PROT_READ | PROT_WRITE)) {
+    perror("cannot map an array");
+    exit(1);
+  }
+  pages->start = mapping + MARGIN_BYTES;
+  return pages->start + random_below(2) * (pages->bytes - bytes);
+}
+
+static void unmap(Pages pages) {
+  if (pages.start)
+    munmap(pages.start - MARGIN_BYTES, pages.bytes + 2 * MARGIN_BYTES);
+}
+
+// Small values keep in-place products finite. A few zeros of either sign show a
+// sum that starts from the wrong one.
+static void fill(Pages pages, Content content) {
+  double scale = random_below(4) ? 0.125 : 1;
+  for (size_t i = 0; i < pages.bytes; i += content == DOUBLES ? 8 : 4) {
+    double value = random_real() * (random_below(64) ? scale : 0);
+    if (content == DOUBLES)
+      *(double *)(pages.start + i) = value;
+    else if (content == FLOATS)
+      *(float *)(pages.start + i) = value;
+    else
+      *(uint32_t *)(pages.start + i) = random_bits() >> 16;
+  }
+}
+
+static int64_t row_count(const Array *array) {
+  return array->touched ? array->last_row - array->first_row + 1 : 0;
+}
+
+// One past the last offset from `cells`.
+static int64_t end_of(const Array *array) {
+  return array->touched
+             ? array->last + 1 + (row_count(array) - 1) * array->row_pitch
+             : 0;
+}
+
+// Gives `guest`, if any, the same pages: just clear of `host`, or on top of it.
+static void place(Array *host, Array *guest) {
+  seed_for(host->name);
+  int64_t first = host->first, end = end_of(host), shift = 0;
+  if (guest) {
+    int64_t before = first - end_of(guest), after = end - guest->first;
+    int64_t shifts[] = {0,          1,
+                        -1,         before,
+                        before + 1, after,
+                        after - 1,  before + random_below(after - before + 1)};
+    shift = shifts[random_below(8)];
+    first = MIN(first, guest->first + shift);
+    end = MAX(end, end_of(guest) + shift);
+  }
+  int64_t bytes = host->element_bytes;
+  host->cells =
+      map_guarded(&host->cell_pages, (end - first) * bytes) - first * bytes;
+  fill(host->cell_pages, host->content);
+  if (guest)
+    guest->cells = host->cells + shift * bytes;
+}
+
+static void build_row_table(Array *array) {
+  seed_for(array->name);
+  int64_t count = row_count(array);
+  char **rows = (char **)map_guarded(&array->row_pages, count * sizeof *rows);
+  for (int64_t row = 0; row < count; row++)
+    rows[row] = array->cells + row * array->row_pitch * array->element_bytes;
+  if (count > 0 && trial.pitch != EXACT) {
+    char **one = &rows[random_below(count)],
+         **other = &rows[random_below(count)], *saved = *one;
+    *one = *other;
+    if (!trial.overlap)
+      *other = saved;
+  }
+  array->rows = rows - array->first_row;
+}
+
+// Arrays of different types never overlap: that would break strict aliasing.
+static Array *choose_guest(Array *host, Array *end) {
+  for (Array *guest = host + 1; trial.overlap && guest < end; guest++) {
+    seed_for(host->name ^ guest->name);
+    if (!guest->cells && !strcmp(host->type, guest->type) && random_below(3))
+      return guest;
+  }
+  return NULL;
+}
+
+// Returns whether the nest may run.
+static bool place_arrays(const char *nest, Array *arrays, int count) {
+  printf("%s trial %" PRIu64 ": ", nest, trial.seed);
+  if (!trial_is_defined) {
+    puts("vetoed");
+    return false;
+  }
+  fflush(stdout);
+  Array *end = arrays + count;
+  for (Array *array = arrays; array < end; array++)
+    if (array->has_row_table)
+      array->row_pitch =
+          llabs(pitch_for(array->name, array->last - array->first + 1));
+  for (Array *array = arrays; array < end; array++)
+    if (!array->cells)
+      place(array, choose_guest(array, end));
+  for (Array *array = arrays; array < end; array++)
+    if (array->has_row_table)
+      build_row_table(array);
+  seed_for(0);
+  errno = 0;
+  return true;
+}
+
+// Hashes whole pages, to see a stray store beside an array too.
+static void end_trial(Array *arrays, int count) {
+#ifndef __NO_MATH_ERRNO__
+  printf("errno %d, ", errno);
+#endif
+  printf("observed %016" PRIx64, digest);
+  for (Array *array = arrays; array < arrays + count; array++) {
+    Pages pages = array->cell_pages;
+    digest = 0;
+    for (size_t i = 0; i < pages.bytes; i += array->content == FLOATS ? 4 : 8)
+      if (array->content == DOUBLES)
+        observe_real(*(double *)(pages.start + i));
+      else if (array->content == FLOATS)
+        observe_real(*(float *)(pages.start + i));
+      else
+        observe_integer(*(uint64_t *)(pages.start + i));
+    printf(", %c %016" PRIx64, array->name, digest);
+    unmap(pages);
+    unmap(array->row_pages);
+  }
+  puts("");
+}
+
+#pragma clang optimize on
+
+#endif

@@ -1,0 +1,304 @@
+"""Prints a nest as the C function that the optimizer sees."""
+
+from .index_text import affine_text, flattened, grouped, indented
+from .tree import (
+    FACTORS,
+    LOCAL_LENGTH,
+    SIZES,
+    Access,
+    Affine,
+    Array,
+    Assign,
+    Break,
+    Bulk,
+    Comparison,
+    Declare,
+    Form,
+    Formula,
+    If,
+    Index,
+    Layout,
+    Loop,
+    Nest,
+    Observe,
+    Scalar,
+    Sizes,
+    Statement,
+    Swap,
+    affine,
+    find,
+)
+from .value_text import ValuePrinter
+
+
+def element_type(array: Array) -> str:
+    return ("pair_" if array.layout == Layout.PAIRS else "") + array.type.name
+
+
+def passes_pitch(array: Array) -> bool:
+    return array.own_pitch and array.layout != Layout.VIEW
+
+
+def kernel_lines(nest: Nest) -> list[str]:
+    return _KernelPrinter(nest).lines()
+
+
+class _KernelPrinter:
+    def __init__(self, nest: Nest) -> None:
+        self.nest = nest
+        self.values = ValuePrinter(self.access, self.index)
+        self.names = {
+            f"ld{array.name}": f"{array.name}->pitch"
+            for array in nest.arrays
+            if array.layout == Layout.VIEW
+        }
+        if nest.sizes == Sizes.IN_STRUCT:
+            self.names |= {size: f"sizes->{size}" for size in SIZES}
+        elif nest.sizes == Sizes.CONSTANT:
+            self.names |= zip(SIZES, map(str, nest.trials[0].sizes))
+        self.helpers: list[str] = []
+        self.enclosing: list[Loop] = []
+        self.pointers: dict[Access, str] = {}
+
+    def lines(self) -> list[str]:
+        nest = self.nest
+        body = [
+            f"{array.type.name} {array.name}[{LOCAL_LENGTH}] = {{0}};"
+            for array in nest.arrays
+            if array.layout == Layout.LOCAL
+        ] + self.block(nest.body)
+        parameters = ", ".join(self.parameters(nest.passed_arrays).values())
+        return [
+            *self.declarations(),
+            *self.helpers,
+            f"__attribute__((noinline)) void {nest.name}({parameters}) {{",
+            *indented(body),
+            "}",
+        ]
+
+    def declarations(self) -> list[str]:
+        nest, index = self.nest.name, self.nest.index_type.name
+        lines = []
+        if self.nest.sizes == Sizes.IN_STRUCT:
+            lines.append(f"struct {nest}_sizes {{ {index} m, n, p; }};")
+        for array in self.nest.arrays:
+            name, element = f"{nest}_{array.name}", array.type.name
+            if array.layout == Layout.VIEW:
+                lines.append(f"struct {name} {{ {element} *cells; {index} pitch; }};")
+            elif array.layout == Layout.ACCESSOR:
+                wide = self.nest.index_type.promoted.name
+                lines.append(
+                    f"static inline {element} *{name}({element} *cells, {wide} row, "
+                    f"{wide} pitch, {wide} column) "
+                    "{ return cells + row * pitch + column; }"
+                )
+        return lines
+
+    def parameters(self, arrays: list[Array]) -> dict[str, str]:
+        """Names and declarations, in the order of `driver_text`'s call."""
+        nest, index = self.nest, self.nest.index_type.name
+        declared = {}
+        if nest.sizes == Sizes.ARGUMENTS:
+            declared = {size: f"{index} {size}" for size in SIZES}
+        elif nest.sizes == Sizes.IN_STRUCT:
+            declared = {"sizes": f"const struct {nest.name}_sizes *sizes"}
+        if nest.shifted:
+            declared["origin"] = f"{index} origin"
+        declared |= {name: f"{nest.factor_type.name} {name}" for name in FACTORS}
+        for array in arrays:
+            if passes_pitch(array):
+                declared[f"ld{array.name}"] = f"{index} ld{array.name}"
+            declared[array.name] = self.array_parameter(array)
+        return declared
+
+    def array_parameter(self, array: Array) -> str:
+        name, element = array.name, element_type(array)
+        # Swapping restrict pointers in one scope is undefined.
+        restrict = self.nest.restrict and not find(self.nest, Swap)
+        pointer = f"*restrict {name}" if restrict else f"*{name}"
+        match array.layout:
+            case Layout.VIEW:
+                return f"struct {self.nest.name}_{name} *{name}"
+            case Layout.TABLE:
+                return f"{element} **{name}"
+            case Layout.VLA:
+                extents = "".join(f"[{self.index(each)}]" for each in array.pitches)
+                return f"{element} ({pointer}){extents}"
+            case Layout.VOLATILE:
+                return f"volatile {element} {pointer}"
+        return f"{element} {pointer}"
+
+    def index(self, index: Index) -> str:
+        if isinstance(index, Affine):
+            return affine_text(index, self.names)
+        if isinstance(index, Formula):
+            operands = (grouped(self.index(each)) for each in index.operands)
+            return index.template.format(*operands)
+        return f"({self.access(index.source)} & 7)"
+
+    def access(self, access: Access) -> str:
+        if access in self.pointers:
+            return f"(*{self.pointers[access]})"
+        array, name = access.array, access.array.name
+        subscripts = [self.index(each) for each in access.subscripts]
+        pitches = [self.index(each) for each in array.pitches]
+        match array.layout:
+            case Layout.STREAM:
+                return f"*{name}++"
+            case Layout.VLA | Layout.TABLE:
+                return name + "".join(f"[{each}]" for each in subscripts)
+            case Layout.ACCESSOR:
+                row = flattened(subscripts[:-1], pitches)
+                arguments = ", ".join((name, row, pitches[-1], subscripts[-1]))
+                return f"(*{self.nest.name}_{name}({arguments}))"
+            case Layout.VIEW:
+                name += "->cells"
+        return f"{name}[{flattened(subscripts, pitches)}]{access.member}"
+
+    def block(self, statements: tuple[Statement, ...]) -> list[str]:
+        return [line for each in statements for line in self.statement(each)]
+
+    def statement(self, statement: Statement) -> list[str]:
+        values = self.values
+        match statement:
+            case Assign():
+                return [values.assignment(statement)]
+            case Declare(target, value):
+                initial = values.converted(value, target.type)
+                return [f"{target.type.name} {target.name} = {initial};"]
+            case Observe(value):
+                kind = "real" if value.type.floating else "integer"
+                return [f"observe_{kind}({values.value(value)});"]
+            case Bulk():
+                return [self.bulk(statement)]
+            case Swap(first, second):
+                a, b = first.name, second.name
+                return [f"{{ {first.type.name} *old = {a}; {a} = {b}; {b} = old; }}"]
+            case Break(condition):
+                return [f"if ({values.comparison(condition)}) break;"]
+            case If():
+                return self.conditional(statement)
+            case Loop() if statement.in_helper and _is_separable(statement):
+                return self.helper_call(statement)
+        return self.loop(statement)
+
+    def bulk(self, bulk: Bulk) -> str:
+        operands = [f"&{self.access(place)}" for place in bulk.places]
+        if bulk.function == "memset":
+            operands.append("0")
+        size = f"{grouped(self.index(bulk.count))} * sizeof({bulk.places[0].type.name})"
+        return f"{bulk.function}({', '.join(operands)}, {size});"
+
+    def conditional(self, branch: If) -> list[str]:
+        if isinstance(branch.condition, Comparison):
+            condition = self.values.comparison(branch.condition)
+        else:
+            condition = self.index(branch.condition)
+        lines = [f"if ({condition}) {{", *indented(self.block(branch.body))]
+        if branch.otherwise:
+            lines += ["} else {", *indented(self.block(branch.otherwise))]
+        return [*lines, "}"]
+
+    def helper_call(self, loop: Loop) -> list[str]:
+        name = f"{self.nest.name}_loop_{loop.counter}"
+        parameters = self.parameters(self.nest.arrays)
+        for outer in self.enclosing:
+            parameters[outer.counter] = f"{outer.type.name} {outer.counter}"
+        outer_pointers, self.pointers = self.pointers, {}
+        body = self.loop(loop)
+        self.pointers = outer_pointers
+        heading = f"static inline void {name}({', '.join(parameters.values())}) {{"
+        self.helpers += [heading, *indented(body), "}"]
+        return [f"{name}({', '.join(parameters)});"]
+
+    def loop(self, loop: Loop) -> list[str]:
+        outer_pointers = dict(self.pointers)
+        before, advances = self.start_pointers(loop)
+        self.enclosing.append(loop)
+        body = self.block(loop.body)
+        self.enclosing.pop()
+        self.pointers = outer_pointers
+
+        counter, kind = loop.counter, loop.type.name
+        if self.nest.shifted:
+            counter = f"raw_{loop.counter}"
+            body.insert(0, f"{kind} {loop.counter} = {counter} - origin;")
+        start, end = self.bound(loop.start), self.bound(loop.end)
+        last = self.bound(last_index(loop))
+        sign = "-" if loop.counts_down else "+"
+        step = counter + (sign * 2 if loop.step == 1 else f" {sign}= {loop.step}")
+        first, test = {
+            Form.LESS: (start, f"{counter} < {end}"),
+            Form.DO_WHILE: (start, f"{counter} < {end}"),
+            Form.AT_MOST: (start, f"{counter} <= {last}"),
+            Form.NOT_EQUAL: (start, f"{counter} != {end}"),
+            Form.DOWN: (last, f"{counter} >= {start}"),
+            Form.DOWN_POSTFIX: (end, f"{counter}-- > {start}"),
+        }[loop.form]
+        if loop.form != Form.DOWN_POSTFIX:
+            advances.insert(0, step)
+        begin, advance = f"{kind} {counter} = {first}", ", ".join(advances)
+        if loop.form == Form.DO_WHILE:
+            opening = [*before, f"{begin};", f"if ({test}) do {{"]
+            return [*opening, *indented(body), f"}} while ({advance}, {test});"]
+        return [*before, f"for ({begin}; {test}; {advance}) {{", *indented(body), "}"]
+
+    def bound(self, index: Index) -> str:
+        text = grouped(self.index(index))
+        return f"origin + {text}" if self.nest.shifted else text
+
+    def start_pointers(self, loop: Loop) -> tuple[list[str], list[str]]:
+        """Declares and advances a pointer for each access that can have one."""
+        declarations: list[str] = []
+        advances: list[str] = []
+        for access, first in running_accesses(loop):
+            name = f"{access.array.name}_{loop.counter}{len(advances)}"
+            step = -loop.step if loop.counts_down else loop.step
+            stride = flattened(
+                [
+                    f"(ptrdiff_t){each.coefficient(loop.counter) * step}"
+                    for each in access.subscripts
+                    if isinstance(each, Affine)
+                ],
+                [f"(ptrdiff_t)({self.index(each)})" for each in access.array.pitches],
+            )
+            declarations.append(f"{access.type.name} *{name} = &{self.access(first)};")
+            advances.append(f"{name} += {stride}")
+            self.pointers[access] = name
+        return declarations, advances
+
+
+def last_index(loop: Loop) -> Index:
+    if isinstance(loop.end, Affine):
+        return loop.end - 1
+    return Formula("({} - 1)", (loop.end,))
+
+
+def running_accesses(loop: Loop) -> list[tuple[Access, Access]]:
+    """The accesses that a pointer replaces, each with its first instance."""
+    first = last_index(loop) if loop.counts_down else loop.start
+    if not loop.running_pointers or not isinstance(first, Affine) or find(loop, Swap):
+        return []
+    inner = [each.counter for each in find(loop, Loop)[1:]]
+    rewind = first - affine(loop.counter)
+    running = []
+    for access in dict.fromkeys(find(loop, Access)):
+        subscripts = [
+            each + rewind * each.coefficient(loop.counter)
+            for each in access.subscripts
+            if isinstance(each, Affine) and not any(map(each.coefficient, inner))
+        ]
+        is_flat = access.array.layout in (Layout.FLAT, Layout.VIEW)
+        if is_flat and len(subscripts) == len(access.subscripts):
+            running.append((access, Access(access.array, tuple(subscripts))))
+    return running
+
+
+def _is_separable(loop: Loop) -> bool:
+    """Whether the loop leaves its caller's variables alone."""
+    local = {each.target.name for each in find(loop, Declare)} | set(FACTORS)
+    return (
+        all(each.name in local for each in find(loop, Scalar))
+        and all(each.array.layout != Layout.STREAM for each in find(loop, Access))
+        and not find(loop, Swap)
+    )
