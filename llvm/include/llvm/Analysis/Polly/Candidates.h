@@ -1,0 +1,70 @@
+//===- Candidates.h - The IR that can be modelled ---------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The list of what a nest may contain. These checks are cheap and do not use
+/// isl.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_ANALYSIS_POLLY_CANDIDATES_H
+#define LLVM_ANALYSIS_POLLY_CANDIDATES_H
+
+#include "llvm/Analysis/Polly/Refusal.h"
+#include <optional>
+
+namespace llvm {
+class CallBase;
+class Function;
+class Instruction;
+class Loop;
+class Module;
+class TargetLibraryInfo;
+class Type;
+
+namespace polly {
+
+/// What a call does besides giving a value.
+enum class CallEffect {
+  None,
+  DomainError, ///< May set errno, only ever to EDOM.
+  RangeError,  ///< May set errno, only ever to ERANGE.
+  AnyError,    ///< May set errno to either.
+  Unknown
+};
+
+CallEffect getCallEffect(const CallBase &Call, const TargetLibraryInfo &TLI);
+inline bool setsErrno(CallEffect E) {
+  return E != CallEffect::None && E != CallEffect::Unknown;
+}
+
+/// Whether \p I only informs the optimizer, so that new code can omit it.
+bool isHint(const Instruction &I);
+
+/// How many scalars a value of type \p Ty is modelled as: one, or two for the
+/// pairs in which calling conventions pass complex numbers. Zero if unsupported.
+unsigned getNumParts(const Type *Ty);
+Type *getPartType(Type *Ty);
+
+/// The function that gives the address of errno, or nothing if it is unknown.
+StringRef getErrnoLocator(const Module &M);
+
+/// Whether the loops of \p F may be reordered, and made larger.
+bool isEligible(const Function &F);
+
+/// Whether \p L is a loop around another.
+bool isNest(const Loop &L);
+
+/// Finds what keeps \p Root from being modelled, going by its form alone.
+std::optional<Refusal> checkForm(const Loop &Root,
+                                 const TargetLibraryInfo &TLI);
+
+} // namespace polly
+} // namespace llvm
+
+#endif // LLVM_ANALYSIS_POLLY_CANDIDATES_H

@@ -1,0 +1,268 @@
+//===- Nest.h - The model of a loop nest ------------------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// What a loop nest does, in a small vocabulary:
+///
+/// - A *parameter* is an integer that is fixed while the nest runs.
+/// - Each loop has a *counter* that rises by one per iteration. Where the
+///   source has a variable that steps by one, the counter is that variable, or
+///   its negation.
+/// - A *statement* writes the value of one expression to one cell. It has an
+///   *instance* for each value of the counters in its *domain*. Instances run
+///   in the order of their counters, and then of their statements.
+/// - An *array* is a set of cells that no other array touches. A value that
+///   the IR keeps in a register is a *scalar*: an array with one cell for each
+///   iteration of the loops around its definition.
+/// - An *assumption* is what must be checked at run time for all this to hold.
+///
+/// For example,
+/// \code
+///   for (i = 0; i < n; i++) {
+///     s = 0;                      // S0: v0[i0] = 0
+///     for (j = 0; j < i; j++)
+///       s += A[i * n + j];        // S1: v0[i0] = v0[i0] + A[i0, i1]
+///     y[i] = s;                   // S2: y[i0] = v0[i0]
+///   }
+/// \endcode
+/// assumes that y and A do not overlap.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_ANALYSIS_POLLY_NEST_H
+#define LLVM_ANALYSIS_POLLY_NEST_H
+
+#include "llvm/Analysis/Polly/Math/Polynomial.h"
+#include "llvm/Analysis/Polly/Refusal.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/IR/DebugLoc.h"
+#include "llvm/Support/Alignment.h"
+#include <deque>
+#include <memory>
+#include <vector>
+
+namespace llvm {
+class AAResults;
+class AllocaInst;
+class DominatorTree;
+class Loop;
+class LoopInfo;
+
+class TargetLibraryInfo;
+class Type;
+class Value;
+
+namespace polly {
+
+/// Parameters are checked at run time to lie within this distance of zero, and
+/// counters are proved to. That leaves 64-bit arithmetic on them room.
+constexpr double MaxParameter = 0x1p32, MaxCounter = 0x1p40;
+constexpr unsigned MaxDepth = 10;
+
+struct Access;
+
+/// A node in the graph that computes the value of a statement.
+struct Expr {
+  enum Kind {
+    LiveIn,    ///< Source, a constant or a value defined ahead of the nest.
+    Hoisted,   ///< A load from Operands[0] that the nest is assumed to preserve.
+    Index,     ///< Function, as a 64-bit integer.
+    Member,    ///< Whether the instance lies in Condition.
+    Read,      ///< The content of Cell.
+    Lookup,    ///< A load from Operands[0], which the nest cannot write to.
+    Operation, ///< Opcode applied to Operands, in the manner of Source if any.
+  };
+  Kind K;
+  Type *Ty;
+  Value *Source = nullptr;
+  unsigned Opcode = 0;
+  /// The element that this is of a result with several.
+  unsigned Part = 0;
+  SmallVector<const Expr *, 3> Operands;
+  /// If set, a load or an operation that may trap runs only where this holds.
+  const Expr *Guard = nullptr;
+  bool MayTrap = false, SetsErrno = false;
+  Aff Function;
+  Set Condition;
+  Access *Cell = nullptr;
+
+  Expr(Kind K, Type *Ty) : K(K), Ty(Ty) {}
+  /// The nodes that must be evaluated first.
+  SmallVector<const Expr *, 4> inputs() const;
+};
+
+/// The nodes that \p Roots depend on, each once, inputs first. The search does
+/// not go beneath \p Leaves.
+SmallVector<const Expr *, 16> postOrder(ArrayRef<const Expr *> Roots,
+                                        ArrayRef<const Expr *> Leaves = {});
+
+struct Array {
+  enum Kind {
+    Memory, ///< The address is Base plus each subscript times its stride.
+    Rows,   ///< Likewise, but the first subscript selects a pointer in a table.
+    Scalar  ///< Has no storage until a plan gives it some.
+  };
+  Kind K;
+  unsigned Id;
+  std::string Name;
+  /// The start of the memory, or of the table.
+  const Expr *Base = nullptr;
+  /// In bytes, one for each subscript. The last is a constant, the *unit*.
+  SmallVector<Polynomial, 3> Strides;
+  /// The type of a scalar.
+  Type *Ty = nullptr;
+  bool IsWritten = false;
+
+  int64_t unit() const { return Strides.back().coefficient({}); }
+};
+
+/// The cell that each instance of a statement reads or writes.
+struct Access {
+  const Array *Target = nullptr;
+  SmallVector<Aff, 3> Subscripts;
+  Type *Ty = nullptr;
+  /// The number of units that it covers.
+  unsigned Width = 1;
+  Align Alignment;
+  /// The instances that may perform it.
+  Set Domain;
+  /// For an array of rows, the read of the row's pointer.
+  const Expr *Row = nullptr;
+
+  bool isObviouslySameCell(const Access &O) const;
+  /// Where this touches what \p O does. The counters of \p O are taken from
+  /// copy \p Copy if they are among \p Which. Domains play no part.
+  Set overlap(const Access &O, unsigned Copy, VarFilter Which = isCounter) const;
+};
+
+/// Bounds on a function over a domain, in the parameters.
+struct Interval {
+  Aff Min, Max;
+};
+
+struct NestLoop {
+  unsigned Id, Depth;
+  const NestLoop *Parent;
+  /// The name of the source variable, if it is known.
+  std::string Name;
+  /// The values of the counters for which the body runs.
+  Set Iterations;
+};
+
+struct Statement {
+  /// The position in the text.
+  unsigned Id = 0;
+  /// Outermost first.
+  SmallVector<const NestLoop *, 4> Loops;
+  Set Domain;
+  Access *Write = nullptr;
+  const Expr *Stored = nullptr;
+  /// If set, depends on data, and only where it holds is there a write.
+  const Expr *Guard = nullptr;
+  DebugLoc Location;
+
+  unsigned depth() const { return Loops.size(); }
+  unsigned commonDepth(const Statement &O) const;
+  SmallVector<const Expr *, 16> nodes(ArrayRef<const Expr *> Leaves = {}) const;
+  bool setsErrno() const;
+  /// The write, then the reads.
+  SmallVector<Access *, 8> accesses() const;
+};
+
+/// Either the integer that an expression gives, or a product of parameters.
+struct Parameter {
+  const Expr *Integer = nullptr;
+  Polynomial::Monomial Product;
+  /// Whether the model relies on it.
+  bool IsUsed = false;
+};
+
+/// The sum of some strides, each times a number in an interval.
+using Span = SmallVector<std::pair<Polynomial, Interval>, 3>;
+
+/// That a computation does not wrap: all of Values lie in [Min, Max].
+struct RangeAssumption {
+  Span Values;
+  int64_t Min, Max;
+  /// The parameters for which the computation is performed at all.
+  Set Applies;
+};
+
+/// That a load gives the same value all through the nest.
+struct HoistedLoad {
+  const Expr *Load;
+  Align Alignment;
+  /// Where the load is safe ahead of the nest, provided that Ranges hold.
+  Set Safe;
+  std::vector<RangeAssumption> Ranges;
+  /// The arrays whose stores could reach it.
+  SmallVector<const Array *, 2> Clobbers;
+};
+
+struct Assumptions {
+  /// What the parameters satisfy.
+  Set Context;
+  std::vector<RangeAssumption> Ranges;
+  std::vector<HoistedLoad> Loads;
+  /// The pairs of arrays that nothing is known to keep apart. Besides, distinct
+  /// subscripts of a written array must give distinct addresses.
+  std::vector<std::pair<const Array *, const Array *>> Disjoint;
+  /// The arrays that must not hold errno, which the nest may set.
+  SmallVector<const Array *, 2> NotErrno;
+};
+
+/// A value that is used after the nest, and the scalars that hold its parts.
+struct LiveOut {
+  Instruction *Definition;
+  SmallVector<const Array *, 1> Parts;
+};
+
+/// Owns the model, whose parts point to each other.
+struct Nest {
+  Loop *Root = nullptr;
+  std::vector<Parameter> Parameters;
+  std::deque<NestLoop> Loops;
+  std::deque<Array> Arrays;
+  /// In the order of the text.
+  std::vector<Statement> Statements;
+  std::vector<LiveOut> LiveOuts;
+  Assumptions Assumed;
+  /// Whether calls may set errno to different values, so that order matters.
+  bool OrdersErrno = false;
+  /// Variables whose lifetime begins or ends inside the nest.
+  SmallVector<AllocaInst *, 2> Locals;
+  std::deque<Expr> Exprs;
+  std::deque<Access> Accesses;
+
+  Expr *makeExpr(Expr::Kind K, Type *Ty) { return &Exprs.emplace_back(K, Ty); }
+  Array *makeArray(Array::Kind K, std::string Name);
+  /// Bounds on each subscript of \p A. Undefined where it is not accessed.
+  SmallVector<Interval, 3> subscriptBounds(const Array &A) const;
+  void print(raw_ostream &OS) const;
+};
+
+/// The analyses of the function around a nest.
+struct FunctionFacts {
+  LoopInfo &LI;
+  DominatorTree &DT;
+  
+  AAResults &AA;
+  const TargetLibraryInfo &TLI;
+};
+
+/// Models \p Root and all that it contains. Needs an IslContext.
+OrRefusal<std::unique_ptr<Nest>> buildNest(Loop &Root,
+                                           const FunctionFacts &Facts);
+
+raw_ostream &operator<<(raw_ostream &OS, const Access &A);
+raw_ostream &operator<<(raw_ostream &OS, const Expr &E);
+
+} // namespace polly
+} // namespace llvm
+
+#endif // LLVM_ANALYSIS_POLLY_NEST_H

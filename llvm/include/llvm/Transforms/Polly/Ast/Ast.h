@@ -1,0 +1,146 @@
+//===- Ast.h - A plan as a program ------------------------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// All that is needed to emit a plan, with every bound and subscript worked
+/// out. Building it is the last step that can fail.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_TRANSFORMS_POLLY_AST_AST_H
+#define LLVM_TRANSFORMS_POLLY_AST_AST_H
+
+#include "llvm/Transforms/Polly/Ast/Formula.h"
+#include "llvm/Transforms/Polly/Plan/Survey.h"
+#include "llvm/Transforms/Polly/Verifier.h"
+
+namespace llvm::polly {
+
+/// Storage that the program did not have.
+struct Buffer {
+  std::string Name;
+  Type *Ty;
+  enum { Stack, Heap, Registers } Place;
+  /// Functions of the parameters, outermost first. Registers have none: they
+  /// hold one value for each row and lane of the tile around them.
+  std::vector<Formula> Extents;
+};
+
+/// A cell of an array or of a buffer.
+struct Cell {
+  const Array *Memory = nullptr;
+  unsigned BufferIndex = 0;
+  std::vector<Formula> Subscripts;
+  Type *Ty = nullptr;
+  Align Alignment;
+  /// For an array of rows, the pointer to the row.
+  const Expr *Row = nullptr;
+  /// It exists even for the rows and lanes that have no instance.
+  bool IsPadded = false;
+};
+
+/// One write, for each row and lane if it stands in a tile.
+struct Assignment {
+  Cell Target;
+  const Expr *Stored = nullptr, *Guard = nullptr;
+  /// Where to find the reads, and the operands that are packed.
+  DenseMap<const Expr *, Cell> Reads;
+  /// The values of the index and membership nodes.
+  DenseMap<const Expr *, Formula> Formulas;
+  /// The rows and lanes that have an instance.
+  Formula Mask = 1;
+  /// Whether those that have none must keep what their register holds.
+  bool KeepsIdleLanes = true;
+  /// Whether to fetch what the next tile down will read here.
+  bool Prefetches = false;
+  DebugLoc Location;
+};
+
+struct AstNode {
+  enum Kind {
+    Block,
+    If,    ///< Children[0] if Arguments[0] holds, else Children[1] if present.
+    For,   ///< Children[0] for Bound from Arguments[0] to Arguments[1].
+    Let,   ///< Bound = Arguments[0], for the rest of the block.
+    Fetch, ///< Bound = buffer[Arguments[0]], for the rest of the block.
+    Note,  ///< buffer[Arguments[0]] = Arguments[1]
+    Tile,  ///< Children[0] in lockstep.
+    Assign
+  };
+  /// What LLVM's later passes should do with a loop.
+  enum Style { AsTheyLike, LeaveAlone, Unroll, VectorizeOnly };
+
+  Kind K = Block;
+  std::vector<AstNode> Children;
+  std::vector<Formula> Arguments;
+  Var Bound;
+  unsigned BufferIndex = 0;
+  Style Treatment = AsTheyLike;
+  bool IsParallel = false;
+  unsigned Rows = 1, Vectors = 1, LanesPerVector = 1;
+  std::shared_ptr<Assignment> Write;
+
+  bool isEmpty() const { return K == Block && Children.empty(); }
+};
+
+struct FormulaInterval {
+  Formula Min, Max;
+};
+
+struct RangeCheck {
+  Formula Applies;
+  SmallVector<std::pair<Polynomial, FormulaInterval>, 2> Terms;
+  int64_t Min, Max;
+};
+
+/// The assumptions of the nest and the thresholds of the plan, as formulas.
+struct Guard {
+  struct Load {
+    const HoistedLoad *Assumed;
+    Formula IsSafe;
+    std::vector<RangeCheck> Ranges;
+  };
+  struct Extent {
+    const Array *Of;
+    Formula IsAccessed;
+    SmallVector<FormulaInterval, 3> Subscripts;
+  };
+
+  Formula IsLongEnough = 1;
+  /// The extents of the loops around a busiest statement.
+  std::vector<Formula> WorkFactors;
+  uint64_t LeastWork = 0, LeastBytes = 0;
+  Formula Context;
+  std::vector<RangeCheck> Ranges;
+  std::vector<Load> Loads;
+  std::vector<Extent> Extents;
+};
+
+struct Ast {
+  Guard Checks;
+  std::vector<Buffer> Buffers;
+  AstNode Body;
+  /// The buffer of each scalar that outlives the nest.
+  DenseMap<const Array *, unsigned> Results;
+  /// The width of its explicit vectors, if it has any.
+  unsigned VectorBits = 0;
+  /// Reads of the registers that hold cells.
+  std::deque<Expr> Exprs;
+
+  bool usesHeap() const;
+  /// Prints the loops as C-like text.
+  void print(raw_ostream &OS) const;
+};
+
+OrRefusal<std::unique_ptr<Ast>> buildAst(const Survey &Info, const Plan &Chosen,
+                                         const Verdict &Verified);
+Guard buildGuard(const Survey &Info, const Thresholds &AtLeast);
+
+} // namespace llvm::polly
+
+#endif // LLVM_TRANSFORMS_POLLY_AST_AST_H

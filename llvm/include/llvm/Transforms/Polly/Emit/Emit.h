@@ -1,0 +1,27 @@
+//===- Emit.h - The only step that writes IR --------------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_TRANSFORMS_POLLY_EMIT_EMIT_H
+#define LLVM_TRANSFORMS_POLLY_EMIT_EMIT_H
+
+#include "llvm/Transforms/Polly/Ast/Ast.h"
+
+namespace llvm::polly {
+
+/// Puts \p Program beside the loops of \p N, behind its guard. Uses no isl, and
+/// leaves the function's analyses stale. Nests that use the results of others
+/// must be emitted first.
+void emitNest(const Nest &N, const Ast &Program, const TargetLibraryInfo &TLI,
+              const Options &Opts);
+
+/// Whether Polly has made \p L, or keeps it as a fallback.
+bool isDone(const Loop &L);
+
+} // namespace llvm::polly
+
+#endif // LLVM_TRANSFORMS_POLLY_EMIT_EMIT_H

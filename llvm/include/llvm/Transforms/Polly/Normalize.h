@@ -1,0 +1,25 @@
+//===- Normalize.h - Rewrites that free a nest for planning -----*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_TRANSFORMS_POLLY_NORMALIZE_H
+#define LLVM_TRANSFORMS_POLLY_NORMALIZE_H
+
+#include "llvm/Analysis/Polly/Nest.h"
+
+namespace llvm::polly {
+
+/// Lets a scalar that a loop accumulates live in the cell to which its result
+/// goes, where nothing can tell. Then
+///   s = 0; for k: s += ...; C[i][j] = s;
+/// is the same nest as one that adds to C[i][j], and needs no scratch however
+/// it is reordered.
+void mapScalarsToCells(Nest &N);
+
+} // namespace llvm::polly
+
+#endif // LLVM_TRANSFORMS_POLLY_NORMALIZE_H

@@ -1,0 +1,42 @@
+//===- Cost.h - How long a plan takes ---------------------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Estimates cycles from three limits: the throughput of the innermost loops,
+/// the latency of their recurrences, and the cache lines that each level must
+/// fetch. The original order is costed in the same way, as LLVM will vectorize
+/// and unroll it.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_TRANSFORMS_POLLY_PLAN_COST_H
+#define LLVM_TRANSFORMS_POLLY_PLAN_COST_H
+
+#include "llvm/Transforms/Polly/Plan/Survey.h"
+
+namespace llvm::polly {
+
+/// The number of iterations to assume for each loop, by Id.
+using Sizes = SmallVector<double, 8>;
+
+/// Gives every loop of unknown length about \p Length iterations.
+Sizes assumeSizes(const Survey &Info, double Length);
+
+/// The cycles of one run of \p Node, within loops that fix the first \p Depth
+/// counters.
+double estimateCycles(const Survey &Info, const PlanNode &Node, unsigned Depth,
+                      const Sizes &Trips);
+
+/// Finds the sizes from which \p Better beats \p Original, guard included.
+/// \p Length is one at which it does.
+Thresholds findThresholds(const Survey &Info, const PlanNode &Original,
+                          const PlanNode &Better, double Length);
+
+} // namespace llvm::polly
+
+#endif // LLVM_TRANSFORMS_POLLY_PLAN_COST_H

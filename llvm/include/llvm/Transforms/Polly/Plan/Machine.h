@@ -1,0 +1,42 @@
+//===- Machine.h - What plans know of the target CPU ------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_TRANSFORMS_POLLY_PLAN_MACHINE_H
+#define LLVM_TRANSFORMS_POLLY_PLAN_MACHINE_H
+
+#include "llvm/Transforms/Polly/Options.h"
+
+namespace llvm {
+class Function;
+class TargetTransformInfo;
+
+namespace polly {
+
+struct Machine {
+  static constexpr unsigned LineBytes = 64, NumCaches = 3;
+
+  /// In bytes. The last is the share that one core can count on.
+  uint64_t Caches[NumCaches];
+  /// In cycles.
+  unsigned AddLatency, MultiplyAddLatency;
+  /// Floating-point operations that can start in one cycle.
+  unsigned ArithmeticPorts;
+  /// Zero if the function must not use vectors.
+  unsigned VectorBits = 0;
+  unsigned VectorRegisters = 0;
+  bool HasFusedMultiplyAdd = false, HasMaskedAccess = false;
+
+  /// Depends on the function's attributes only, never on the build machine.
+  static Machine get(const Function &F, const TargetTransformInfo &TTI,
+                     const Options &Opts);
+};
+
+} // namespace polly
+} // namespace llvm
+
+#endif // LLVM_TRANSFORMS_POLLY_PLAN_MACHINE_H

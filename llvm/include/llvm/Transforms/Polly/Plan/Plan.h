@@ -1,0 +1,147 @@
+//===- Plan.h - A new order for the instances of a nest ---------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A plan is a schedule tree with storage maps. Each node orders the instances
+/// that reach it, and hands them on to its children:
+///
+/// - A *sequence* runs its children in turn. Their filters share out the
+///   instances of any statement that several of them hold.
+/// - A *loop* gives each instance a position, and runs the positions upwards,
+///   singly or in blocks. Its *time* is the number of the current block.
+/// - A *tile* stands within the blocks of one or two loops, its *rows* and
+///   *lanes*, and runs its child once for all their positions, in lockstep.
+///   Each leaf runs the rows in turn, and the lanes at once, as vectors.
+/// - A *leaf* runs one instance.
+///
+/// A plan changes no IR, and making one proves nothing: the verifier does.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_TRANSFORMS_POLLY_PLAN_PLAN_H
+#define LLVM_TRANSFORMS_POLLY_PLAN_PLAN_H
+
+#include "llvm/Analysis/Polly/Dependences.h"
+
+namespace llvm::polly {
+
+/// Statements in the order of the text.
+using Group = SmallVector<const Statement *, 8>;
+
+struct Axis {
+  struct Coordinate {
+    Linear Position;
+    /// The counter that it chiefly follows, if any. Only costs rely on it.
+    std::optional<unsigned> Depth;
+  };
+  /// By the Id of the statement.
+  std::map<unsigned, Coordinate> Coordinates;
+  unsigned Size = 1;
+  /// Set if there are blocks. No loop around this one has the same.
+  Var Time;
+
+  /// Follows the counter at \p Depth.
+  static Axis along(const Group &G, unsigned Depth);
+  Axis inBlocks(unsigned BlockSize, unsigned TimeIndex) const;
+  const Coordinate &operator[](const Statement &S) const {
+    return Coordinates.at(S.Id);
+  }
+  /// The first position of the current block.
+  Aff origin() const { return Aff(Time) * Size; }
+  /// The instances of \p S in the current block.
+  Set block(const Statement &S) const;
+};
+
+/// A new array with the values of an operand in the order in which a tile reads
+/// them, and the statement that copies them there. For A[i, k] along rows of 6,
+///   { Copy[i, k] -> Packed[floor(i / 6), k, i mod 6] }.
+/// Each panel is copied just before its first use, and only as far along its
+/// first counter as that tile reads. So it serves values computed in place too.
+struct Pack {
+  const Statement *User;
+  const Expr *Operand;
+  bool AlongLanes;
+  /// The counters that the operand follows inside the tile.
+  SmallVector<unsigned, 3> Depths;
+  /// How many of the loops around the tile share one copy.
+  unsigned NumLoopsInside;
+};
+
+struct PlanNode {
+  enum Kind { Leaf, Sequence, Loop, Tile };
+  Kind K;
+  Group Statements;
+  std::vector<PlanNode> Children;
+  /// The instances that enter, by Id. All do of a statement that has no entry.
+  std::map<unsigned, Set> Filters;
+
+  /// For a loop.
+  Axis Scan;
+  /// For a tile. An axis of size one is absent.
+  Axis Rows, Lanes;
+  unsigned LanesPerVector = 1;
+  SmallVector<Pack, 2> Packs;
+
+  /// Cells that stay in registers while this node runs.
+  SmallVector<const Access *, 2> Held;
+  /// Scalars whose cells each live within one run of this node.
+  SmallVector<const Array *, 2> Private;
+
+  // Expectations, which guide the cost model and the later passes.
+
+  /// The part of the parent's instances that enters.
+  double Share = 1;
+  /// If set, this is a border: only some iterations of its longest loop enter.
+  std::optional<double> BorderWidth;
+  /// Scalars that need many cells at once in here.
+  SmallVector<const Array *, 2> Expanded;
+  /// No access in here is clamped or skipped for lying over a border.
+  bool IsInterior = false;
+  /// The innermost loop in here carries no dependence.
+  bool IsIndependent = false;
+  /// What the transformation that made this node tells the user.
+  std::string Summary;
+  /// Identifies that transformation, so that it can be ruled out.
+  uint64_t Recipe = 0;
+
+  static PlanNode leaf(const Statement *S);
+  /// A single child is returned as it is.
+  static PlanNode sequence(std::vector<PlanNode> Children);
+  static PlanNode loop(Axis Scan, PlanNode Body);
+  static PlanNode tile(Axis Rows, Axis Lanes, unsigned LanesPerVector,
+                       PlanNode Body);
+
+  bool contains(const Statement *S) const { return is_contained(Statements, S); }
+  /// Visits this node and all beneath it, parents first.
+  void walk(function_ref<void(const PlanNode &)> Visit) const;
+  void print(raw_ostream &OS, unsigned Indent = 2) const;
+};
+
+/// The sizes below which the original loops are faster.
+struct Thresholds {
+  /// The least number of values of a loop's counter.
+  SmallVector<std::pair<const NestLoop *, uint64_t>, 4> Extents;
+  /// The least number of instances of the busiest statement.
+  uint64_t Work = 0;
+  /// The least size of all arrays together.
+  uint64_t Bytes = 0;
+};
+
+struct Plan {
+  PlanNode Root;
+  Thresholds AtLeast;
+  /// Estimated cycles, for sizes that are typical.
+  double OriginalCost, Cost;
+};
+
+/// The source's name for the counter of \p L, in quotes, or else its number.
+std::string describe(const NestLoop &L);
+
+} // namespace llvm::polly
+
+#endif // LLVM_TRANSFORMS_POLLY_PLAN_PLAN_H

@@ -1,0 +1,116 @@
+//===- Survey.h - Digests of a nest for the search --------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The search looks at hundreds of plans, so it works from these digests and
+/// leaves isl alone.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_TRANSFORMS_POLLY_PLAN_SURVEY_H
+#define LLVM_TRANSFORMS_POLLY_PLAN_SURVEY_H
+
+#include "llvm/Transforms/Polly/Plan/Machine.h"
+#include "llvm/Transforms/Polly/Plan/Plan.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace llvm::polly {
+
+/// A set of counters, as one bit for each depth.
+using DepthMask = unsigned;
+inline DepthMask bit(unsigned Depth) { return 1u << Depth; }
+/// The depths outside \p Depth.
+inline DepthMask outside(unsigned Depth) { return bit(Depth) - 1; }
+
+struct AccessDigest {
+  /// For each subscript, its form away from the borders.
+  SmallVector<Linear, 3> Subscripts;
+  DepthMask Follows = 0;
+  /// The counters in which it is clamped or divided.
+  DepthMask Clamped = 0, Divided = 0;
+  /// The size of the access, and the stride of its last subscript.
+  int64_t Bytes, Unit;
+
+  /// The step in bytes along a counter, if only the last subscript has it.
+  std::optional<int64_t> step(unsigned Depth) const;
+  bool isContiguous(unsigned Depth) const { return step(Depth) == Bytes; }
+  bool isSameCell(const AccessDigest &O) const {
+    return Subscripts == O.Subscripts && !(Clamped | Divided | O.Clamped | O.Divided);
+  }
+};
+
+struct StatementDigest {
+  SmallVector<const Expr *, 16> Nodes;
+  SmallVector<Access *, 8> Accesses;
+  /// The constraints under which no access is clamped or skipped.
+  SmallVector<Linear, 4> Interior;
+  /// The constraints that its domain has beyond those of its loops.
+  SmallVector<Linear, 4> Conditions;
+  /// The counters in those, and the ones that the others determine.
+  DepthMask Conditional = 0, Pinned = 0;
+  /// The size of the widest value that it computes.
+  unsigned WidestBits = 8;
+};
+
+struct LoopDigest {
+  /// The most iterations, if a constant bounds them.
+  std::optional<int64_t> MaxTrips;
+  /// The outer counters on which the number of iterations grows or shrinks.
+  DepthMask Coupled = 0;
+  /// It slides a filter over an array, so it is likely to be short.
+  bool IsWindow = false;
+};
+
+/// All that a transformation may consult.
+class Survey {
+public:
+  Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
+         const Options &Opts);
+
+  const Nest &N;
+  const Dependences &Deps;
+  const Machine &Target;
+  const Options &Opts;
+
+  const AccessDigest &operator[](const Access *A) const { return Accesses.at(A); }
+  const StatementDigest &operator[](const Statement *S) const {
+    return Statements[S->Id];
+  }
+  const LoopDigest &operator[](const NestLoop *L) const { return Loops[L->Id]; }
+  /// The counters on which the value of \p E depends directly.
+  DepthMask follows(const Expr *E) const { return Follows.at(E); }
+
+  /// Calls \p Visit for each dependence within \p G whose instances can agree
+  /// in all the counters of \p Fixed.
+  void forEachDependence(const Group &G, DepthMask Fixed,
+                         function_ref<void(const Dependence &)> Visit) const;
+  /// Whether the loop at \p Depth carries such a dependence.
+  bool carries(const Group &G, DepthMask Fixed, unsigned Depth) const;
+  bool writes(const Group &G, const Array *A) const;
+  /// The statements of \p G that run most often, by all appearances.
+  Group busiest(const Group &G) const;
+  /// Whether LLVM will unroll \p L completely.
+  bool isTiny(const NestLoop *L) const {
+    return Loops[L->Id].MaxTrips.value_or(INT64_MAX) <= 9;
+  }
+
+private:
+  void digest(const Statement &S);
+  void digest(const NestLoop &L);
+
+  DenseMap<const Access *, AccessDigest> Accesses;
+  DenseMap<const Expr *, DepthMask> Follows;
+  std::vector<StatementDigest> Statements;
+  std::vector<LoopDigest> Loops;
+};
+
+uint64_t maskOf(const Group &G);
+
+} // namespace llvm::polly
+
+#endif // LLVM_TRANSFORMS_POLLY_PLAN_SURVEY_H

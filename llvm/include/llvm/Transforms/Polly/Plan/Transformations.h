@@ -1,0 +1,127 @@
+//===- Transformations.h - The ways to reorder a group ----------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Each transformation takes statements that share the loop at some depth, and
+/// proposes orders for their instances within one iteration of the loops
+/// outside it. It rules out what the signs of the dependences forbid, to save
+/// work. The cost model chooses, and the verifier has the last word.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_TRANSFORMS_POLLY_PLAN_TRANSFORMATIONS_H
+#define LLVM_TRANSFORMS_POLLY_PLAN_TRANSFORMATIONS_H
+
+#include "llvm/Transforms/Polly/Plan/Survey.h"
+
+namespace llvm::polly {
+
+struct Region {
+  const Survey &Info;
+  const Group &G;
+  unsigned Depth;
+
+  /// The depth at which the statements no longer share a loop.
+  unsigned bandEnd() const;
+  const NestLoop &loop(unsigned At) const { return *G[0]->Loops[At]; }
+  /// Shrinks a block, in steps of \p Multiple, when plans are being tested.
+  unsigned blockSize(uint64_t Wanted, unsigned Multiple = 1) const;
+};
+
+/// Receives a proposal. Those of one variant are all legal or all illegal.
+using Proposals = function_ref<void(PlanNode, unsigned Variant)>;
+
+/// The time variables of blocks, which differ along any path of a plan.
+enum TimeIndex : unsigned {
+  LaneBlock, DepthBlock, RowBlock, LaneTile, RowTile,
+  FirstSkewedBlock,
+  FirstStrip = FirstSkewedBlock + 4,
+  NumBlockTimes = FirstStrip + MaxDepth
+};
+
+// Orders.cpp
+
+/// How to build the loops of a group in the order of the text.
+struct InnerOrder {
+  /// Loops that stand elsewhere.
+  DepthMask Omitted = 0;
+  /// A loop that moves inside all others.
+  std::optional<unsigned> Sunk = std::nullopt;
+  /// Whether to part the statements of an innermost loop where one can.
+  bool SplitsInnermost = false;
+};
+PlanNode originalOrder(const Region &At, const InnerOrder &How = {});
+/// The runs of statements that share a loop at the depth, and single others.
+SmallVector<Group, 4> partitionByLoop(const Group &G, unsigned Depth);
+/// The parts into which the loop can be distributed, in an order that is legal.
+SmallVector<Group, 4> findComponents(const Region &At);
+/// Whether the loops \p Blocked can run in blocks outside all others, and those
+/// of \p Sunk, which is a subset, singly inside all others.
+bool mayPermute(const Region &At, DepthMask Blocked, DepthMask Sunk);
+/// The scalars of the group that have a cell for each iteration at \p Depth.
+SmallVector<const Array *, 2> scalarsFollowing(const Group &G, unsigned Depth);
+
+/// Moves the loop inside all others.
+void interchange(const Region &At, Proposals Propose);
+/// Runs the loop and the next in square blocks.
+void tileForCache(const Region &At, Proposals Propose);
+
+// RegisterTiles.cpp
+
+/// Runs iterations of one or two loops in lockstep through all inner loops.
+void tileForRegisters(const Region &At, Proposals Propose);
+
+struct TileShape {
+  unsigned Rows, Vectors, LanesPerVector;
+  unsigned lanes() const { return Vectors * LanesPerVector; }
+};
+/// The largest tiles for which the values of \p Hot fit in registers.
+SmallVector<TileShape, 4> findTileShapes(const Survey &Info, const Group &Hot,
+                                         std::optional<unsigned> Row,
+                                         unsigned Lane);
+/// Wraps the body of a tile in loops over tiles, and those in loops over blocks
+/// that fit the caches. \p Between are loops that reuse the block of lanes.
+PlanNode blockForCaches(const Region &At, const Group &Hot, const Axis &Rows,
+                        const Axis &Lanes, const Axis *Reduction,
+                        ArrayRef<unsigned> Between, PlanNode Body);
+
+// Packing.cpp
+
+/// Packs the operands of \p Hot that follow only the rows or only the lanes of
+/// \p Tile, and are read again. Returns their names.
+std::string packOperands(const Region &At, const Group &Hot, PlanNode &Tile,
+                         DepthMask Between, bool PacksRows, bool IsInPlace);
+
+// Cores.cpp
+
+/// Tiles a triangular or in-place nest. Within each tile, the iterations that
+/// all its cells have in common run in lockstep, and the rest as they were.
+void tileCores(const Region &At, Proposals Propose);
+/// Runs the rows of a recurrence together, each some steps behind the last.
+void jamWavefront(const Region &At, Proposals Propose);
+
+// TimeTiles.cpp
+
+/// Skews the sweeps of a time loop, so that a block takes many steps at once.
+void tileTime(const Region &At, Proposals Propose);
+
+// Splitting.cpp
+
+/// Splits an innermost loop at borders, or at a cell that all iterations read.
+void splitIterations(const Region &At, Proposals Propose);
+
+// Storage.cpp
+
+/// Keeps in registers the cells that a loop updates again and again.
+void holdCells(const Survey &Info, PlanNode &Node, DepthMask Fixed);
+/// Gives each scalar the shortest life that the order allows.
+void placeScalars(const Nest &N, PlanNode &Root);
+
+} // namespace llvm::polly
+
+#endif // LLVM_TRANSFORMS_POLLY_PLAN_TRANSFORMATIONS_H

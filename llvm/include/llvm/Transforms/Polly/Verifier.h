@@ -1,0 +1,31 @@
+//===- Verifier.h - The check of a finished plan ----------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_TRANSFORMS_POLLY_VERIFIER_H
+#define LLVM_TRANSFORMS_POLLY_VERIFIER_H
+
+#include "llvm/Transforms/Polly/Plan/Plan.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace llvm::polly {
+
+struct Verdict {
+  /// A statement that the plan mistreats, if there is one.
+  const Statement *Culprit = nullptr;
+  /// The loops that carry no dependence at all.
+  SmallPtrSet<const PlanNode *, 8> ParallelLoops;
+};
+
+/// Checks that \p Root runs every instance once, keeps every dependence, and
+/// that each read finds its value in the storage that the plan gives it. Works
+/// on the exact relations, and uses nothing of what made the plan.
+Verdict verifyPlan(const Nest &N, const Dependences &Deps, const PlanNode &Root);
+
+} // namespace llvm::polly
+
+#endif // LLVM_TRANSFORMS_POLLY_VERIFIER_H

@@ -1,0 +1,270 @@
+//===- Candidates.cpp - The IR that can be modelled -----------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Nest.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+static constexpr unsigned MaxInstructions = 2000, MaxLoops = 40;
+
+/// The C library's functions that touch no memory but errno.
+static CallEffect getMathEffect(LibFunc F) {
+  switch (F) {
+  case LibFunc_sqrt:
+  case LibFunc_sqrtf:
+  case LibFunc_sin:
+  case LibFunc_sinf:
+  case LibFunc_cos:
+  case LibFunc_cosf:
+  case LibFunc_acos:
+  case LibFunc_acosf:
+  case LibFunc_fmod:
+  case LibFunc_fmodf:
+    return CallEffect::DomainError;
+  case LibFunc_exp:
+  case LibFunc_expf:
+  case LibFunc_exp2:
+  case LibFunc_exp2f:
+  case LibFunc_expm1:
+  case LibFunc_expm1f:
+  case LibFunc_tanh:
+  case LibFunc_tanhf:
+  case LibFunc_sinh:
+  case LibFunc_sinhf:
+  case LibFunc_cosh:
+  case LibFunc_coshf:
+  case LibFunc_atan:
+  case LibFunc_atanf:
+  case LibFunc_atan2:
+  case LibFunc_atan2f:
+  case LibFunc_erf:
+  case LibFunc_erff:
+    return CallEffect::RangeError;
+  case LibFunc_log:
+  case LibFunc_logf:
+  case LibFunc_log2:
+  case LibFunc_log2f:
+  case LibFunc_log10:
+  case LibFunc_log10f:
+  case LibFunc_log1p:
+  case LibFunc_log1pf:
+  case LibFunc_pow:
+  case LibFunc_powf:
+  case LibFunc_tan:
+  case LibFunc_tanf:
+  case LibFunc_asin:
+  case LibFunc_asinf:
+    return CallEffect::AnyError;
+  default:
+    return CallEffect::Unknown;
+  }
+}
+
+CallEffect polly::getCallEffect(const CallBase &Call,
+                                const TargetLibraryInfo &TLI) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || !isa<CallInst>(Call) || Call.hasOperandBundles() ||
+      Call.isConvergent() || Call.cannotDuplicate() || Call.isStrictFP() ||
+      Call.isMustTailCall() || Call.mayThrow())
+    return CallEffect::Unknown;
+  if (Call.doesNotAccessMemory() && Call.willReturn())
+    return CallEffect::None;
+  // The compiler's runtime for complex numbers carries no attributes.
+  if (is_contained({"__mulsc3", "__muldc3", "__divsc3", "__divdc3"},
+                   Callee->getName()))
+    return Call.getType()->isVoidTy() ? CallEffect::Unknown : CallEffect::None;
+  LibFunc F;
+  return TLI.getLibFunc(Call, F) && TLI.has(F) ? getMathEffect(F)
+                                               : CallEffect::Unknown;
+}
+
+bool polly::isHint(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if (!Call)
+    return false;
+  if (Call->isLifetimeStartOrEnd())
+    return isa<AllocaInst>(Call->getArgOperand(1));
+  return isa<DbgInfoIntrinsic, AssumeInst, NoAliasScopeDeclInst>(Call) ||
+         Call->getIntrinsicID() == Intrinsic::prefetch;
+}
+
+static bool isScalar(const Type *Ty) {
+  return Ty->isFloatTy() || Ty->isDoubleTy() ||
+         (Ty->isPointerTy() && Ty->getPointerAddressSpace() == 0) ||
+         (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64);
+}
+
+unsigned polly::getNumParts(const Type *Ty) {
+  if (const auto *Vector = dyn_cast<FixedVectorType>(Ty))
+    return Vector->getNumElements() == 2 && Ty->getScalarType()->isFloatTy() ? 2
+                                                                             : 0;
+  if (const auto *Struct = dyn_cast<StructType>(Ty))
+    return Struct->getNumElements() == 2 &&
+                   Struct->getElementType(1)->isDoubleTy() &&
+                   Struct->getElementType(0)->isDoubleTy()
+               ? 2
+               : 0;
+  return isScalar(Ty);
+}
+
+Type *polly::getPartType(Type *Ty) {
+  return Ty->isStructTy() ? Ty->getStructElementType(0) : Ty->getScalarType();
+}
+
+StringRef polly::getErrnoLocator(const Module &M) {
+  Triple Target(M.getTargetTriple());
+  return Target.isOSLinux() && !Target.isAndroid() ? "__errno_location" : "";
+}
+
+bool polly::isEligible(const Function &F) {
+  return none_of(ArrayRef{Attribute::OptimizeNone, Attribute::OptimizeForSize,
+                          Attribute::MinSize, Attribute::Cold, Attribute::StrictFP,
+                          Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
+                          Attribute::SanitizeMemory, Attribute::SanitizeThread,
+                          Attribute::SanitizeMemTag, Attribute::PresplitCoroutine},
+                 [&](Attribute::AttrKind Kind) { return F.hasFnAttribute(Kind); });
+}
+
+bool polly::isNest(const Loop &L) { return !L.isInnermost(); }
+
+static std::optional<Refusal::Kind> checkAccess(const Instruction &I,
+                                                Type *Ty) {
+  if (I.isVolatile() || I.isAtomic())
+    return Refusal::OrderedAccess;
+  // Narrower or odd integers are laid out differently in a vector.
+  uint64_t Bits = getPartType(Ty)->getScalarSizeInBits();
+  if (Ty->isIntegerTy() && (Bits < 8 || !isPowerOf2_64(Bits)))
+    return Refusal::UnsupportedType;
+  return std::nullopt;
+}
+
+static std::optional<Refusal::Kind>
+checkInstruction(const Instruction &I, const TargetLibraryInfo &TLI) {
+  if (isHint(I) || isa<BranchInst>(I))
+    return std::nullopt;
+  if (const auto *Transfer = dyn_cast<MemIntrinsic>(&I)) {
+    if (Transfer->isVolatile())
+      return Refusal::OrderedAccess;
+    return all_of(Transfer->args(),
+                  [](const Use &U) { return isScalar(U->getType()); })
+               ? std::nullopt
+               : std::optional(Refusal::UnsupportedType);
+  }
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (Call && (getCallEffect(*Call, TLI) == CallEffect::Unknown ||
+               I.getType()->isVoidTy()))
+    return Refusal::UnknownCall;
+  if (I.isTerminator())
+    return Refusal::UnsupportedInstruction;
+  if (!isa<StoreInst>(I) && !getNumParts(I.getType()))
+    return Refusal::UnsupportedType;
+  for (const Use &U : I.operands()) {
+    unsigned Parts = getNumParts(U->getType());
+    // Only what works on each part alone may take a pair.
+    bool NeedsWhole = isa<CastInst>(I) || (Call && !isa<IntrinsicInst>(I));
+    if (!Parts || (Parts > 1 && (NeedsWhole || isa<CmpInst>(I))))
+      return Refusal::UnsupportedType;
+  }
+  switch (I.getOpcode()) {
+  case Instruction::Load:
+    return checkAccess(I, I.getType());
+  case Instruction::Store:
+    return checkAccess(I, I.getOperand(0)->getType());
+  case Instruction::ExtractElement:
+  case Instruction::InsertElement: {
+    const auto *Index =
+        dyn_cast<ConstantInt>(I.getOperand(I.getNumOperands() - 1));
+    if (Index && Index->getValue().ult(2))
+      return std::nullopt;
+    return Refusal::UnsupportedInstruction;
+  }
+  case Instruction::Call:
+    // An intrinsic must treat all parts of a pair alike.
+    if (isa<IntrinsicInst>(I) && any_of(Call->args(), [&](const Use &U) {
+          return getNumParts(U->getType()) != getNumParts(I.getType());
+        }))
+      return Refusal::UnsupportedType;
+    if (isa<IntrinsicInst>(I) && getNumParts(I.getType()) > 1 &&
+        !is_contained({Intrinsic::fmuladd, Intrinsic::fma, Intrinsic::fabs},
+                      Call->getIntrinsicID()))
+      return Refusal::UnsupportedType;
+    return std::nullopt;
+  case Instruction::ShuffleVector:
+  case Instruction::ExtractValue:
+  case Instruction::InsertValue:
+  case Instruction::PHI:
+  case Instruction::Select:
+  case Instruction::Freeze:
+  case Instruction::FNeg:
+  case Instruction::ICmp:
+  case Instruction::FCmp:
+  case Instruction::GetElementPtr:
+    return std::nullopt;
+  default:
+    if (I.isCast() && getNumParts(I.getType()) > 1)
+      return Refusal::UnsupportedType;
+    if (I.isBinaryOp() || I.isCast())
+      return std::nullopt;
+    return Refusal::UnsupportedInstruction;
+  }
+}
+
+/// Whether the user has said how to transform \p L.
+static bool hasPragma(const Loop &L) {
+  MDNode *ID = L.getLoopID();
+  return ID && any_of(drop_begin(ID->operands()), [](const MDOperand &Op) {
+           const auto *Option = dyn_cast<MDNode>(Op);
+           const auto *Name = Option && Option->getNumOperands()
+                                  ? dyn_cast<MDString>(Option->getOperand(0))
+                                  : nullptr;
+           // Clang also disables unrolling for -fno-unroll-loops.
+           return Name && Name->getString().starts_with("llvm.loop.") &&
+                  !is_contained({"llvm.loop.mustprogress",
+                                 "llvm.loop.unroll.disable",
+                                 "llvm.loop.peeled.count"},
+                                Name->getString());
+         });
+}
+
+std::optional<Refusal> polly::checkForm(const Loop &Root,
+                                        const TargetLibraryInfo &TLI) {
+  SmallVector<const Loop *, 4> Loops = Root.getLoopsInPreorder();
+  unsigned Size = 0;
+  for (const BasicBlock *BB : Root.blocks())
+    for (const Instruction &I : *BB) {
+      if (std::optional<Refusal::Kind> Reason = checkInstruction(I, TLI))
+        return Refusal{*Reason, &I};
+      Size += !isHint(I);
+    }
+  if (Size > MaxInstructions || Loops.size() > MaxLoops)
+    return Refusal{Refusal::TooComplex};
+
+  for (const Loop *L : Loops) {
+    const Instruction *Where = L->getHeader()->getTerminator();
+    const BasicBlock *Entering = L->getLoopPredecessor();
+    const BasicBlock *Exit = L->getExitBlock();
+    if (!Entering || !isa<BranchInst>(Entering->getTerminator()) ||
+        !L->getLoopLatch() || !L->getExitingBlock() || !Exit ||
+        (L != &Root && !L->getParentLoop()->contains(Exit)))
+      return Refusal{Refusal::IrregularLoop, Where};
+    if (hasPragma(*L))
+      return Refusal{Refusal::Pragma, Where};
+    // A block copy counts as one more loop.
+    if (L->getLoopDepth() - Root.getLoopDepth() + 2 > MaxDepth)
+      return Refusal{Refusal::TooComplex, Where};
+  }
+  return std::nullopt;
+}

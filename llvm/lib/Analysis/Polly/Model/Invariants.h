@@ -1,0 +1,70 @@
+//===- Invariants.h - Values that are fixed during a nest -------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_ANALYSIS_POLLY_MODEL_INVARIANTS_H
+#define LLVM_LIB_ANALYSIS_POLLY_MODEL_INVARIANTS_H
+
+#include "llvm/Analysis/Polly/Nest.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/MemoryLocation.h"
+
+namespace llvm {
+class LoadInst;
+
+namespace polly {
+
+/// Finds the values that can be computed ahead of a nest, on the assumption
+/// that it does not overwrite what they load. Equal computations share a node.
+class Invariants {
+public:
+  Invariants(Nest &N, const FunctionFacts &Facts);
+
+  /// Null if \p V varies. Asking assumes nothing; using the answer does.
+  const Expr *find(Value *V);
+  const Expr *liveIn(Value *V);
+  const Expr *operation(unsigned Opcode, Type *Ty,
+                        ArrayRef<const Expr *> Operands,
+                        Instruction *Like = nullptr);
+
+  /// Records that the model relies on \p E.
+  void use(const Expr *E) { Used.push_back(E); }
+  unsigned numUses() const { return Used.size(); }
+  void forgetUsesAfter(unsigned Count) { Used.truncate(Count); }
+
+  Var parameter(const Expr *Integer);
+  Var parameter(const Polynomial::Monomial &Product);
+
+  void markUsedParameters();
+
+  /// The hoisted loads that the model relies on, each with the instructions
+  /// that it stands for.
+  MapVector<const Expr *, SmallVector<LoadInst *, 2>> usedLoads();
+
+  /// The stores and block copies of the nest.
+  ArrayRef<Instruction *> writers() const { return Writers; }
+  /// Whether two accesses could overlap in any pair of iterations.
+  bool mayAlias(const Value *A, const Instruction *AccessA, const Value *B,
+                const Instruction *AccessB) const;
+  bool mayClobber(Instruction *Writer, const LoadInst *Load) const;
+
+private:
+  const Expr *hoist(LoadInst *Load);
+
+  Nest &N;
+  const FunctionFacts &Facts;
+  SmallVector<Instruction *, 8> Writers;
+  DenseMap<Value *, const Expr *> Known;
+  SmallVector<const Expr *, 16> Computations;
+  SmallVector<const Expr *, 16> Used;
+};
+
+} // namespace polly
+} // namespace llvm
+
+#endif // LLVM_LIB_ANALYSIS_POLLY_MODEL_INVARIANTS_H

@@ -1,0 +1,220 @@
+//===- Memory.cpp - The arrays that a nest accesses -----------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Memory.h"
+#include "llvm/Analysis/Polly/Candidates.h"
+#include "Shapes.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include <numeric>
+
+using namespace llvm;
+using namespace llvm::polly;
+
+static constexpr unsigned MaxSites = 300, MaxArrays = 32;
+
+Memory::Memory(Nest &N, const ControlFlow &Flow, Indices &Ix, Invariants &Fixed)
+    : N(N), Flow(Flow), Ix(Ix), Fixed(Fixed),
+      DL(N.Root->getHeader()->getModule()->getDataLayout()) {}
+
+SmallVector<const Site *, 1> Memory::sites(const Instruction *I, bool IsWrite,
+                                           unsigned Part) const {
+  SmallVector<const Site *, 1> Result;
+  for (const Site &S : Sites)
+    if (S.Inst == I && S.IsWrite == IsWrite && S.Part == Part)
+      Result.push_back(&S);
+  return Result;
+}
+
+void Memory::addSites(Instruction &I, Value *Pointer, bool IsWrite, Type *Ty,
+                      Align Alignment, const Addresses &Locations,
+                      const Set &Domain) {
+  for (unsigned Part = 0; Part < getNumParts(Ty); ++Part)
+    for (const Address &Location : Locations) {
+      Site S{&I, Pointer, IsWrite, Part, Location, {}};
+      S.Cell.Ty = getPartType(Ty);
+      int64_t Skipped = Part * DL.getTypeStoreSize(S.Cell.Ty);
+      S.Location.Offset = S.Location.Offset + Skipped;
+      S.Cell.Alignment = commonAlignment(Alignment, Skipped);
+      S.Cell.Domain = Domain & Location.Where;
+      Sites.push_back(std::move(S));
+    }
+}
+
+std::optional<Refusal> Memory::addBlockOperation(MemIntrinsic &I) {
+  BasicBlock *BB = I.getParent();
+  auto *Copy = dyn_cast<MemTransferInst>(&I);
+  Addresses To = Ix.addresses(I.getRawDest(), BB), From;
+  if (Copy)
+    From = Ix.addresses(Copy->getRawSource(), BB);
+  std::optional<Polynomial> Bytes = Ix.unsignedValue(I.getLength(), BB);
+  auto SharesBase = [](ArrayRef<Address> List, const Address &A) {
+    return any_of(List, [&](const Address &O) {
+      return O.Base == A.Base && !O.RowLoad == !A.RowLoad;
+    });
+  };
+  if (To.empty() || (Copy && From.empty()) || !Bytes)
+    return Refusal{Refusal::NonAffineAddress, &I};
+  // A move within one array would have to choose its direction.
+  if (isa<MemMoveInst>(I) &&
+      any_of(To, [&](const Address &A) { return SharesBase(From, A); }))
+    return Refusal{Refusal::UnsupportedInstruction, &I};
+
+  // Work on the elements that other statements use, or else on wide integers.
+  int64_t Size = std::gcd(Bytes->content(), 8);
+  Type *Ty = Type::getIntNTy(I.getContext(), 8 * Size);
+  for (const Site &S : Sites)
+    if ((SharesBase(To, S.Location) || SharesBase(From, S.Location)) &&
+        !S.Cell.Ty->isPointerTy() && !isa<MemIntrinsic>(S.Inst) &&
+        Size % DL.getTypeStoreSize(S.Cell.Ty) == 0) {
+      Ty = S.Cell.Ty;
+      Size = DL.getTypeStoreSize(Ty);
+      break;
+    }
+  std::optional<Aff> Count = Ix.toAff(*Bytes->divideExactly(Size));
+  if (!Count || Count->magnitude(MaxParameter) > MaxCounter)
+    return Refusal{Refusal::NonAffineBound, &I};
+
+  Loop *Around = Flow.loopOf(BB);
+  Var Element = Var::counter(Flow.depth(Around));
+  Set Domain = Flow.reach(BB)->Domain & (Element >= 0) & (Element < *Count);
+  ElementLoops[&I] = &N.Loops.emplace_back(NestLoop{
+      unsigned(N.Loops.size()), Element.Index, Flow.model(Around), "", Domain});
+  for (Address &A : concat<Address>(To, From))
+    A.Offset = A.Offset + Polynomial(Element) * Size;
+  addSites(I, I.getRawDest(), true, Ty,
+           commonAlignment(I.getDestAlign().valueOrOne(), Size), To, Domain);
+  if (Copy)
+    addSites(I, Copy->getRawSource(), false, Ty,
+             commonAlignment(Copy->getSourceAlign().valueOrOne(), Size), From,
+             Domain);
+  return std::nullopt;
+}
+
+/// Turns [i + 1, -1 - j] back into [i, n - 1 - j].
+void Memory::borrow(SmallVectorImpl<Polynomial> &Subscripts,
+                    ArrayRef<Polynomial> Strides, const Set &Domain) {
+  // A subscript that starts less far below zero reaches into a halo.
+  constexpr int64_t WidestHalo = 64;
+  for (unsigned D = Strides.size() - 1; D > 0; --D) {
+    if (all_of(Subscripts[D].terms(), [](auto &T) { return T.second > 0; }))
+      continue;
+    Polynomial Rest = Strides[D - 1];
+    Polynomial Length = takeMultiples(Rest, Strides[D]);
+    std::optional<Aff> Before = Ix.toAff(Subscripts[D]);
+    if (!Before || !Rest.isZero())
+      continue;
+    if (!Domain.isSubsetOf(*Before < 0)) {
+      if (Domain.isSubsetOf(*Before >= -WidestHalo))
+        continue;
+      std::optional<Aff> After = Ix.toAff(Subscripts[D] + Length);
+      if (!After || !Domain.isSubsetOf(*After >= 0))
+        continue;
+    }
+    Subscripts[D] = Subscripts[D] + Length;
+    Subscripts[D - 1] = Subscripts[D - 1] - 1;
+  }
+}
+
+static std::string nameOf(const Expr &Base) {
+  if (Base.K != Expr::LiveIn)
+    return "";
+  if (!isa<Constant>(Base.Source)) {
+    SmallVector<DbgValueInst *, 1> Intrinsics;
+    SmallVector<DbgVariableRecord *, 1> Records;
+    findDbgValues(Intrinsics, Base.Source, &Records);
+    if (!Records.empty())
+      return Records[0]->getVariable()->getName().str();
+  }
+  return Base.Source->getName().str();
+}
+
+std::optional<Refusal> Memory::formArray(ArrayRef<Site *> Members) {
+  const Address &First = Members[0]->Location;
+  std::string Name = nameOf(*First.Base);
+  if (Name.empty())
+    Name = "array" + std::to_string(N.Arrays.size());
+  Array *A = N.makeArray(First.RowLoad ? Array::Rows : Array::Memory,
+                         First.RowLoad ? Name + ".rows" : Name);
+  A->Base = First.Base;
+
+  SmallVector<Polynomial, 8> Offsets;
+  int64_t Granule = 0, RowStride = 0;
+  for (Site *S : Members) {
+    Offsets.push_back(S->Location.Offset);
+    Granule = std::gcd(Granule, int64_t(DL.getTypeStoreSize(S->Cell.Ty)));
+    RowStride = std::gcd(RowStride, S->Location.RowOffset.content());
+    A->IsWritten |= S->IsWrite;
+  }
+  std::optional<Shape> Found = recoverShape(Offsets, Granule);
+  if (!Found || (First.RowLoad && !RowStride))
+    return Refusal{Refusal::NonAffineAddress, Members[0]->Inst};
+  if (First.RowLoad)
+    A->Strides.push_back(RowStride);
+  append_range(A->Strides, Found->Strides);
+
+  for (auto [S, Subscripts] : zip(Members, Found->Subscripts)) {
+    borrow(Subscripts, Found->Strides, S->Cell.Domain);
+    if (First.RowLoad)
+      Subscripts.insert(Subscripts.begin(),
+                        *S->Location.RowOffset.divideExactly(RowStride));
+    for (const Polynomial &Subscript : Subscripts) {
+      std::optional<Aff> F = Ix.toAff(Subscript);
+      if (!F)
+        return Refusal{Refusal::NonAffineAddress, S->Inst};
+      S->Cell.Subscripts.push_back(F->numPieces() > 1 && !S->Cell.Domain.isEmpty()
+                                       ? F->gist(S->Cell.Domain)
+                                       : *F);
+    }
+    S->Cell.Target = A;
+    S->Cell.Width = DL.getTypeStoreSize(S->Cell.Ty) / A->unit();
+  }
+  return std::nullopt;
+}
+
+std::optional<Refusal> Memory::findArrays() {
+  SmallVector<MemIntrinsic *, 2> BlockOperations;
+  for (BasicBlock *BB : Flow.blocks())
+    for (Instruction &I : *BB) {
+      if (auto *Block = dyn_cast<MemIntrinsic>(&I))
+        BlockOperations.push_back(Block);
+      Value *Pointer = getLoadStorePointerOperand(&I);
+      if (!Pointer)
+        continue;
+      Addresses Locations = Ix.addresses(Pointer, BB);
+      if (Locations.empty() && isa<StoreInst>(I))
+        return Refusal{Refusal::NonAffineAddress, &I};
+      addSites(I, Pointer, isa<StoreInst>(I), getLoadStoreType(&I),
+               getLoadStoreAlignment(&I), Locations, Flow.reach(BB)->Domain);
+    }
+  for (MemIntrinsic *Block : BlockOperations)
+    if (std::optional<Refusal> R = addBlockOperation(*Block))
+      return R;
+
+  for (const auto &[Load, Instructions] : Fixed.usedLoads())
+    HoistedLoads.insert(Instructions.begin(), Instructions.end());
+  erase_if(Sites, [&](const Site &S) { return isHoisted(S.Inst); });
+
+  MapVector<std::pair<const Expr *, unsigned>, SmallVector<Site *, 8>> Groups;
+  for (Site &S : Sites)
+    Groups[{S.Location.Base, S.Location.RowLoad != nullptr}].push_back(&S);
+  if (Sites.size() > MaxSites || Groups.size() > MaxArrays)
+    return Refusal{Refusal::TooComplex};
+  for (const auto &[Key, Members] : Groups)
+    if (std::optional<Refusal> R = formArray(Members))
+      return R;
+
+  for (const Site &S : Sites)
+    if (S.Location.RowLoad)
+      for (const Site *Table : sites(S.Location.RowLoad, /*IsWrite=*/false))
+        if (Table->Cell.Target->IsWritten ||
+            Flow.reach(Table->Inst->getParent())->DependsOnData)
+          return Refusal{Refusal::NonAffineAddress, S.Inst};
+  return std::nullopt;
+}

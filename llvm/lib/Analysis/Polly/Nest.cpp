@@ -1,0 +1,204 @@
+//===- Nest.cpp - The model of a loop nest --------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Analysis/Polly/Nest.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+SmallVector<const Expr *, 4> Expr::inputs() const {
+  SmallVector<const Expr *, 4> Result;
+  if (K == Hoisted)
+    return Result;
+  if (Guard)
+    Result.push_back(Guard);
+  append_range(Result, Operands);
+  if (K == Read && Cell->Row)
+    Result.push_back(Cell->Row);
+  return Result;
+}
+
+SmallVector<const Expr *, 16> polly::postOrder(ArrayRef<const Expr *> Roots,
+                                               ArrayRef<const Expr *> Leaves) {
+  SmallVector<const Expr *, 16> Order;
+  SmallPtrSet<const Expr *, 16> Seen;
+  auto Visit = [&](auto &Self, const Expr *E) -> void {
+    if (!E || !Seen.insert(E).second)
+      return;
+    if (!is_contained(Leaves, E))
+      for (const Expr *Input : E->inputs())
+        Self(Self, Input);
+    Order.push_back(E);
+  };
+  for (const Expr *Root : Roots)
+    Visit(Visit, Root);
+  return Order;
+}
+
+bool Access::isObviouslySameCell(const Access &O) const {
+  return Target == O.Target && Ty == O.Ty &&
+         all_of(zip(Subscripts, O.Subscripts), [](auto Pair) {
+           return std::get<0>(Pair).isObviouslyEqualTo(std::get<1>(Pair));
+         });
+}
+
+Set Access::overlap(const Access &O, unsigned Copy, VarFilter Which) const {
+  if (Target != O.Target)
+    return Set::empty();
+  Set Result = Set::universe();
+  for (unsigned D = 0, E = Subscripts.size(); D != E; ++D) {
+    Aff Mine = Subscripts[D], Theirs = O.Subscripts[D].toCopy(Copy, Which);
+    if (D + 1 == E && (Width > 1 || O.Width > 1))
+      Result &= (Mine < Theirs + O.Width) & (Theirs < Mine + Width);
+    else
+      Result &= equals(Mine, Theirs);
+  }
+  return Result;
+}
+
+unsigned Statement::commonDepth(const Statement &O) const {
+  return std::mismatch(Loops.begin(), Loops.end(), O.Loops.begin(),
+                       O.Loops.end())
+             .first -
+         Loops.begin();
+}
+
+SmallVector<const Expr *, 16>
+Statement::nodes(ArrayRef<const Expr *> Leaves) const {
+  return postOrder({Guard, Stored, Write->Row}, Leaves);
+}
+
+bool Statement::setsErrno() const {
+  return any_of(nodes(), [](const Expr *E) { return E->SetsErrno; });
+}
+
+SmallVector<Access *, 8> Statement::accesses() const {
+  SmallVector<Access *, 8> Result{Write};
+  for (const Expr *E : nodes())
+    if (E->K == Expr::Read)
+      Result.push_back(E->Cell);
+  return Result;
+}
+
+Array *Nest::makeArray(Array::Kind K, std::string Name) {
+  Array &A = Arrays.emplace_back();
+  A.K = K;
+  A.Id = Arrays.size() - 1;
+  A.Name = std::move(Name);
+  return &A;
+}
+
+SmallVector<Interval, 3> Nest::subscriptBounds(const Array &A) const {
+  Var X{Var::Temporary};
+  SmallVector<Interval, 3> Result;
+  for (unsigned D = 0, E = A.Strides.size(); D != E; ++D) {
+    Set Values = Set::empty();
+    for (const Statement &S : Statements)
+      for (const Access *Use : S.accesses()) {
+        if (Use->Target != &A)
+          continue;
+        Aff First = Use->Subscripts[D];
+        Set Covered = D + 1 == E && Use->Width > 1
+                          ? (X >= First) & (X < First + Use->Width)
+                          : equals(X, First);
+        Values = (Values | (Use->Domain & Covered).projectOut(isCounter))
+                     .coalesce();
+      }
+    Result.push_back({Values.minimum(X, isNotParam).gist(Assumed.Context),
+                      Values.maximum(X, isNotParam).gist(Assumed.Context)});
+  }
+  return Result;
+}
+
+raw_ostream &polly::operator<<(raw_ostream &OS, const Access &A) {
+  OS << A.Target->Name << '[';
+  ListSeparator Comma;
+  for (const Aff &Subscript : A.Subscripts)
+    OS << Comma << Subscript;
+  return OS << ']';
+}
+
+/// Stops at a depth, since a graph can unfold into a far larger tree.
+static void printExpr(raw_ostream &OS, const Expr &E, unsigned Levels) {
+  switch (E.K) {
+  case Expr::LiveIn:
+    return E.Source->printAsOperand(OS, /*PrintType=*/false);
+  case Expr::Index:
+    OS << E.Function;
+    return;
+  case Expr::Member:
+    OS << '(' << E.Condition << ')';
+    return;
+  case Expr::Read:
+    OS << *E.Cell;
+    return;
+  case Expr::Hoisted:
+  case Expr::Lookup:
+    OS << "load";
+    break;
+  case Expr::Operation:
+    if (auto *Call = dyn_cast_or_null<CallInst>(E.Source))
+      OS << Call->getCalledOperand()->getName();
+    else
+      OS << Instruction::getOpcodeName(E.Opcode);
+  }
+  OS << '(';
+  ListSeparator Comma;
+  if (!Levels)
+    OS << "...";
+  else
+    for (const Expr *Operand : E.Operands)
+      printExpr(OS << Comma, *Operand, Levels - 1);
+  OS << ')';
+}
+
+raw_ostream &polly::operator<<(raw_ostream &OS, const Expr &E) {
+  printExpr(OS, E, /*Levels=*/8);
+  return OS;
+}
+
+void Nest::print(raw_ostream &OS) const {
+  for (auto [I, P] : enumerate(Parameters)) {
+    OS << "  parameter " << Var::param(I).name() << " = ";
+    if (P.Integer)
+      OS << *P.Integer << '\n';
+    else
+      OS << Polynomial(P.Product, 1) << '\n';
+  }
+  for (const Array &A : Arrays) {
+    if (A.K == Array::Scalar)
+      continue;
+    OS << (A.K == Array::Rows ? "  rows " : "  array ") << A.Name
+       << ", strides ";
+    interleaveComma(A.Strides, OS);
+    OS << '\n';
+  }
+  for (const Statement &S : Statements) {
+    OS << "  S" << S.Id << ": " << *S.Write << " = " << *S.Stored;
+    if (S.Guard)
+      OS << " if " << *S.Guard;
+    OS << "\n      for " << S.Domain.gist(Assumed.Context) << '\n';
+  }
+  OS << "  assume " << Assumed.Context << '\n';
+  for (const RangeAssumption &R : Assumed.Ranges) {
+    OS << "  assume " << R.Min << " <= ";
+    ListSeparator Plus(" + ");
+    for (const auto &[Stride, Bounds] : R.Values)
+      OS << Plus << '(' << Stride << ") * [" << Bounds.Min << ", " << Bounds.Max
+         << ']';
+    OS << " <= " << R.Max << '\n';
+  }
+  for (const HoistedLoad &L : Assumed.Loads)
+    OS << "  assume invariant " << *L.Load << '\n';
+  for (auto [A, B] : Assumed.Disjoint)
+    OS << "  assume disjoint " << A->Name << ", " << B->Name << '\n';
+}

@@ -1,0 +1,56 @@
+//===- Refusal.cpp - Why a nest is left as it was -------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Analysis/Polly/Refusal.h"
+#include "llvm/Support/ErrorHandling.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
+  switch (Reason) {
+  case Refusal::IrregularLoop:
+    return {"IrregularLoop", "a loop has more than one way in or out"};
+  case Refusal::UnsupportedInstruction:
+    return {"UnsupportedInstruction", "this operation cannot be reordered"};
+  case Refusal::UnsupportedType:
+    return {"UnsupportedType", "this value has a type that is not supported"};
+  case Refusal::UnknownCall:
+    return {"UnknownCall", "this call may access memory or not return"};
+  case Refusal::OrderedAccess:
+    return {"OrderedAccess", "this access is volatile or atomic"};
+  case Refusal::NonAffineBound:
+    return {"NonAffineBound",
+            "the number of iterations of this loop is not a linear function "
+            "of outer counters and of values that the nest leaves unchanged"};
+  case Refusal::NonAffineAddress:
+    return {"NonAffineAddress",
+            "this address is not a linear function of the loop counters"};
+  case Refusal::UnsafeInvariantLoad:
+    return {"UnsafeInvariantLoad",
+            "this size or pointer cannot be loaded safely ahead of the nest"};
+  case Refusal::TooComplex:
+    return {"TooComplex", "the nest exceeds a limit on its size"};
+  case Refusal::OutOfBudget:
+    return {"OutOfBudget", "the compile-time budget ran out"};
+  case Refusal::Pragma:
+    return {"Pragma", "a loop pragma asks for something else"};
+  case Refusal::ExcludedFunction:
+    return {"ExcludedFunction",
+            "the function is cold, optimized for size, instrumented by a "
+            "sanitizer or strict about floating point"};
+  case Refusal::NoGain:
+    return {"NoGain", "nothing to gain"};
+  case Refusal::FailedVerification:
+    return {"FailedVerification", "the plan did not pass the final check"};
+  }
+  llvm_unreachable("unknown reason");
+}
+
+StringRef Refusal::name() const { return describe(Reason).first; }
+StringRef Refusal::message() const { return describe(Reason).second; }

@@ -1,0 +1,135 @@
+//===- Assignments.cpp - The leaves of a program --------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+#include "llvm/Transforms/Polly/Plan/Transformations.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+Cell Lowering::bufferCell(const Layout &L, ArrayRef<Formula> Subscripts) const {
+  Cell Result;
+  Result.BufferIndex = L.BufferIndex;
+  Result.Ty = Out.Buffers[L.BufferIndex].Ty;
+  Result.Alignment = Info.N.Root->getHeader()->getDataLayout().getABITypeAlign(Result.Ty);
+  for (auto [Dimension, Least] : L.Kept)
+    Result.Subscripts.push_back(Formula(Formula::Subtract, {Subscripts[Dimension], Least}));
+  return Result;
+}
+
+/// Finds the storage of \p A, and if that is registers, which are in use.
+std::pair<Cell, const Set *>
+Lowering::locate(const Access &A, const State &Here,
+                 function_ref<Formula(const Aff &)> Lower) {
+  for (const auto &[Held, L] : Here.Held)
+    if (Held->isObviouslySameCell(A))
+      return {bufferCell(L, {}), &L.Live};
+  if (A.Target->K != Array::Scalar) {
+    Cell Result{A.Target, 0, {}, A.Ty, A.Alignment, A.Row};
+    for (const Aff &Subscript : A.Subscripts)
+      Result.Subscripts.push_back(Lower(Subscript));
+    return {Result, nullptr};
+  }
+  const Layout &L = Here.Scalars.at(A.Target->Id);
+  std::vector<Formula> Subscripts(A.Subscripts.size());
+  for (auto [Dimension, Least] : L.Kept)
+    Subscripts[Dimension] = Lower(A.Subscripts[Dimension]);
+  return {bufferCell(L, Subscripts), &L.Live};
+}
+
+AstNode Lowering::assign(const Request &What, const Set &All, const State &Here) {
+  Set Instances = All & Here.Context;
+  if (Instances.isEmpty())
+    return {};
+  auto A = std::make_shared<Assignment>();
+  A->Stored = What.Stored;
+  A->Guard = What.Guard;
+  A->Location = What.For->Location;
+
+  SmallVector<Var, 4> Counters;
+  for (unsigned Depth = 0; Depth < What.For->depth(); ++Depth)
+    if (Instances.involves([&](Var V) { return V == Var::counter(Depth); }))
+      Counters.push_back(Var::counter(Depth));
+  auto Solution = Instances.solve(Counters);
+  if (!Solution) {
+    Failed = true;
+    return {};
+  }
+  std::map<Var, Formula> Values;
+  for (auto [Counter, F] : zip(Counters, *Solution))
+    Values[Counter] = Formula(F);
+
+  Set Active = Instances.projectOut(isCounter).coalesce();
+  Set Any = Here.Tile ? Active.projectOut(isRowOrLane).coalesce() : Active;
+  if (Here.Tile) {
+    // A full tile also keeps clear of the borders of what it reads.
+    Set Interior = Instances;
+    if (What.Stored == What.For->Stored)
+      for (const Linear &C : Info[What.For].Interior)
+        Interior &= Aff(C) >= 0;
+    if (Here.Partial) {
+      Set Missing = (Any & Here.Shape) - Interior.projectOut(isCounter);
+      *Here.Partial = (*Here.Partial | Missing.projectOut([&](Var V) {
+                        return isRowOrLane(V) ||
+                               (V.K == Var::Time &&
+                                V.Index >= NumBlockTimes + Here.LoopsOutsideTile);
+                      })).coalesce();
+      A->Mask = Formula(Active.gist(Any & Here.Shape));
+    } else {
+      Instances = Interior;
+    }
+  }
+
+  auto Lower = [&](const Aff &F) {
+    return Formula(F.numPieces() > 1 ? F.gist(Instances) : F).substitute(Values);
+  };
+  const Set *Live = What.Live;
+  if (What.Write)
+    std::tie(A->Target, Live) = locate(*What.Write, Here, Lower);
+  else
+    A->Target = What.Target;
+  if (Here.Partial && !A->Target.Memory &&
+      Out.Buffers[A->Target.BufferIndex].Place == Buffer::Registers)
+    A->KeepsIdleLanes = !(*Live & Any).isSubsetOf(Active);
+
+  SmallVector<const Expr *, 4> Leaves;
+  for (const auto &[P, L] : Here.Packed) {
+    if (P->User != What.For || What.Stored != What.For->Stored)
+      continue;
+    const Axis &Along = P->AlongLanes ? Here.Tile->Lanes : Here.Tile->Rows;
+    std::vector<Formula> Subscripts{Along.Time};
+    for (unsigned Depth : P->Depths)
+      Subscripts.push_back(Lower(Var::counter(Depth)));
+    Cell &Packed = A->Reads[P->Operand] = bufferCell(L, Subscripts);
+    Packed.Subscripts.push_back(P->AlongLanes ? Var::lane() : Var::row());
+    Packed.IsPadded = true;
+    Leaves.push_back(P->Operand);
+  }
+  uint64_t Operations = 0;
+  for (const Expr *E : postOrder({A->Guard, A->Stored, A->Target.Row}, Leaves)) {
+    Operations += E->K != Expr::LiveIn;
+    if (is_contained(Leaves, E))
+      continue;
+    if (E->K == Expr::Read)
+      A->Reads[E] = locate(*E->Cell, Here, Lower).first;
+    else if (E->K == Expr::Index)
+      A->Formulas[E] = Lower(E->Function);
+    else if (E->K == Expr::Member)
+      A->Formulas[E] = Formula(E->Condition.gist(Instances)).substitute(Values);
+  }
+  Size += Operations * (Here.Tile ? Here.Tile->Rows.Size * Here.Tile->Lanes.Size /
+                                        Here.Tile->LanesPerVector
+                                  : 1);
+
+  AstNode Node;
+  Node.K = AstNode::Assign;
+  Node.Write = std::move(A);
+  return when(Formula(Any.gist(Here.Context)), std::move(Node));
+}

@@ -1,0 +1,71 @@
+//===- Guard.cpp - Assumptions as formulas --------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Ast/Ast.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+static std::vector<RangeCheck> lower(ArrayRef<RangeAssumption> Ranges,
+                                     const Set &Known) {
+  std::vector<RangeCheck> Result;
+  for (const RangeAssumption &R : Ranges) {
+    Result.push_back({Formula(R.Applies.gist(Known)), {}, R.Min, R.Max});
+    for (const auto &[Stride, Bounds] : R.Values)
+      Result.back().Terms.push_back(
+          {Stride, {Formula(Bounds.Min), Formula(Bounds.Max)}});
+  }
+  return Result;
+}
+
+/// The number of values that the counter of \p L takes, if the context holds.
+static Formula extentOf(const NestLoop &L, const Set &Context) {
+  Var Counter = Var::counter(L.Depth);
+  return Formula((L.Iterations.maximum(Counter, isCounter) -
+                  L.Iterations.minimum(Counter, isCounter) + 1)
+                     .orElse(0)
+                     .gist(Context));
+}
+
+Guard polly::buildGuard(const Survey &Info, const Thresholds &AtLeast) {
+  const Nest &N = Info.N;
+  const Set &Context = N.Assumed.Context;
+  Guard Result;
+  for (auto [L, Least] : AtLeast.Extents)
+    Result.IsLongEnough = Formula(
+        Formula::And,
+        {Result.IsLongEnough,
+         Formula(Formula::LessOrEqual, {int64_t(Least), extentOf(*L, Context)})});
+  for (const NestLoop *L :
+       Info.busiest(Group(make_pointer_range(N.Statements)))[0]->Loops)
+    Result.WorkFactors.push_back(extentOf(*L, Context));
+  Result.LeastWork = AtLeast.Work;
+  Result.LeastBytes = AtLeast.Bytes;
+
+  Result.Context = Formula(Context);
+  Result.Ranges = lower(N.Assumed.Ranges, Context);
+  // These come before the check of the context, and cannot rely on it.
+  for (const HoistedLoad &H : N.Assumed.Loads)
+    Result.Loads.push_back({&H, Formula(H.Safe), lower(H.Ranges, Set::universe())});
+
+  for (const Array &A : N.Arrays) {
+    if (A.K == Array::Scalar)
+      continue;
+    Guard::Extent Extent{&A, 0, {}};
+    Set Accessed = Set::empty();
+    for (const Statement &S : N.Statements)
+      for (const Access *Use : Info[&S].Accesses)
+        if (Use->Target == &A)
+          Accessed = (Accessed | Use->Domain.projectOut(isCounter)).coalesce();
+    Extent.IsAccessed = Formula(Accessed.gist(Context));
+    for (const Interval &Bounds : N.subscriptBounds(A))
+      Extent.Subscripts.push_back({Formula(Bounds.Min), Formula(Bounds.Max)});
+    Result.Extents.push_back(std::move(Extent));
+  }
+  return Result;
+}

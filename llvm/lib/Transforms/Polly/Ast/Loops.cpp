@@ -1,0 +1,344 @@
+//===- Loops.cpp - The loops and tiles of a program -----------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+#include "llvm/Transforms/Polly/Plan/Transformations.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+/// In operations, each counted once for every row and vector.
+static constexpr uint64_t MaxSize = 6000;
+
+AstNode Lowering::block(std::vector<AstNode> Children) {
+  erase_if(Children, [](const AstNode &Child) { return Child.isEmpty(); });
+  if (Children.size() == 1)
+    return std::move(Children[0]);
+  AstNode Node;
+  Node.Children = std::move(Children);
+  return Node;
+}
+
+AstNode Lowering::when(Formula Condition, AstNode Then) {
+  if (Condition.isConstant(1) || Then.isEmpty())
+    return Then;
+  AstNode Node;
+  Node.K = AstNode::If;
+  Node.Arguments = {std::move(Condition)};
+  Node.Children.push_back(std::move(Then));
+  return Node;
+}
+
+Var Lowering::newTime(const State &Here) const {
+  return {Var::Time, uint16_t(NumBlockTimes + Here.NumLoops)};
+}
+
+static bool isInstanceVariable(Var V) { return isCounter(V) || isRowOrLane(V); }
+
+/// The bounds that the convex set \p Values puts on \p Time.
+static std::optional<FormulaInterval> boundsOf(const Set &Values, Var Time,
+                                               const Set &Context) {
+  auto Constraints = Values.gist(Context).constraints();
+  if (!Constraints)
+    Constraints = Values.constraints();
+  if (!Constraints)
+    return std::nullopt;
+  std::optional<Formula> Ends[2];
+  for (Linear C : *Constraints) {
+    int64_t Coefficient = C[Time];
+    if (!Coefficient)
+      continue;
+    C.Coefficients.erase(Time);
+    bool IsUpper = Coefficient < 0;
+    if (!IsUpper) {
+      // a*t + r >= 0 gives t >= floor((a - 1 - r) / a).
+      for (auto &Term : C.Coefficients)
+        Term.second *= -1;
+      C.Constant = Coefficient - 1 - C.Constant;
+    }
+    Formula End(Formula::FloorDivide, {Formula(C), std::abs(Coefficient)});
+    Ends[IsUpper] = Ends[IsUpper] ? Formula(IsUpper ? Formula::Min : Formula::Max,
+                                            {*Ends[IsUpper], End})
+                                  : End;
+  }
+  if (!Ends[0] || !Ends[1])
+    return std::nullopt;
+  return FormulaInterval{*Ends[0], *Ends[1]};
+}
+
+/// Loops over the values of \p Time for which there are instances, and perhaps
+/// over some between them.
+AstNode Lowering::scan(Var Time, State Here, Body Inside,
+                       function_ref<void(AstNode &)> Decorate) {
+  auto IsTime = [&](Var V) { return V == Time; };
+  Set Exact = Set::empty();
+  for (const auto &[Id, Instances] : Here.Instances)
+    Exact |= Instances.projectOut(isInstanceVariable);
+  Exact = (Exact & Here.Context).coalesce();
+  Set Values = Set::empty();
+  for (const Set &Part : Exact.disjuncts())
+    if (!Part.isEmpty())
+      Values |= Part.hull();
+  SmallVector<Set, 2> Parts = Values.coalesce().disjuncts();
+  if (Parts.empty())
+    return {};
+
+  Set Entered = Exact.projectOut(IsTime).coalesce();
+  if (Entered.numDisjuncts() > 1)
+    Entered = Entered.hull();
+  Formula Test(Entered.gist(Here.Context));
+  Here.Context &= Entered;
+
+  std::optional<FormulaInterval> Range;
+  for (const Set &Part : Parts) {
+    std::optional<FormulaInterval> Own = boundsOf(Part, Time, Here.Context);
+    if (!Own) {
+      Failed = true;
+      return {};
+    }
+    if (Parts.size() > 1) {
+      Formula Applies(Part.projectOut(IsTime).hull().gist(Here.Context));
+      constexpr auto Far = int64_t(4 * MaxCounter);
+      Own = {Formula(Formula::Select, {Applies, Own->Min, Far}),
+             Formula(Formula::Select, {Applies, Own->Max, -Far})};
+    }
+    Range = Range ? FormulaInterval{Formula(Formula::Min, {Range->Min, Own->Min}),
+                                    Formula(Formula::Max, {Range->Max, Own->Max})}
+                  : Own;
+  }
+  // Each end is a bound of a part that applies, though not always a point of it.
+  if (Parts.size() == 1)
+    Here.Context &= Parts[0];
+  else
+    for (const Linear &C : Values.hull().constraints().value_or(SmallVector<Linear, 8>()))
+      if (C[Time]) {
+        Set Half = Aff(C) >= 0;
+        Here.Context &= Half;
+        Linear Rest = C;
+        Rest.Coefficients.erase(Time);
+        int64_t Coefficient = C[Time];
+        Aff End = Coefficient < 0 ? Aff(Rest).floorDiv(-Coefficient)
+                                  : -Aff(Rest).floorDiv(Coefficient);
+        Formula &Bound = Coefficient < 0 ? Range->Max : Range->Min;
+        Bound = Formula(Coefficient < 0 ? Formula::Min : Formula::Max,
+                        {Bound, Formula(End)});
+      }
+
+  ++Here.NumLoops;
+  AstNode Node;
+  Node.K = AstNode::For;
+  Node.Bound = Time;
+  Node.Arguments = {Range->Min, Range->Max};
+  Node.Children.push_back(Inside(Here));
+  if (Node.Children[0].isEmpty())
+    return {};
+  Decorate(Node);
+  Size += 10;
+  return when(std::move(Test), std::move(Node));
+}
+
+AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
+  const Axis &Scan = Node.Scan;
+  Var Time = Scan.Size > 1 ? Scan.Time : newTime(Here);
+  auto IsTiny = [&](const PlanNode &Loop) {
+    const Statement &S = *Loop.Statements[0];
+    return Loop.Scan.Size == 1 && Info.isTiny(S.Loops[*Loop.Scan[S].Depth]);
+  };
+  bool IsInnermost = true;
+  Node.Children[0].walk([&](const PlanNode &Inner) {
+    IsInnermost &= Inner.K != PlanNode::Tile &&
+                   (Inner.K != PlanNode::Loop || IsTiny(Inner));
+  });
+
+  // Statements that never run in the same pass, such as those of even and odd
+  // time steps, get an innermost loop each, with no test inside.
+  SmallVector<std::pair<Set, State>, 2> Cases;
+  for (const auto &[Id, Instances] : Here.Instances) {
+    const Statement &S = Info.N.Statements[Id];
+    Set When = IsInnermost && Here.Instances.size() > 1
+                   ? Instances.projectOut(isInstanceVariable)
+                   : Set::universe();
+    State Own = Here;
+    Own.Instances = {{Id, Instances & (Scan.Size > 1 ? Scan.block(S)
+                                                     : equals(Aff(Scan[S].Position), Time))}};
+    erase_if(Cases, [&](std::pair<Set, State> &Case) {
+      if ((Case.first & When).isEmpty())
+        return false;
+      When = (When | Case.first).coalesce();
+      Own.Instances.merge(Case.second.Instances);
+      return true;
+    });
+    Cases.emplace_back(When, std::move(Own));
+  }
+
+  std::vector<AstNode> Steps, Loops;
+  Frames.push_back({&Here, &Steps});
+  for (const auto &[When, Case] : Cases)
+    Loops.push_back(scan(
+        Time, Case, [&](const State &Inner) { return lower(Node.Children[0], Inner); },
+        [&](AstNode &For) {
+          bool HasLanes = Here.Tile && Here.Tile->Lanes.Size > 1;
+          bool IsCold = Here.IsBorder || Here.Partial;
+          For.IsParallel = IsInnermost && Verified.ParallelLoops.contains(&Node);
+          if (IsTiny(Node) && !IsCold)
+            For.Treatment = AstNode::AsTheyLike;
+          else if (!IsInnermost || (IsCold && (HasLanes || !Here.Tile)))
+            For.Treatment = AstNode::LeaveAlone;
+          else if (HasLanes)
+            For.Treatment = Node.Statements.size() == 1 && Info[Node.Statements[0]].Nodes.size() < 12 &&
+                                    Node.Children[0].K == PlanNode::Leaf
+                                ? AstNode::Unroll : AstNode::LeaveAlone;
+          else if (Here.Tile)
+            For.Treatment = AstNode::VectorizeOnly;
+        }));
+  Frames.pop_back();
+  append_range(Steps, Loops);
+  return block(std::move(Steps));
+}
+
+/// Lowers the inside of a tile with masks, and again without if it can be full.
+AstNode Lowering::lockstep(const PlanNode &Tile, bool HasRows, bool HasLanes,
+                           State Here, Body Inside) {
+  AstNode Node;
+  Node.K = AstNode::Tile;
+  Here.Tile = &Tile;
+  Here.LoopsOutsideTile = Here.NumLoops;
+  Here.Shape = Set::universe();
+  auto AddAxis = [&](const Axis &A, Var Offset) {
+    Set Offsets = (Offset >= 0) & (Offset < Aff(A.Size));
+    Here.Shape &= Offsets;
+    for (auto &[Id, Instances] : Here.Instances)
+      Instances &= Offsets & equals(Aff(A[Info.N.Statements[Id]].Position),
+                                   A.origin() + Offset);
+  };
+  if (HasRows) {
+    AddAxis(Tile.Rows, Var::row());
+    Node.Rows = Tile.Rows.Size;
+  }
+  if (HasLanes) {
+    AddAxis(Tile.Lanes, Var::lane());
+    Out.VectorBits = Info.Target.VectorBits;
+    Node.LanesPerVector = Tile.LanesPerVector;
+    Node.Vectors = Tile.Lanes.Size / Tile.LanesPerVector;
+  }
+
+  Set Partial = Set::empty();
+  Here.Partial = &Partial;
+  uint64_t SizeBefore = Size;
+  AstNode Masked = Inside(Here);
+  Here.Partial = nullptr;
+  if (Partial.isEmpty()) {
+    Size = SizeBefore;
+    Node.Children.push_back(Inside(Here));
+  } else if (Here.Context.isSubsetOf(Partial)) {
+    Node.Children.push_back(std::move(Masked));
+  } else {
+    AstNode &Choice = Node.Children.emplace_back();
+    Choice.K = AstNode::If;
+    Choice.Arguments = {Formula(Partial.gist(Here.Context))};
+    Choice.Children.push_back(std::move(Masked));
+    Choice.Children.push_back(Inside(Here));
+  }
+  return Node;
+}
+
+AstNode Lowering::lowerTile(const PlanNode &Node, const State &Entry) {
+  State Here = Entry;
+  Set Any = Set::empty();
+  for (const auto &[Id, Instances] : Here.Instances)
+    Any |= Instances.projectOut(isCounter);
+  Any = Any.coalesce();
+  if (Any.numDisjuncts() > 1)
+    Any = Any.hull();
+  Formula Test(Any.gist(Here.Context));
+  Here.Context &= Any;
+
+  std::vector<AstNode> Steps;
+  for (const Pack &P : Node.Packs)
+    if (Here.Instances.count(P.User->Id))
+      Steps.push_back(lowerPack(Node, P, Here));
+  Steps.push_back(lockstep(Node, Node.Rows.Size > 1, Node.Lanes.Size > 1, Here,
+                           [&](const State &Inner) { return lower(Node.Children[0], Inner); }));
+  return when(std::move(Test), block(std::move(Steps)));
+}
+
+AstNode Lowering::lower(const PlanNode &Node, State Here) {
+  Failed |= Size > MaxSize || IslContext::hasFailed();
+  for (auto It = Here.Instances.begin(); It != Here.Instances.end();) {
+    bool Enters = Node.contains(&Info.N.Statements[It->first]);
+    if (auto Filter = Node.Filters.find(It->first); Enters && Filter != Node.Filters.end()) {
+      It->second = (It->second & Filter->second).coalesce();
+      Enters = !(It->second & Here.Context).isEmpty();
+    }
+    It = Enters ? std::next(It) : Here.Instances.erase(It);
+  }
+  if (Failed || Here.Instances.empty())
+    return {};
+  Here.IsBorder |= Node.BorderWidth.value_or(0) > 0;
+
+  std::vector<AstNode> Steps, After;
+  for (const Array *Scalar : Node.Private)
+    providePrivate(Scalar, Here, Steps);
+  for (const Access *Held : Node.Held)
+    hold(Held, Here, Steps, After);
+  switch (Node.K) {
+  case PlanNode::Leaf: {
+    const Statement *S = Node.Statements[0];
+    Steps.push_back(assign({S, S->Stored, S->Guard, S->Write, {}},
+                           Here.Instances.at(S->Id), Here));
+    break;
+  }
+  case PlanNode::Sequence:
+    for (const PlanNode &Child : Node.Children)
+      Steps.push_back(lower(Child, Here));
+    break;
+  case PlanNode::Loop:
+    Steps.push_back(lowerLoop(Node, Here));
+    break;
+  case PlanNode::Tile:
+    Steps.push_back(lowerTile(Node, Here));
+    break;
+  }
+  append_range(Steps, After);
+  return block(std::move(Steps));
+}
+
+/// Whether no formula can overflow. A variable is at most a counter, skewed.
+static bool isSafe(const AstNode &Node) {
+  auto Fits = [](const Formula &F) {
+    return !F.involves(isCounter) && F.magnitude(16 * MaxCounter) < 0x1p62;
+  };
+  if (const Assignment *A = Node.Write.get())
+    return Fits(A->Mask) && all_of(A->Target.Subscripts, Fits) &&
+           all_of(make_second_range(A->Formulas), Fits) &&
+           all_of(make_second_range(A->Reads),
+                  [&](const Cell &C) { return all_of(C.Subscripts, Fits); });
+  return all_of(Node.Arguments, Fits) && all_of(Node.Children, isSafe);
+}
+
+bool Lowering::run(const PlanNode &Root) {
+  State All;
+  All.Context = Info.N.Assumed.Context;
+  if (All.Context.numDisjuncts() > 1)
+    All.Context = All.Context.hull();
+  for (const Statement &S : Info.N.Statements)
+    All.Instances[S.Id] = S.Domain;
+  Out.Body = lower(Root, All);
+  return !Failed && Size <= MaxSize && isSafe(Out.Body);
+}
+
+OrRefusal<std::unique_ptr<Ast>> polly::buildAst(const Survey &Info,
+                                                const Plan &Chosen,
+                                                const Verdict &Verified) {
+  auto Result = std::make_unique<Ast>();
+  if (!Lowering(Info, Verified, *Result).run(Chosen.Root) ||
+      (Result->usesHeap() && !Info.Opts.AllowHeap))
+    return Refusal{Refusal::TooComplex};
+  Result->Checks = buildGuard(Info, Chosen.AtLeast);
+  return Result;
+}

@@ -1,0 +1,119 @@
+//===- Lowering.h - From a plan to a program --------------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Walks down the plan with the instances that reach each node. A loop ties
+/// their position to a new variable, and scans the values that this can take.
+/// At a leaf the variables determine the counters. Loops are never duplicated
+/// to separate cases, so the program is linear in the size of the plan.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TRANSFORMS_POLLY_AST_LOWERING_H
+#define LLVM_LIB_TRANSFORMS_POLLY_AST_LOWERING_H
+
+#include "llvm/Transforms/Polly/Ast/Ast.h"
+
+namespace llvm::polly {
+
+class Lowering {
+public:
+  Lowering(const Survey &Info, const Verdict &Verified, Ast &Out)
+      : Info(Info), Verified(Verified), Out(Out) {}
+
+  /// Fails if the program would be too large, or could overflow.
+  bool run(const PlanNode &Root);
+
+private:
+  /// How the cells of an array map to a buffer.
+  struct Layout {
+    unsigned BufferIndex;
+    /// The subscripts that the buffer keeps, each with its least value.
+    SmallVector<std::pair<unsigned, Var>, 3> Kept;
+    /// For registers, the rows and lanes that are in use.
+    Set Live;
+  };
+  struct State {
+    /// By the Id of the statement. Missing if there are none.
+    std::map<unsigned, Set> Instances;
+    /// What the code around has established. Convex.
+    Set Context;
+    unsigned NumLoops = 0;
+    bool IsBorder = false;
+
+    const PlanNode *Tile = nullptr;
+    /// The rows and lanes that the tile has.
+    Set Shape;
+    /// Where to gather the tiles that lack an instance. Null in a full tile.
+    Set *Partial = nullptr;
+    unsigned LoopsOutsideTile = 0;
+
+    std::map<unsigned, Layout> Scalars;
+    SmallVector<std::pair<const Access *, Layout>, 2> Held;
+    SmallVector<std::pair<const Pack *, Layout>, 2> Packed;
+  };
+  /// A loop around the current node, and what must precede it.
+  struct Frame {
+    const State *Entry;
+    std::vector<AstNode> *Prologue;
+  };
+  /// What to assign, before its cells are located.
+  struct Request {
+    const Statement *For;
+    const Expr *Stored, *Guard;
+    /// The target, unless it is given as a cell.
+    const Access *Write;
+    Cell Target;
+    const Set *Live = nullptr;
+  };
+  using Body = function_ref<AstNode(const State &)>;
+
+  // Loops.cpp
+  AstNode lower(const PlanNode &Node, State Here);
+  AstNode lowerLoop(const PlanNode &Node, const State &Here);
+  AstNode scan(Var Time, State Here, Body Inside,
+               function_ref<void(AstNode &)> Decorate);
+  AstNode lowerTile(const PlanNode &Node, const State &Here);
+  AstNode lockstep(const PlanNode &Tile, bool HasRows, bool HasLanes,
+                   State Here, Body Inside);
+  Var newTime(const State &Here) const;
+  static AstNode block(std::vector<AstNode> Children);
+  static AstNode when(Formula Condition, AstNode Then);
+
+  // Assignments.cpp
+  AstNode assign(const Request &What, const Set &Instances, const State &Here);
+  std::pair<Cell, const Set *> locate(const Access &A, const State &Here,
+                                      function_ref<Formula(const Aff &)> Lower);
+  Cell bufferCell(const Layout &L, ArrayRef<Formula> Subscripts) const;
+
+  // Buffers.cpp
+  unsigned addBuffer(std::string Name, Type *Ty, std::vector<Formula> Extents,
+                     bool IsRegisters = false);
+  Layout addLayout(std::string Name, Type *Ty, const Set &Cells, unsigned Rank,
+                   const Set &Context, std::vector<AstNode> &Prologue,
+                   unsigned Innermost = 1);
+  void providePrivate(const Array *Scalar, State &Here,
+                      std::vector<AstNode> &Before);
+  void hold(const Access *Held, State &Here, std::vector<AstNode> &Before,
+            std::vector<AstNode> &After);
+  AstNode lowerPack(const PlanNode &Tile, const Pack &P, State &Here);
+  Var newTemporary() { return {Var::Temporary, uint16_t(NumTemporaries++)}; }
+
+  const Survey &Info;
+  const Verdict &Verified;
+  Ast &Out;
+  SmallVector<Frame, 8> Frames;
+  /// The first are the subscripts of a buffer whose layout is being found.
+  unsigned NumTemporaries = MaxDepth + 1;
+  uint64_t StackBytes = 0, Size = 0;
+  bool Failed = false;
+};
+
+} // namespace llvm::polly
+
+#endif // LLVM_LIB_TRANSFORMS_POLLY_AST_LOWERING_H

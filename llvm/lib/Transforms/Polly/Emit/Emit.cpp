@@ -1,0 +1,204 @@
+//===- Emit.cpp - The only step that writes IR ----------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Emitter.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Transforms/Utils/BuildLibCalls.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+bool polly::isDone(const Loop &L) { return findOptionMDForLoop(&L, DoneKey); }
+
+static void emitNode(Emitter &E, const AstNode &Node, const Lockstep &Shape) {
+  IRBuilder<> &B = E.B;
+  auto Argument = [&](unsigned I) { return E.emitInteger(Node.Arguments[I]); };
+  auto Slot = [&] {
+    return B.CreateGEP(B.getInt64Ty(), E.Buffers[Node.BufferIndex].Base, Argument(0));
+  };
+  auto EmitFirst = [&] { emitNode(E, Node.Children[0], Shape); };
+  switch (Node.K) {
+  case AstNode::Block:
+    for (const AstNode &Child : Node.Children)
+      emitNode(E, Child, Shape);
+    return;
+  case AstNode::If:
+    if (Node.Children.size() == 1)
+      return E.emitIf(E.emitCondition(Node.Arguments[0]), EmitFirst);
+    return E.emitIf(E.emitCondition(Node.Arguments[0]), EmitFirst,
+                    [&] { emitNode(E, Node.Children[1], Shape); });
+  case AstNode::For: {
+    MDNode *Group = Node.IsParallel && !E.AccessGroup
+                        ? MDNode::getDistinct(B.getContext(), {}) : nullptr;
+    SaveAndRestore InLoop(E.AccessGroup, Group ? Group : E.AccessGroup);
+    Value *First = Argument(0), *Last = Argument(1);
+    E.emitLoop(First, Last, [&](Value *Time) {
+      E.Variables[Node.Bound] = Time;
+      EmitFirst();
+    }, Node.Treatment, Group);
+    return;
+  }
+  case AstNode::Let:
+    E.Variables[Node.Bound] = Argument(0);
+    return;
+  case AstNode::Fetch:
+    E.Variables[Node.Bound] = B.CreateLoad(B.getInt64Ty(), Slot());
+    return;
+  case AstNode::Note: {
+    Value *Address = Slot();
+    B.CreateStore(Argument(1), Address);
+    return;
+  }
+  case AstNode::Tile:
+    return emitNode(E, Node.Children[0],
+                    {Node.Rows, Node.Vectors, ElementCount::getFixed(Node.LanesPerVector)});
+  case AstNode::Assign:
+    return emitAssignment(E, *Node.Write, Shape);
+  }
+}
+
+/// Tells LLVM what the guard has established: that no two arrays overlap.
+static void addAliasScopes(Emitter &E) {
+  MDBuilder MD(E.B.getContext());
+  MDNode *Domain = MD.createAnonymousAliasScopeDomain("polly");
+  SmallVector<Emitter::Storage *, 8> Stores;
+  SmallVector<Metadata *, 8> Scopes;
+  for (Emitter::Storage &S : concat<Emitter::Storage>(E.Arrays, E.Buffers))
+    if (!S.Strides.empty()) {
+      Stores.push_back(&S);
+      Scopes.push_back(MD.createAnonymousAliasScope(Domain));
+    }
+  for (auto [S, Scope] : zip(Stores, Scopes)) {
+    SmallVector<Metadata *, 8> Others = Scopes;
+    erase(Others, Scope);
+    S->Scope = MDNode::get(E.B.getContext(), Scope);
+    S->OtherScopes = MDNode::get(E.B.getContext(), Others);
+  }
+}
+
+static void emitFastPath(Emitter &E, Value *Heap) {
+  IRBuilder<> &B = E.B;
+  // Lifetimes let the nests of a function share their stack space.
+  SmallVector<Value *, 4> Locals;
+  for (auto [Buf, S] : zip(E.Program.Buffers, E.Buffers))
+    if (Buf.Place == Buffer::Stack && !Buf.Extents.empty())
+      Locals.push_back(S.Base);
+  for (Value *Local : Locals)
+    B.CreateLifetimeStart(Local);
+  addAliasScopes(E);
+  E.SawNegative = E.newLocal(B.getInt32Ty(), "negative");
+  B.CreateStore(B.getInt32(0), E.SawNegative);
+
+  emitNode(E, E.Program.Body, {});
+
+  for (Value *Local : Locals)
+    B.CreateLifetimeEnd(Local);
+  if (Heap)
+    B.CreateCall(getOrInsertLibFunc(E.F.getParent(), E.TLI, LibFunc_free,
+                                    B.getVoidTy(), B.getPtrTy()), Heap);
+  if (E.SquareRoot)
+    E.emitIf(B.CreateIsNotNull(B.CreateLoad(B.getInt32Ty(), E.SawNegative)), [&] {
+      B.CreateCall(E.SquareRoot->getCalledFunction(),
+                   ConstantFP::get(E.SquareRoot->getType(), -1.0))
+          ->setCallingConv(E.SquareRoot->getCallingConv());
+    });
+}
+
+/// Makes the code after the nest take its values from whichever version ran.
+static void mergeLiveOuts(Emitter &E, BasicBlock *Exiting, BasicBlock *Join) {
+  IRBuilder<> &B = E.B;
+  for (const LiveOut &Out : E.N.LiveOuts) {
+    Type *Ty = Out.Definition->getType();
+    Value *Fast = PoisonValue::get(Ty);
+    for (auto [Part, Scalar] : enumerate(Out.Parts)) {
+      auto It = E.Program.Results.find(Scalar);
+      if (It == E.Program.Results.end())
+        continue;
+      Value *Own = B.CreateLoad(Scalar->Ty, E.Buffers[It->second].Base);
+      Fast = Ty->isVectorTy()   ? B.CreateInsertElement(Fast, Own, Part)
+             : Ty->isStructTy() ? B.CreateInsertValue(Fast, Own, Part)
+                                : Own;
+    }
+    PHINode *Merged = PHINode::Create(Ty, 2, Out.Definition->getName(), Join->begin());
+    Out.Definition->replaceUsesWithIf(Merged, [&](Use &U) {
+      return !E.N.Root->contains(cast<Instruction>(U.getUser()));
+    });
+    Merged->addIncoming(Out.Definition, Exiting);
+    Merged->addIncoming(Fast, B.GetInsertBlock());
+  }
+}
+
+/// Puts a new block on an edge, leaving the analyses as they are.
+static BasicBlock *interpose(Emitter &E, BasicBlock *From, BasicBlock *To,
+                             const Twine &Name) {
+  BasicBlock *Middle = E.newBlock(Name);
+  From->getTerminator()->replaceSuccessorWith(To, Middle);
+  To->replacePhiUsesWith(From, Middle);
+  BranchInst::Create(To, Middle)->setDebugLoc(E.B.getCurrentDebugLocation());
+  return Middle;
+}
+
+static void markDone(Loop &Root) {
+  LLVMContext &Context = Root.getHeader()->getContext();
+  MDNode *Done = MDNode::get(Context, MDString::get(Context, DoneKey));
+  for (Loop *L : Root.getLoopsInPreorder())
+    L->setLoopID(makePostTransformationMetadata(Context, L->getLoopID(), {}, Done));
+}
+
+
+
+void polly::emitNest(const Nest &N, const Ast &Program,
+                     const TargetLibraryInfo &TLI, const Options &Opts) {
+  Emitter E(N, Program, TLI);
+  IRBuilder<> &B = E.B;
+  Loop &Root = *N.Root;
+  DebugLoc Where = Root.getStartLoc();
+  if (DISubprogram *Scope = E.F.getSubprogram(); Scope && !Where)
+    Where = DILocation::get(B.getContext(), 0, 0, Scope);
+  B.SetCurrentDebugLocation(Where);
+
+  BasicBlock *Exiting = Root.getExitingBlock();
+  BasicBlock *Join = interpose(E, Exiting, Root.getExitBlock(), "merge");
+  BasicBlock *Entering = Root.getLoopPredecessor();
+  BasicBlock *Original = interpose(E, Entering, Root.getHeader(), "original");
+  B.SetInsertPoint(E.newBlock("guard"));
+  Entering->getTerminator()->replaceSuccessorWith(Original, B.GetInsertBlock());
+
+  GlobalVariable *Counters = Opts.ReportRuns ? addRunCounters(E.F, Where) : nullptr;
+  auto Count = [&](IRBuilder<> &At, Outcome Which) {
+    At.CreateAtomicRMW(AtomicRMWInst::Add,
+                       At.CreateConstGEP1_32(At.getInt64Ty(), Counters, unsigned(Which)),
+                       At.getInt64(1), Align(8), AtomicOrdering::Monotonic);
+  };
+  Value *Heap = emitGuard(E, [&](Outcome Why) {
+    if (!Counters)
+      return Original;
+    IRBuilder<> At(E.newBlock("count"));
+    Count(At, Why);
+    At.CreateBr(Original);
+    return At.GetInsertBlock();
+  });
+  if (Counters)
+    Count(B, Outcome::Fast);
+  emitFastPath(E, Heap);
+  mergeLiveOuts(E, Exiting, Join);
+  B.CreateBr(Join);
+
+  markDone(Root);
+  if (Program.VectorBits)
+    AttributeFuncs::updateMinLegalVectorWidthAttr(E.F, Program.VectorBits);
+  // The new code uses these variables outside their old lifetimes.
+  for (AllocaInst *Local : N.Locals)
+    for (User *U : make_early_inc_range(Local->users()))
+      if (cast<Instruction>(U)->isLifetimeStartOrEnd())
+        cast<Instruction>(U)->eraseFromParent();
+}

@@ -1,0 +1,100 @@
+//===- Emitter.h - What the parts of emission share -------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TRANSFORMS_POLLY_EMIT_EMITTER_H
+#define LLVM_LIB_TRANSFORMS_POLLY_EMIT_EMITTER_H
+
+#include "llvm/Transforms/Polly/Emit/Emit.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace llvm::polly {
+
+/// Why a run of the nest went the way it did.
+enum class Outcome { Fast, Small, Range, Shape, Overlap, Memory };
+constexpr unsigned NumOutcomes = 6;
+
+/// Appends code for one nest to the builder's block.
+class Emitter {
+public:
+  Emitter(const Nest &N, const Ast &Program, const TargetLibraryInfo &TLI);
+
+  const Nest &N;
+  const Ast &Program;
+  const TargetLibraryInfo &TLI;
+  Function &F;
+  const DataLayout &DL;
+  IRBuilder<> B;
+
+  /// The parameters, and the variables of the loops around.
+  std::map<Var, Value *> Variables;
+  DenseMap<const Expr *, Value *> HoistedValues;
+  struct Storage {
+    Value *Base = nullptr;
+    SmallVector<Value *, 3> Strides;
+    /// For registers: by row, then by vector.
+    SmallVector<AllocaInst *, 4> Elements;
+    MDNode *Scope = nullptr, *OtherScopes = nullptr;
+  };
+  /// By Id, and by index.
+  std::vector<Storage> Arrays, Buffers;
+  /// The parallel loop around, if any.
+  MDNode *AccessGroup = nullptr;
+  /// Whether some square root was out of its domain, and a call to repeat then.
+  AllocaInst *SawNegative = nullptr;
+  CallInst *SquareRoot = nullptr;
+
+  BasicBlock *newBlock(const Twine &Name);
+  AllocaInst *newLocal(Type *Ty, const Twine &Name);
+  void emitIf(Value *Condition, function_ref<void()> Then,
+              function_ref<void()> Else = nullptr);
+  /// Gives zero where \p Condition fails.
+  Value *emitConditionally(Value *Condition, function_ref<Value *()> Then);
+  /// Runs \p Body from \p First to \p Last. Returns the branch back.
+  BranchInst *emitLoop(Value *First, Value *Last, function_ref<void(Value *)> Body,
+                       AstNode::Style Treatment = AstNode::LeaveAlone,
+                       MDNode *ParallelAccesses = nullptr);
+
+  /// A vector if any variable is bound to one.
+  Value *emitInteger(const Formula &Integer);
+  Value *emitCondition(const Formula &Condition);
+  /// Splats the scalars among \p Values if there is a vector.
+  void matchShapes(MutableArrayRef<Value *> Values);
+  /// Applies the operation of \p E, to scalars or to vectors.
+  Value *emitOperation(const Expr &E, SmallVector<Value *, 3> Operands);
+  Value *emitLiveIn(const Expr &E);
+  /// Null on a target where that is not known.
+  Value *emitErrnoAddress();
+
+  /// Called for a parameter that has no value yet.
+  std::function<Value *(Var)> ComputeParameter;
+
+private:
+  Value *emit(const Formula &Any);
+};
+
+/// The rows and vectors that code runs for in lockstep.
+struct Lockstep {
+  unsigned Rows = 1, Vectors = 1;
+  ElementCount Lanes = ElementCount::getFixed(1);
+};
+
+void emitAssignment(Emitter &E, const Assignment &A, const Lockstep &Shape);
+
+/// Checks all assumptions and provides the heap buffers. Goes on in the current
+/// block if they hold. Returns the memory to free, if any.
+Value *emitGuard(Emitter &E, function_ref<BasicBlock *(Outcome)> Fallback);
+
+/// Adds counters, by outcome, that the program prints when it ends.
+GlobalVariable *addRunCounters(Function &F, const DebugLoc &Where);
+
+/// The key in a loop's metadata that isDone looks for.
+constexpr StringLiteral DoneKey = "polly.done";
+
+} // namespace llvm::polly
+
+#endif // LLVM_LIB_TRANSFORMS_POLLY_EMIT_EMITTER_H

@@ -1,0 +1,124 @@
+//===- Pipeline.cpp - Polly's place among the other passes ----------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Polly runs once inlining is over, so that it sees the nests and constants
+/// that inlining brings. By then LLVM would have unswitched and unrolled the
+/// loops and carried loads around them, so functions with a candidate nest skip
+/// those passes and get them afterwards.
+///
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Transforms/Polly/Emit/Emit.h"
+#include "llvm/Transforms/Polly/Passes.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+/// Marks a function that has yet to be simplified in full.
+static constexpr StringLiteral HeldAttribute = "polly-held";
+
+/// Whether LLVM would unroll all of \p L. Its callers then gain more from the
+/// straight code than Polly could offer.
+static bool isTiny(const Loop &L, ScalarEvolution &SE) {
+  constexpr uint64_t MaxIterations = 256;
+  uint64_t Iterations = 1;
+  for (const Loop *Inner : L.getLoopsInPreorder()) {
+    unsigned Trips = SE.getSmallConstantMaxTripCount(Inner);
+    if (!Trips || (Iterations *= Trips) > MaxIterations)
+      return false;
+  }
+  return true;
+}
+
+static bool hasNest(Function &F, FunctionAnalysisManager &FAM) {
+  return any_of(FAM.getResult<LoopAnalysis>(F), [](Loop *L) { return isNest(*L); });
+}
+
+static bool hasCandidate(Function &F, FunctionAnalysisManager &FAM) {
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (isNest(*L) && !isDone(*L) &&
+        !checkForm(*L, FAM.getResult<TargetLibraryAnalysis>(F)) &&
+        !isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)))
+      return true;
+  return false;
+}
+
+namespace {
+
+class HoldBackPass : public PassInfoMixin<HoldBackPass> {
+public:
+  explicit HoldBackPass(FunctionPassManager Simplification)
+      : Simplification(std::move(Simplification)) {
+    for (unsigned Round = 0; Round < 2; ++Round) {
+      CleanUp.addPass(SROAPass(SROAOptions::ModifyCFG));
+      CleanUp.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
+      CleanUp.addPass(InstCombinePass());
+      CleanUp.addPass(SimplifyCFGPass());
+    }
+    CleanUp.addPass(LoopSimplifyPass());
+  }
+
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
+    F.removeFnAttr(HeldAttribute);
+    if (!isEligible(F) || !hasNest(F, FAM))
+      return Simplification.run(F, FAM);
+    PreservedAnalyses Preserved = CleanUp.run(F, FAM);
+    if (hasCandidate(F, FAM))
+      F.addFnAttr(HeldAttribute);
+    else
+      Preserved.intersect(Simplification.run(F, FAM));
+    return Preserved;
+  }
+
+private:
+  FunctionPassManager CleanUp, Simplification;
+};
+
+class ResumePass : public PassInfoMixin<ResumePass> {
+public:
+  explicit ResumePass(FunctionPassManager Simplification)
+      : Simplification(std::move(Simplification)) {
+    Optimizer.addPass(PollyPass());
+  }
+
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
+    bool WasHeld = F.hasFnAttribute(HeldAttribute);
+    F.removeFnAttr(HeldAttribute);
+    PreservedAnalyses Preserved = Optimizer.run(F, FAM);
+    if (WasHeld || !Preserved.areAllPreserved())
+      Preserved.intersect(Simplification.run(F, FAM));
+    return Preserved;
+  }
+
+private:
+  FunctionPassManager Optimizer, Simplification;
+};
+
+} // namespace
+
+FunctionPassManager polly::holdBackNests(FunctionPassManager Simplification) {
+  FunctionPassManager Result;
+  Result.addPass(HoldBackPass(std::move(Simplification)));
+  return Result;
+}
+
+FunctionPassManager polly::optimizeHeldNests(FunctionPassManager Simplification) {
+  FunctionPassManager Result;
+  Result.addPass(ResumePass(std::move(Simplification)));
+  return Result;
+}

@@ -1,0 +1,329 @@
+//===- Cores.cpp - Lockstep over what a tile has in common ----------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// In the tile of rows 12 to 17 of `for i: for k < i: x[i] -= L[i][k] * x[k]`,
+/// every row has the iterations k < 12, and those read only what earlier tiles
+/// have finished. They are the *core*, and run in lockstep. What comes before
+/// the core is the *head*, and what comes after it the *tail*.
+///
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Plan/Transformations.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+/// The constraint that \p Bound holds for every position of \p Along's block,
+/// given that the position is the counter plus a constant.
+static void requireForAll(Linear &Bound, const Axis &Along, const Statement &S) {
+  Var Counter = Var::counter(*Along[S].Depth);
+  int64_t C = Bound[Counter];
+  if (!C)
+    return;
+  Bound.Coefficients.erase(Counter);
+  Bound.Coefficients[Along.Time] = C * Along.Size;
+  Bound.Constant += C * ((C < 0 ? Along.Size - 1 : 0) - Along[S].Position.Constant);
+}
+
+namespace {
+
+/// A statement's instances in one tile, parted around the core.
+struct Parting {
+  Set Head, Core, Tail;
+};
+
+} // namespace
+
+/// \p Bounds limit the counter at \p Depth, and hold all through the core.
+static Parting partAround(ArrayRef<Linear> Bounds, unsigned Depth,
+                          bool HasHead) {
+  Set Started = Set::universe(), Unfinished = Set::universe();
+  for (const Linear &Bound : Bounds)
+    (Bound[Var::counter(Depth)] > 0 && HasHead ? Started : Unfinished) &=
+        Aff(Bound) >= 0;
+  return {~Started, Started & Unfinished, Started - Unfinished};
+}
+
+/// Gives each statement of \p G the position of the cell that it writes, along
+/// subscript \p Dimension of what \p Lead writes.
+static std::optional<Axis> followCells(const Region &At, const Statement &Lead,
+                                       unsigned Dimension) {
+  const Survey &Info = At.Info;
+  auto SoleCounter = [&](const Linear &L) -> std::optional<Var> {
+    if (L.Coefficients.size() != 1 || std::abs(L.Coefficients.begin()->second) != 1)
+      return std::nullopt;
+    Var V = L.Coefficients.begin()->first;
+    return isCounter(V) && V.Index >= At.Depth ? std::optional(V) : std::nullopt;
+  };
+  const Linear &Led = Info[Lead.Write].Subscripts[Dimension];
+  std::optional<Var> Counter = SoleCounter(Led);
+  if (!Counter)
+    return std::nullopt;
+
+  Axis Result;
+  for (const Statement *S : At.G) {
+    const AccessDigest &Written = Info[S->Write];
+    Linear Position;
+    if (S->Write->Target == Lead.Write->Target && !Written.Clamped && !Written.Divided) {
+      Position = Written.Subscripts[Dimension];
+      // Positions rise as the counter does.
+      Position.Constant = (Position.Constant - Led.Constant) * Led[*Counter];
+      for (auto &Term : Position.Coefficients)
+        Term.second *= Led[*Counter];
+    } else if (S->commonDepth(Lead) > Counter->Index) {
+      Position.Coefficients[*Counter] = 1;
+    } else {
+      return std::nullopt;
+    }
+    std::optional<Var> Own = SoleCounter(Position);
+    Result.Coordinates[S->Id] = {
+        Position, Own && Position[*Own] > 0 ? std::optional<unsigned>(Own->Index)
+                                            : std::nullopt};
+  }
+  return Result;
+}
+
+namespace {
+
+/// An accumulation, with the bounds on its reduction counter.
+struct Accumulation {
+  const Statement *S;
+  unsigned Depth;
+  SmallVector<Linear, 6> Bounds, Others;
+};
+
+} // namespace
+
+static std::optional<Accumulation>
+findAccumulation(const Region &At, const Statement *S, ArrayRef<Axis> Axes) {
+  DepthMask Open = outside(S->depth()) & ~outside(At.Depth);
+  for (const Axis &A : Axes) {
+    if (!A[*S].Depth || !(Open & bit(*A[*S].Depth)))
+      return std::nullopt;
+    Open &= ~bit(*A[*S].Depth);
+  }
+  auto Constraints = S->Domain.constraints();
+  if (popcount(Open) != 1 || (At.Info[S->Write].Follows & Open) || S->Guard ||
+      !Constraints)
+    return std::nullopt;
+
+  Accumulation Result{S, Log2_32(Open), {}, {}};
+  Var K = Var::counter(Result.Depth);
+  for (const Linear &C : *Constraints)
+    (C[K] ? Result.Bounds : Result.Others).push_back(C);
+  // A bound that is only implied, as k < i is by k < j < i, also keeps the core
+  // from reading the tile's own cells.
+  for (const Axis &A : Axes)
+    for (int64_t KSign : {1, -1})
+      for (int64_t Sign : {1, -1}) {
+        Linear Bound{{{K, KSign}, {Var::counter(*A[*S].Depth), Sign}}};
+        std::optional<int64_t> Least = S->Domain.constantMinimum(Aff(Bound));
+        if (!Least || std::abs(*Least) > 2)
+          continue;
+        Bound.Constant = -*Least;
+        // One that follows from fixed bounds alone says nothing of the cells.
+        if (S->Domain.constantMinimum(Aff(Linear{{{K, KSign}}})).value_or(INT32_MIN) +
+                S->Domain.constantMinimum(Aff(Var::counter(*A[*S].Depth)) * Sign).value_or(INT32_MIN) <
+            *Least - 3)
+          Result.Bounds.push_back(Bound);
+      }
+  return Result;
+}
+
+/// Whether \p S prepares a cell for the accumulations, and needs none of them.
+static bool belongsInHead(const Region &At, const Statement *S, const Group &Hot) {
+  bool Result = S->Id < Hot.back()->Id;
+  At.Info.forEachDependence(At.G, outside(At.Depth), [&](const Dependence &D) {
+    Result &= !(D.Target == S && D.Source != S && D.isFlow() &&
+                !(D.Source->Id < S->Id && D.Level == D.Signs.size() &&
+                  !is_contained(Hot, D.Source)));
+  });
+  return Result;
+}
+
+static void proposeCore(const Region &At, ArrayRef<Accumulation> Sums,
+                        const Axis &Rows, const Axis &Lanes,
+                        unsigned LanesPerVector, Proposals Propose) {
+  const Survey &Info = At.Info;
+  Group Hot;
+  Axis Reduction;
+  for (const Accumulation &A : Sums) {
+    Hot.push_back(A.S);
+    Reduction.Coordinates.merge(Axis::along({A.S}, A.Depth).Coordinates);
+  }
+  bool HasLanes = Lanes.Size > 1;
+  // Where the sum may be reordered, a head that needs the tile's own results
+  // can wait until the tail.
+  for (bool HasHead : {true, false}) {
+    if (!HasHead && !all_of(Hot, [](auto *S) { return getReducedRead(*S); }))
+      continue;
+    std::map<unsigned, Set> HeadFilters, TailFilters;
+    std::vector<PlanNode> Cores;
+    for (const Accumulation &A : Sums) {
+      SmallVector<Linear, 8> Bounds(A.Bounds.begin(), A.Bounds.end());
+      // Without lanes there are no masks, so the core takes only full tiles.
+      if (!HasLanes)
+        copy_if(A.Others, std::back_inserter(Bounds), [&](const Linear &C) {
+          return C[Var::counter(*Rows[*A.S].Depth)];
+        });
+      for (Linear &Bound : Bounds) {
+        requireForAll(Bound, Rows, *A.S);
+        if (HasLanes)
+          requireForAll(Bound, Lanes, *A.S);
+      }
+      Parting Parts = partAround(Bounds, A.Depth, HasHead);
+      if (!(Parts.Head & A.S->Domain & Rows.block(*A.S) &
+            (HasLanes ? Lanes.block(*A.S) : Set::universe())).isEmpty())
+        HeadFilters[A.S->Id] = Parts.Head;
+      TailFilters[A.S->Id] = Parts.Tail;
+
+      PlanNode Steps =
+          PlanNode::loop(Axis::along({A.S}, A.Depth), PlanNode::leaf(A.S));
+      Steps.Held = {A.S->Write};
+      PlanNode &Core = Cores.emplace_back(
+          PlanNode::tile(Rows, Lanes, LanesPerVector, std::move(Steps)));
+      Core.Filters[A.S->Id] = Parts.Core;
+      Core.Summary =
+          HasLanes ? packOperands(At, Hot, Core, 0, true, true) +
+                         std::to_string(Rows.Size) + "x" + std::to_string(Lanes.Size) +
+                         " register tile, vectorized over " +
+                         describe(*A.S->Loops[*Lanes[*A.S].Depth])
+                   : "jammed " + std::to_string(Rows.Size) + " iterations of " +
+                         describe(*A.S->Loops[*Rows[*A.S].Depth]);
+    }
+
+    Group Head, Tail;
+    for (const Statement *S : At.G) {
+      bool IsHot = is_contained(Hot, S);
+      bool IsEarly = !IsHot && belongsInHead(At, S, Hot);
+      if (IsEarly || HeadFilters.count(S->Id))
+        Head.push_back(S);
+      if (!IsEarly)
+        Tail.push_back(S);
+    }
+    std::vector<PlanNode> Steps;
+    auto AddBorder = [&](const Group &G, std::map<unsigned, Set> Filters) {
+      if (G.empty())
+        return;
+      PlanNode &Border = Steps.emplace_back(originalOrder({Info, G, At.Depth}));
+      Border.Filters = std::move(Filters);
+      Border.BorderWidth = std::max(Rows.Size, Lanes.Size) / 2.0;
+    };
+    AddBorder(Head, HeadFilters);
+    append_range(Steps, Cores);
+    AddBorder(Tail, TailFilters);
+    PlanNode Body = PlanNode::sequence(std::move(Steps));
+
+    unsigned Variant = 4 * HasLanes + 2 * HasHead;
+    if (!HasLanes) {
+      Propose(PlanNode::loop(Rows, std::move(Body)), Variant);
+      continue;
+    }
+    if (Hot == At.G && Hot.size() == 1)
+      Propose(blockForCaches(At, Hot, Rows, Lanes, &Reduction, {}, Body), Variant + 1);
+    Propose(blockForCaches(At, Hot, Rows, Lanes, nullptr, {}, std::move(Body)),
+            Variant);
+  }
+}
+
+void polly::tileCores(const Region &At, Proposals Propose) {
+  const Survey &Info = At.Info;
+  Group Hot = Info.busiest(At.G);
+  const Statement &Lead = *Hot[0];
+  unsigned NumLoops = Lead.depth() - At.Depth;
+  if (NumLoops < 2 || NumLoops > 3 || Hot.size() > 3 ||
+      none_of(drop_begin(Lead.Loops, At.Depth), [&](const NestLoop *L) {
+        return Info[L].Coupled & ~outside(At.Depth);
+      }))
+    return;
+
+  SmallVector<Axis, 2> Axes;
+  for (unsigned D = 0; D < Lead.Write->Subscripts.size(); ++D)
+    if (std::optional<Axis> A = followCells(At, Lead, D))
+      Axes.push_back(*A);
+  if (Axes.size() + 1 != NumLoops)
+    return;
+  SmallVector<Accumulation, 2> Sums;
+  for (const Statement *S : Hot) {
+    std::optional<Accumulation> A = findAccumulation(At, S, Axes);
+    if (!A)
+      return;
+    Sums.push_back(*A);
+  }
+
+  if (Axes.size() == 1)
+    return proposeCore(At, Sums, Axes[0].inBlocks(8, RowTile), Axis(), 1, Propose);
+  for (const TileShape &Shape :
+       findTileShapes(Info, {&Lead}, Axes[0][Lead].Depth, *Axes[1][Lead].Depth))
+    return proposeCore(At, Sums, Axes[0].inBlocks(Shape.Rows, RowTile),
+                       Axes[1].inBlocks(Shape.lanes(), LaneTile),
+                       Shape.LanesPerVector, Propose);
+}
+
+void polly::jamWavefront(const Region &At, Proposals Propose) {
+  const Survey &Info = At.Info;
+  unsigned Row = At.Depth, Step = Row + 1;
+  if (At.bandEnd() != Step + 1 ||
+      any_of(At.G, [&](auto *S) { return S->depth() > Step + 1 && !Info.isTiny(S->Loops[Step + 1]); }) ||
+      !Info.carries(At.G, outside(Step), Step))
+    return;
+  auto Constraints = At.loop(Step).Iterations.constraints();
+  if (!Constraints)
+    return;
+
+  // A row must lag behind all that it needs of the row before, by one step more
+  // so that the rows of one step are independent.
+  int64_t Lag = 0;
+  Var RowCounter = Var::counter(Row), StepCounter = Var::counter(Step);
+  Info.forEachDependence(At.G, outside(Row), [&](const Dependence &D) {
+    if (D.Level == Row && Lag < INT32_MAX)
+      Lag = std::max(Lag, 1 - D.Pairs.constantMinimum(Aff(StepCounter.copy(1)) - StepCounter)
+                                  .value_or(INT32_MIN));
+  });
+  if (Lag < 1 || Lag > 4)
+    return;
+
+  for (unsigned Size : {8, 4}) {
+    Axis Rows = Axis::along(At.G, Row).inBlocks(Size, RowTile);
+    Axis Front = Axis::along(At.G, Step);
+    for (auto &Entry : Front.Coordinates)
+      Entry.second.Position.Coefficients[RowCounter] = Lag;
+
+    SmallVector<Linear, 8> Bounds;
+    for (const Linear &C : *Constraints) {
+      if (!C[RowCounter] && !C[StepCounter])
+        continue;
+      // Along the front, the step falls as the row rises.
+      Linear Bound = C;
+      Bound.Coefficients[RowCounter] = C[RowCounter] - C[StepCounter] * Lag;
+      requireForAll(Bound, Rows, *At.G[0]);
+      Bound.Coefficients.erase(RowCounter);
+      if (C[StepCounter])
+        Bound.Coefficients[RowCounter] = C[StepCounter] * Lag;
+      Bounds.push_back(Bound);
+    }
+    Parting Parts = partAround(Bounds, Step, /*HasHead=*/true);
+
+    std::vector<PlanNode> Steps;
+    Steps.push_back(originalOrder(At));
+    Steps.push_back(PlanNode::tile(
+        Rows, Axis(), 1,
+        PlanNode::loop(Front, originalOrder({Info, At.G, Step + 1}))));
+    Steps.push_back(Steps[0]);
+    for (const Statement *S : At.G) {
+      Steps[0].Filters[S->Id] = Parts.Head;
+      Steps[1].Filters[S->Id] = Parts.Core;
+      Steps[2].Filters[S->Id] = Parts.Tail;
+    }
+    Steps[0].BorderWidth = Steps[2].BorderWidth = Lag * Size / 2.0;
+    Steps[1].Summary = "jammed " + std::to_string(Size) + " iterations of " +
+                       describe(At.loop(Row)) + " along a wavefront";
+    Propose(PlanNode::loop(Rows, PlanNode::sequence(std::move(Steps))), 0);
+  }
+}

@@ -1,0 +1,119 @@
+//===- Cost.cpp - How long a plan takes -----------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Estimate.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+Sizes polly::assumeSizes(const Survey &Info, double Length) {
+  constexpr double WindowLength = 7;
+  Sizes Result;
+  for (const NestLoop &L : Info.N.Loops) {
+    const LoopDigest &D = Info[&L];
+    // A loop that no array follows counts time steps.
+    bool IsFollowed = any_of(Info.N.Statements, [&](const Statement &S) {
+      return is_contained(S.Loops, &L) &&
+             any_of(Info[&S].Accesses, [&](const Access *A) {
+               return A->Target->K != Array::Scalar &&
+                      (Info[A].Follows & bit(L.Depth));
+             });
+    });
+    double Trips = D.MaxTrips    ? *D.MaxTrips
+                   : D.IsWindow  ? std::min(Length, WindowLength)
+                   : !IsFollowed ? std::min(Length, 100.0)
+                                 : Length;
+    Result.push_back(std::max(1.0, D.Coupled ? Trips / 2 : Trips));
+  }
+  return Result;
+}
+
+static Extents extentsWithin(const Survey &Info, unsigned Depth,
+                             const Sizes &Trips) {
+  Extents All(Info.N.Statements.size());
+  for (const Statement &S : Info.N.Statements) {
+    All[S.Id].Values.fill(1);
+    for (unsigned Inner = Depth; Inner < S.depth(); ++Inner)
+      All[S.Id].Values[Inner] = Trips[S.Loops[Inner]->Id];
+    
+    for (unsigned Inner = Depth; Inner < S.depth(); ++Inner)
+      if (Info[&S].Pinned & bit(Inner))
+        All[S.Id].Values[Inner] = 1;
+  }
+  return All;
+}
+
+double polly::estimateCycles(const Survey &Info, const PlanNode &Node,
+                             unsigned Depth, const Sizes &Trips) {
+  Extents All = extentsWithin(Info, Depth, Trips);
+  JumpingAccesses Jumping;
+  double Computation = estimateComputation(Info, Node, Depth, All, Jumping);
+  double Traffic = estimateTraffic(Info, Node, All, Jumping);
+  // The two overlap, though not perfectly.
+  return std::max(Computation, Traffic) + 0.3 * std::min(Computation, Traffic);
+}
+
+Thresholds polly::findThresholds(const Survey &Info, const PlanNode &Original,
+                                 const PlanNode &Better, double Length) {
+  // Estimates are rough, and worst for small sizes.
+  constexpr double Margin = 1.15;
+  double Overhead = 60 + 10.0 * Info.N.Assumed.Disjoint.size();
+  Better.walk([&](const PlanNode &Node) {
+    Overhead += 150.0 * (!Node.Packs.empty() + !Node.Expanded.empty());
+  });
+  auto Wins = [&](const Sizes &Trips) {
+    return (estimateCycles(Info, Better, 0, Trips) + Overhead) * Margin <
+           estimateCycles(Info, Original, 0, Trips);
+  };
+  // Walks down from a length that wins. Odd ones leave tiles partly empty.
+  auto LeastThatWins = [&](double From, function_ref<Sizes(double)> SizesAt) {
+    double Least = From;
+    while (Least > 1) {
+      double Next = std::floor(Least * 0.8);
+      if (!Wins(SizesAt(Next)))
+        break;
+      Least = Next;
+    }
+    return Least;
+  };
+
+  Thresholds Result;
+  Group Busiest = Info.busiest(Original.Statements);
+  Sizes Typical = assumeSizes(Info, Length);
+  double Least =
+      LeastThatWins(Length, [&](double L) { return assumeSizes(Info, L); });
+  Extents AtLeast = extentsWithin(Info, 0, assumeSizes(Info, Least));
+  double Bytes = estimateFootprint(Info, Original.Statements, AtLeast);
+  if (Bytes > Info.Target.Caches[0]) {
+    // The gain is in cache misses.
+    Result.Bytes = Bytes;
+  } else {
+    double Work = 1;
+    for (const NestLoop *L : Busiest[0]->Loops)
+      Work *= Info[L].MaxTrips.value_or(Info[L].IsWindow ? 3 : Least);
+    Result.Work = std::min(Work, 0x1p30);
+  }
+
+  for (const NestLoop &L : Info.N.Loops) {
+    if (Info[&L].MaxTrips && *Info[&L].MaxTrips < 16)
+      continue;
+    if (none_of(Busiest, [&](auto *S) { return is_contained(S->Loops, &L); }))
+      continue;
+    // Loops that have the same bounds are short together.
+    double Trips = LeastThatWins(Typical[L.Id], [&](double T) {
+      Sizes Short = Typical;
+      for (const NestLoop &Other : Info.N.Loops)
+        if (Other.Depth == L.Depth)
+          Short[Other.Id] = std::min(T, Typical[Other.Id]);
+      return Short;
+    });
+    if (Trips > 1)
+      Result.Extents.emplace_back(&L, std::min(Trips, 64.0));
+  }
+  return Result;
+}

@@ -1,0 +1,58 @@
+//===- Estimate.h - The two halves of the cost model ------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TRANSFORMS_POLLY_PLAN_ESTIMATE_H
+#define LLVM_LIB_TRANSFORMS_POLLY_PLAN_ESTIMATE_H
+
+#include "llvm/Transforms/Polly/Plan/Cost.h"
+#include <array>
+#include <cmath>
+
+namespace llvm::polly {
+
+/// What is left of a statement's instances at some node of a plan.
+struct Extent {
+  /// The number of values of each counter.
+  std::array<double, MaxDepth> Values;
+  /// How often the node runs for this statement.
+  double Runs = 1;
+
+  /// Enters the body of a loop, and returns its number of iterations.
+  double enter(const Axis &Scan, const Statement &S) {
+    std::optional<unsigned> Depth = Scan[S].Depth;
+    if (!Depth)
+      return 1;
+    double Trips = Scan.Size == 1 ? Values[*Depth]
+                                  : std::ceil(Values[*Depth] / Scan.Size - 1e-6);
+    Values[*Depth] /= Trips;
+    Runs *= Trips;
+    return Trips;
+  }
+};
+/// By the Id of the statement.
+using Extents = SmallVector<Extent, 8>;
+
+/// For accesses that jump about in their innermost loop, which no prefetcher
+/// follows: the number of lines that they use between jumps.
+using JumpingAccesses = SmallDenseMap<const Access *, double, 8>;
+
+/// The cycles that \p Node takes if all data are in the first cache.
+double estimateComputation(const Survey &Info, const PlanNode &Node,
+                           unsigned Depth, const Extents &All,
+                           JumpingAccesses &Jumping);
+
+/// The cycles that it takes to bring them there.
+double estimateTraffic(const Survey &Info, const PlanNode &Node,
+                       const Extents &All, const JumpingAccesses &Jumping);
+
+/// The bytes of the arrays that \p G touches.
+double estimateFootprint(const Survey &Info, const Group &G, const Extents &All);
+
+} // namespace llvm::polly
+
+#endif // LLVM_LIB_TRANSFORMS_POLLY_PLAN_ESTIMATE_H

@@ -1,0 +1,78 @@
+//===- Machine.cpp - What plans know of the target CPU --------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Plan/Machine.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+namespace {
+struct CpuRow {
+  StringLiteral NamePrefix;
+  unsigned CacheKiB[Machine::NumCaches];
+  unsigned AddLatency, MultiplyAddLatency, ArithmeticPorts;
+};
+} // namespace
+
+// LLVM gives the same cache sizes for every x86 CPU, hence this table. The
+// first row that matches counts, and the last is safe for any CPU.
+static constexpr CpuRow Cpus[] = {
+    {"znver1", {32, 512, 4096}, 3, 5, 1},
+    {"znver2", {32, 512, 8192}, 3, 5, 2},
+    {"znver3", {32, 512, 16384}, 3, 4, 2},
+    {"znver4", {32, 1024, 16384}, 3, 4, 2},
+    {"znver", {48, 1024, 16384}, 2, 4, 2},
+    {"skylake-avx512", {32, 1024, 8192}, 4, 4, 2},
+    {"cascadelake", {32, 1024, 8192}, 4, 4, 2},
+    {"icelake-client", {48, 512, 6144}, 4, 4, 2},
+    {"icelake-server", {48, 1280, 8192}, 4, 4, 2},
+    {"tigerlake", {48, 1280, 8192}, 4, 4, 2},
+    {"alderlake", {48, 1280, 12288}, 2, 4, 2},
+    {"raptorlake", {48, 2048, 16384}, 2, 4, 2},
+    {"sapphirerapids", {48, 2048, 8192}, 2, 4, 2},
+    {"emeraldrapids", {48, 2048, 16384}, 2, 4, 2},
+    {"neoverse-n", {64, 1024, 8192}, 2, 4, 2},
+    {"neoverse-v", {64, 1024, 8192}, 2, 4, 4},
+    {"apple-m", {128, 4096, 8192}, 3, 4, 4},
+    {"", {32, 256, 8192}, 4, 4, 2}};
+
+Machine Machine::get(const Function &F, const TargetTransformInfo &TTI,
+                     const Options &Opts) {
+  StringRef Name =
+      F.getFnAttribute(F.hasFnAttribute("tune-cpu") ? "tune-cpu" : "target-cpu")
+          .getValueAsString();
+  const CpuRow &Row = *find_if(
+      Cpus, [&](const CpuRow &R) { return Name.starts_with(R.NamePrefix); });
+  Machine M{{}, Row.AddLatency, Row.MultiplyAddLatency, Row.ArithmeticPorts};
+  for (unsigned Level = 0; Level < NumCaches; ++Level)
+    M.Caches[Level] = Opts.CacheSizes[Level] ? Opts.CacheSizes[Level]
+                                             : Row.CacheKiB[Level] * 1024;
+
+  Triple Target(F.getParent()->getTargetTriple());
+  M.VectorRegisters =
+      TTI.getNumberOfRegisters(TTI.getRegisterClassForType(/*Vector=*/true));
+  // On these, vectors do not round as scalars do.
+  bool VectorsDiffer =
+      TTI.isFPVectorizationPotentiallyUnsafe() || Target.getArch() == Triple::x86;
+  unsigned Bits =
+      TTI.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector)
+          .getFixedValue();
+  if (M.VectorRegisters && Bits >= 128 && !VectorsDiffer &&
+      !F.hasFnAttribute(Attribute::NoImplicitFloat))
+    M.VectorBits = Bits;
+  M.HasFusedMultiplyAdd =
+      !Target.isX86() ||
+      F.getFnAttribute("target-features").getValueAsString().contains("+fma");
+  M.HasMaskedAccess = TTI.isLegalMaskedLoad(
+      VectorType::get(Type::getFloatTy(F.getContext()), ElementCount::getFixed(4)),
+      Align(4));
+  return M;
+}

@@ -1,0 +1,132 @@
+//===- Plan.cpp - A new order for the instances of a nest -----------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Plan/Plan.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+Axis Axis::along(const Group &G, unsigned Depth) {
+  Axis Result;
+  for (const Statement *S : G)
+    Result.Coordinates[S->Id] = {Linear{{{Var::counter(Depth), 1}}}, Depth};
+  return Result;
+}
+
+Axis Axis::inBlocks(unsigned BlockSize, unsigned TimeIndex) const {
+  return {Coordinates, BlockSize, Var{Var::Time, uint16_t(TimeIndex)}};
+}
+
+Set Axis::block(const Statement &S) const {
+  Aff Offset = Aff((*this)[S].Position) - origin();
+  return (Offset >= 0) & (Offset < Size);
+}
+
+static PlanNode makeParent(PlanNode::Kind K, std::vector<PlanNode> Children) {
+  PlanNode Node;
+  Node.K = K;
+  for (const PlanNode &Child : Children)
+    for (const Statement *S : Child.Statements)
+      if (!Node.contains(S))
+        Node.Statements.push_back(S);
+  sort(Node.Statements, [](auto *A, auto *B) { return A->Id < B->Id; });
+  Node.Children = std::move(Children);
+  return Node;
+}
+
+static PlanNode makeParent(PlanNode::Kind K, PlanNode Child) {
+  std::vector<PlanNode> Children;
+  Children.push_back(std::move(Child));
+  return makeParent(K, std::move(Children));
+}
+
+PlanNode PlanNode::leaf(const Statement *S) {
+  PlanNode Node;
+  Node.K = Leaf;
+  Node.Statements = {S};
+  return Node;
+}
+
+PlanNode PlanNode::sequence(std::vector<PlanNode> Children) {
+  return Children.size() == 1 ? std::move(Children[0])
+                              : makeParent(Sequence, std::move(Children));
+}
+
+PlanNode PlanNode::loop(Axis Scan, PlanNode Body) {
+  PlanNode Node = makeParent(Loop, std::move(Body));
+  Node.Scan = std::move(Scan);
+  return Node;
+}
+
+PlanNode PlanNode::tile(Axis Rows, Axis Lanes, unsigned LanesPerVector,
+                        PlanNode Body) {
+  PlanNode Node = makeParent(Tile, std::move(Body));
+  Node.Rows = std::move(Rows);
+  Node.Lanes = std::move(Lanes);
+  Node.LanesPerVector = LanesPerVector;
+  return Node;
+}
+
+void PlanNode::walk(function_ref<void(const PlanNode &)> Visit) const {
+  Visit(*this);
+  for (const PlanNode &Child : Children)
+    Child.walk(Visit);
+}
+
+static void printPositions(raw_ostream &OS, const Axis &A, const Group &G) {
+  Polynomial First(A[*G[0]].Position);
+  if (all_of(G, [&](auto *S) { return Polynomial(A[*S].Position) == First; })) {
+    OS << First;
+    return;
+  }
+  ListSeparator Semicolon("; ");
+  for (const Statement *S : G)
+    OS << Semicolon << 'S' << S->Id << ": " << Polynomial(A[*S].Position);
+}
+
+void PlanNode::print(raw_ostream &OS, unsigned Indent) const {
+  for (const auto &[Id, Filter] : Filters)
+    OS.indent(Indent) << "only S" << Id << " with " << Filter << '\n';
+  for (const Array *Scalar : Private)
+    OS.indent(Indent) << "private " << Scalar->Name << '\n';
+  for (const Access *Cell : Held)
+    OS.indent(Indent) << "hold " << *Cell << '\n';
+  OS.indent(Indent);
+  switch (K) {
+  case Leaf:
+    OS << 'S' << Statements[0]->Id;
+    break;
+  case Sequence:
+    OS << "sequence";
+    break;
+  case Loop:
+    printPositions(OS << "for ", Scan, Statements);
+    if (Scan.Size > 1)
+      OS << " in blocks " << Scan.Time.name() << " of " << Scan.Size;
+    break;
+  case Tile:
+    OS << "tile " << Rows.Size << " x " << Lanes.Size;
+    if (Rows.Size > 1)
+      printPositions(OS << ", rows ", Rows, Statements);
+    if (Lanes.Size > 1)
+      printPositions(OS << ", lanes ", Lanes, Statements);
+  }
+  OS << '\n';
+  for (const Pack &P : Packs)
+    OS.indent(Indent + 2) << "pack " << *P.Operand << " along "
+                          << (P.AlongLanes ? "lanes" : "rows") << " for "
+                          << P.NumLoopsInside << " loops\n";
+  for (const PlanNode &Child : Children)
+    Child.print(OS, Indent + 2);
+}
+
+std::string polly::describe(const NestLoop &L) {
+  return L.Name.empty() ? "loop " + std::to_string(L.Id + 1) : "'" + L.Name + "'";
+}

@@ -1,0 +1,246 @@
+//===- Planner.cpp - The search for a plan --------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// For each loop, from the outside in, the search compares three things: to
+/// keep the loop and plan its body, to distribute it and plan the parts, and
+/// each order that a transformation proposes for all that the loop holds.
+///
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Plan/Planner.h"
+#include "llvm/Transforms/Polly/Plan/Cost.h"
+#include "llvm/Transforms/Polly/Plan/Transformations.h"
+
+#include "llvm/Support/xxhash.h"
+
+
+
+using namespace llvm;
+using namespace llvm::polly;
+
+/// A change must promise this much to be worth the risk of a wrong estimate.
+static constexpr double RequiredGain = 1.2;
+
+namespace {
+
+struct Choice {
+  PlanNode Node;
+  /// The cost, less any handicap.
+  double Score;
+  bool IsChanged;
+};
+
+class Search {
+public:
+  Search(const Survey &Info, const DenseSet<uint64_t> &RuledOut, double Length)
+      : Info(Info), RuledOut(RuledOut), Trips(assumeSizes(Info, Length)) {}
+
+  /// Plans all that \p G holds within the loops outside \p Depth.
+  Choice planBody(const Group &G, unsigned Depth);
+
+private:
+  const Choice &planLoop(const Group &G, unsigned Depth);
+  std::optional<Choice> distribute(const Region &At);
+  Choice rate(PlanNode Node, unsigned Depth, bool IsChanged) const;
+  uint64_t recipe(const Region &At, unsigned Transformation, unsigned Variant) const;
+
+  const Survey &Info;
+  const DenseSet<uint64_t> &RuledOut;
+  Sizes Trips;
+  std::map<std::pair<uint64_t, unsigned>, Choice> Known;
+};
+
+} // namespace
+
+static uint64_t hashOf(ArrayRef<uint64_t> Words) {
+  // The top bits stay clear of the keys that a DenseSet reserves.
+  return xxh3_64bits(ArrayRef(reinterpret_cast<const uint8_t *>(Words.data()),
+                              Words.size() * sizeof(uint64_t))) >> 2;
+}
+
+uint64_t Search::recipe(const Region &At, unsigned Transformation,
+                        unsigned Variant) const {
+  return hashOf({maskOf(At.G), At.Depth, Transformation, Variant});
+}
+
+Choice Search::rate(PlanNode Node, unsigned Depth, bool IsChanged) const {
+  holdCells(Info, Node, outside(Depth));
+  double Score = estimateCycles(Info, Node, Depth, Trips);
+  if (Info.Opts.PlanSeed)
+    Score = 1 + hashOf({Info.Opts.PlanSeed, bit_cast<uint64_t>(Score)}) % 1000;
+  if (!IsChanged)
+    Score /= Info.Opts.ProcessUnprofitable ? 1e-9 : RequiredGain;
+  return {std::move(Node), Score, IsChanged};
+}
+
+std::optional<Choice> Search::distribute(const Region &At) {
+  SmallVector<Group, 4> Parts = findComponents(At);
+  if (Parts.size() == 1 || RuledOut.contains(recipe(At, 0, 0)))
+    return std::nullopt;
+  auto Touches = [&](const Group &G, const Array *Scalar) {
+    return any_of(G, [&](const Statement *S) {
+      return any_of(Info[S].Accesses,
+                    [&](const Access *A) { return A->Target == Scalar; });
+    });
+  };
+  // Parts that share a scalar may stay together, at the cost of one loop only,
+  // or part, at the cost of expanding it.
+  SmallVector<Group, 4> Joined;
+  for (const Group &Part : Parts) {
+    Group &Into = Joined.emplace_back(Part);
+    for (unsigned I = 0; I + 1 < Joined.size(); ++I)
+      if (any_of(scalarsFollowing(Joined[I], At.Depth),
+                 [&](const Array *Scalar) { return Touches(Into, Scalar); })) {
+        for (const Group &Later : drop_begin(Joined, I + 1))
+          append_range(Joined[I], Later);
+        sort(Joined[I], [](auto *A, auto *B) { return A->Id < B->Id; });
+        Joined.truncate(I + 1);
+        break;
+      }
+  }
+
+  std::optional<Choice> Best;
+  for (const SmallVector<Group, 4> *Pieces : {&Joined, &Parts}) {
+    if (Pieces->size() == 1 || (Pieces == &Parts && Parts.size() == Joined.size()))
+      continue;
+    SmallVector<const Array *, 2> Expanded = scalarsFollowing(At.G, At.Depth);
+    erase_if(Expanded, [&](const Array *Scalar) {
+      return count_if(*Pieces, [&](auto &G) { return Touches(G, Scalar); }) < 2;
+    });
+    // Scratch must stay a fraction of the data.
+    unsigned DataRank = 0;
+    for (const Statement *S : At.G)
+      if (S->Write->Target->K != Array::Scalar)
+        DataRank = std::max(DataRank, unsigned(popcount(Info[S->Write].Follows >> At.Depth)));
+    if (any_of(Expanded, [&](const Array *Scalar) {
+          unsigned Rank = Scalar->Strides.size() - At.Depth;
+          return Rank > 1 && (Rank > DataRank || !Info.Opts.AllowHeap);
+        }))
+      continue;
+
+    std::vector<PlanNode> Children;
+    for (const Group &Piece : *Pieces)
+      Children.push_back(planLoop(Piece, At.Depth).Node);
+    PlanNode Node = PlanNode::sequence(std::move(Children));
+    Node.Expanded = Expanded;
+    if (!Expanded.empty())
+      Node = PlanNode::loop(Axis::along(At.G, At.Depth)
+                                .inBlocks(At.blockSize(480), FirstStrip + At.Depth),
+                            std::move(Node));
+    Node.Summary = "distributed " + describe(At.loop(At.Depth));
+    Node.Recipe = recipe(At, 0, 0);
+    Choice Rated = rate(std::move(Node), At.Depth, true);
+    // More loops are more code, for which there should be something to show.
+    Rated.Score *= 1.02;
+    if (!Best || Rated.Score < Best->Score)
+      Best = std::move(Rated);
+  }
+  return Best;
+}
+
+const Choice &Search::planLoop(const Group &G, unsigned Depth) {
+  if (auto It = Known.find({maskOf(G), Depth}); It != Known.end())
+    return It->second;
+  Region At{Info, G, Depth};
+  Choice Body = planBody(G, Depth + 1);
+  Choice Best = rate(PlanNode::loop(Axis::along(G, Depth), std::move(Body.Node)),
+                     Depth, Body.IsChanged);
+  auto Consider = [&](Choice Other) {
+    if (Other.Score < Best.Score * 0.99)
+      Best = std::move(Other);
+  };
+
+  unsigned Index = 0;
+  for (auto *Transformation : {tileForRegisters, tileCores, jamWavefront, interchange,
+                               tileForCache, tileTime, splitIterations}) {
+    ++Index;
+    if (IslContext::hasFailed())
+      break;
+    Transformation(At, [&](PlanNode Node, unsigned Variant) {
+      Node.Recipe = recipe(At, Index, Variant);
+      if (!RuledOut.contains(Node.Recipe))
+        Consider(rate(std::move(Node), Depth, true));
+    });
+  }
+  if (std::optional<Choice> Distributed = distribute(At))
+    Consider(std::move(*Distributed));
+  return Known.emplace(std::pair(maskOf(G), Depth), std::move(Best)).first->second;
+}
+
+Choice Search::planBody(const Group &G, unsigned Depth) {
+  std::vector<PlanNode> Children;
+  bool IsChanged = false;
+  for (const Group &Part : partitionByLoop(G, Depth)) {
+    if (Part[0]->depth() <= Depth) {
+      Children.push_back(PlanNode::leaf(Part[0]));
+      continue;
+    }
+    const Choice &Best = planLoop(Part, Depth);
+    Children.push_back(Best.Node);
+    IsChanged |= Best.IsChanged;
+  }
+  return {PlanNode::sequence(std::move(Children)), 0, IsChanged};
+}
+
+/// Drops the holds that a loop added later around them has made needless.
+static void settleHolds(const Survey &Info, PlanNode &Node,
+                        SmallVector<const Access *, 4> Outer) {
+  erase_if(Node.Held, [&](const Access *A) {
+    return any_of(Outer, [&](const Access *H) {
+      return H->Target == A->Target && Info[H].isSameCell(Info[A]);
+    });
+  });
+  append_range(Outer, Node.Held);
+  for (PlanNode &Child : Node.Children)
+    settleHolds(Info, Child, Outer);
+}
+
+void polly::ruleOut(const Plan &Failed, const Statement *Culprit,
+                    DenseSet<uint64_t> &RuledOut) {
+  uint64_t Recipe = 0;
+  Failed.Root.walk([&](const PlanNode &Node) {
+    if (Node.Recipe && (!Culprit || Node.contains(Culprit)))
+      Recipe = Node.Recipe;
+  });
+  RuledOut.insert(Recipe);
+}
+
+OrRefusal<Plan> polly::choosePlan(const Survey &Info,
+                                  const DenseSet<uint64_t> &RuledOut) {
+  Group All(make_pointer_range(Info.N.Statements));
+  if (All.empty())
+    return Refusal{Refusal::NoGain};
+  PlanNode Original = originalOrder({Info, All, 0});
+  holdCells(Info, Original, 0);
+
+  // Plan for sizes at which the nest takes about a second, and failing that
+  // for data far beyond the caches.
+  unsigned NumLong = count_if(Info.busiest(All)[0]->Loops, [&](const NestLoop *L) {
+    return !Info[L].MaxTrips && !Info[L].IsWindow;
+  });
+  double Typical = NumLong <= 2 ? 2001 : NumLong == 3 ? 1001 : 201;
+  for (double Length : {Typical, NumLong <= 2 ? 4e6 : 4 * Typical}) {
+    Choice Best = Search(Info, RuledOut, Length).planBody(All, 0);
+    if (!Best.IsChanged)
+      continue;
+    settleHolds(Info, Best.Node, {});
+    Sizes Trips = assumeSizes(Info, Length);
+    Plan Result{std::move(Best.Node), {}, estimateCycles(Info, Original, 0, Trips), 0};
+    Result.Cost = estimateCycles(Info, Result.Root, 0, Trips);
+    if (!Info.Opts.ProcessUnprofitable) {
+      // The guard and the new code must be paid for even at constant sizes.
+      if ((Result.Cost + 500) * RequiredGain > Result.OriginalCost)
+        continue;
+      Result.AtLeast = findThresholds(Info, Original, Result.Root, Length);
+    }
+    placeScalars(Info.N, Result.Root);
+    return Result;
+  }
+  return Refusal{Refusal::NoGain};
+}

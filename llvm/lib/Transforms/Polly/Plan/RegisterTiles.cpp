@@ -1,0 +1,214 @@
+//===- RegisterTiles.cpp - Iterations in lockstep -------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Plan/Transformations.h"
+#include <numeric>
+
+using namespace llvm;
+using namespace llvm::polly;
+
+SmallVector<TileShape, 4> polly::findTileShapes(const Survey &Info,
+                                                const Group &Hot,
+                                                std::optional<unsigned> Row,
+                                                unsigned Lane) {
+  const Machine &M = Info.Target;
+  DepthMask RowBit = Row ? bit(*Row) : 0;
+  // The most that any one innermost loop keeps in registers.
+  unsigned WidestBits = 8, Accumulators = 1, LaneOperands = 0, Temporaries = 1;
+  for (const Group &Loop : partitionByLoop(Hot, Hot[0]->depth() - 1)) {
+    unsigned Sums = 0, Operations = 0;
+    SmallVector<const Access *, 4> Operands;
+    for (const Statement *S : Loop) {
+      WidestBits = std::max(WidestBits, Info[S].WidestBits);
+      Sums += !(Info[S->Write].Follows & bit(S->depth() - 1));
+      for (const Expr *E : Info[S].Nodes) {
+        DepthMask Follows = Info.follows(E) & (RowBit | bit(Lane));
+        Operations += E->K == Expr::Operation && Follows == (RowBit | bit(Lane));
+        if (E->K == Expr::Read && Follows == bit(Lane) && Row &&
+            none_of(Operands, [&](const Access *O) {
+              return O->Target == E->Cell->Target && Info[O].isSameCell(Info[E->Cell]);
+            }))
+          Operands.push_back(E->Cell);
+      }
+    }
+    Accumulators = std::max(Accumulators, Sums);
+    LaneOperands = std::max<unsigned>(LaneOperands, Operands.size());
+    if (Operations > Sums || !M.HasFusedMultiplyAdd)
+      Temporaries = 2;
+  }
+
+  SmallVector<TileShape, 4> Shapes;
+  unsigned Lanes = M.VectorBits / WidestBits;
+  if (Lanes < 2)
+    return Shapes;
+  if (!Row) {
+    for (unsigned Vectors : {8, 4, 2, 1})
+      if (Vectors == 1 || Vectors * Accumulators + Temporaries < M.VectorRegisters)
+        Shapes.push_back({1, Vectors, Lanes});
+    return Shapes;
+  }
+  // Two vectors come first, and win a tie: they waste least at the edges.
+  for (unsigned Vectors : {2, 1, 4}) {
+    int Free = int(M.VectorRegisters) - int(Vectors * LaneOperands) -
+               int(std::max(LaneOperands, 1u) + Temporaries - 1);
+    unsigned Rows = std::clamp<int>(Free / int(Vectors * Accumulators), 0, 8);
+    if (Rows >= 2 && (Vectors < 4 || Rows >= 4))
+      Shapes.push_back({Rows == 7 ? 6 : Rows, Vectors, Lanes});
+  }
+  return Shapes;
+}
+
+/// The loops that a tile shares its packed operands with must match this order.
+PlanNode polly::blockForCaches(const Region &At, const Group &Hot,
+                               const Axis &Rows, const Axis &Lanes,
+                               const Axis *Reduction, ArrayRef<unsigned> Between,
+                               PlanNode Body) {
+  const Machine &M = At.Info.Target;
+  uint64_t Bytes = At.Info[Hot[0]].WidestBits / 8;
+  // A panel of lanes stays in the first cache while the rows of a block pass by
+  // from the second. The block of lanes waits in the third.
+  uint64_t Length = At.blockSize(M.Caches[0] / 2 / (Lanes.Size * Bytes));
+  Length = std::min<uint64_t>(Length, 384);
+  uint64_t PanelBytes = (Reduction ? Length : 640) * Bytes;
+  unsigned BlockRows = At.blockSize(M.Caches[1] / 2 / PanelBytes,
+                                    std::lcm(Rows.Size, Lanes.Size));
+  unsigned BlockLanes = At.blockSize(M.Caches[2] / 4 / PanelBytes / (Reduction ? 1 : 2), Lanes.Size);
+
+  PlanNode Node = PlanNode::loop(Rows, std::move(Body));
+  Node = PlanNode::loop(Lanes, std::move(Node));
+  Node = PlanNode::loop(Rows.inBlocks(BlockRows, RowBlock), std::move(Node));
+  for (unsigned Depth : reverse(Between))
+    Node = PlanNode::loop(Axis::along(At.G, Depth), std::move(Node));
+  if (Reduction)
+    Node = PlanNode::loop(Reduction->inBlocks(Length, DepthBlock), std::move(Node));
+  return PlanNode::loop(Lanes.inBlocks(BlockLanes, LaneBlock), std::move(Node));
+}
+
+/// Whether every iteration at \p Depth has about the same inner loops to run.
+static bool isUniform(const Region &At, unsigned Depth, DepthMask Outer) {
+  for (const Statement *S : At.G)
+    for (unsigned Inner = At.Depth; Inner < S->depth(); ++Inner)
+      if (!(Outer & bit(Inner)) &&
+          ((At.Info[S->Loops[Inner]].Coupled & bit(Depth)) ||
+           (At.Info[&At.loop(Depth)].Coupled & bit(Inner))))
+        return false;
+  return true;
+}
+
+/// Whether lanes at \p Lane would depend on each other at some leaf.
+static bool lanesConflict(const Region &At, unsigned Lane) {
+  return any_of(At.G, [&](const Statement *S) {
+    return At.Info.carries({S}, ~bit(Lane), Lane);
+  });
+}
+
+static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
+                               unsigned Lane, Proposals Propose) {
+  const Survey &Info = At.Info;
+  Group Hot = Info.busiest(At.G);
+  DepthMask Axes = bit(Lane) | (Row ? bit(*Row) : 0), BetweenMask = 0;
+  // Other loops over the results go around the tile, and reductions inside.
+  SmallVector<unsigned, 2> Between;
+  for (unsigned Depth = At.Depth; Depth < At.bandEnd(); ++Depth)
+    if (Row && !(Axes & bit(Depth)) && !Info.isTiny(&At.loop(Depth)) &&
+        !Info.carries(At.G, outside(At.Depth), Depth)) {
+      Between.push_back(Depth);
+      BetweenMask |= bit(Depth);
+    }
+  DepthMask Outer = Axes | BetweenMask;
+  if (!(outside(Hot[0]->depth()) & ~outside(At.Depth) & ~Outer) ||
+      !isUniform(At, Lane, Outer) || (Row && !isUniform(At, *Row, Outer)) ||
+      !mayPermute(At, Outer, Axes) || lanesConflict(At, Lane))
+    return;
+
+  std::optional<unsigned> Reduction;
+  for (unsigned Depth = At.bandEnd(); Row && Depth-- > At.Depth;)
+    if (!(Outer & bit(Depth)))
+      Reduction = Depth;
+  if (Reduction && (Hot[0]->depth() != At.Depth + popcount(Outer) + 1 ||
+                    !mayPermute(At, Outer | bit(*Reduction), Axes)))
+    Reduction.reset();
+
+  PlanNode Body = originalOrder(At, {Outer});
+  unsigned Variant = (Row.value_or(MaxDepth) * MaxDepth + Lane) * 4;
+  for (const TileShape &Shape : findTileShapes(Info, Hot, Row, Lane))
+    for (unsigned Packing : {2, 1, 0}) {
+      Axis Lanes = Axis::along(At.G, Lane).inBlocks(Shape.lanes(), LaneTile);
+      Axis Rows = Row ? Axis::along(At.G, *Row).inBlocks(Shape.Rows, RowTile) : Axis();
+      PlanNode Node = PlanNode::tile(Rows, Lanes, Shape.LanesPerVector, Body);
+      std::string Packed;
+      if (Packing) {
+        Packed = packOperands(At, Hot, Node, BetweenMask, Packing == 2, false);
+        if (none_of(Node.Packs, [&](const Pack &P) {
+              return P.AlongLanes == (Packing == 1);
+            }))
+          continue;
+      }
+      Node.Summary = Packed + std::to_string(Shape.Rows) + "x" +
+                     std::to_string(Shape.lanes()) +
+                     " register tile, vectorized over " + describe(At.loop(Lane));
+      Axis Along = Reduction ? Axis::along(At.G, *Reduction) : Axis();
+      Propose(Row ? blockForCaches(At, Hot, Rows, Lanes,
+                                   Reduction ? &Along : nullptr, Between,
+                                   std::move(Node))
+                  : PlanNode::loop(Lanes, std::move(Node)),
+              Variant + Packing);
+    }
+}
+
+/// Unrolls the outermost loop and jams the copies, leaving any vectors to LLVM.
+static void proposeJam(const Region &At, unsigned Row, std::optional<unsigned> Sunk, Proposals Propose) {
+  DepthMask Axes = bit(Row) | (Sunk ? bit(*Sunk) : 0);
+  auto Bounds = At.loop(Row).Iterations.constraints();
+  if (!Bounds || !isUniform(At, Row, bit(Row)) || !mayPermute(At, bit(Row), Axes) ||
+      (Sunk && !scalarsFollowing(At.G, *Sunk).empty()))
+    return;
+  for (bool Splits : {false, true})
+    for (unsigned Size : {8, 4}) {
+      Axis Rows = Axis::along(At.G, Row).inBlocks(Size, RowTile);
+      Set IsFull = Set::universe();
+      for (Linear Bound : *Bounds)
+        if (int64_t C = Bound[Var::counter(Row)]) {
+          Bound.Coefficients.erase(Var::counter(Row));
+          Bound.Coefficients[Rows.Time] = C * Size;
+          Bound.Constant += C < 0 ? C * (Size - 1) : 0;
+          IsFull &= Aff(Bound) >= 0;
+        }
+      std::vector<PlanNode> Versions;
+      Versions.push_back(PlanNode::tile(
+          Rows, Axis(), 1, originalOrder(At, {bit(Row), Sunk, Splits})));
+      Versions.push_back(originalOrder(At, {0, Sunk}));
+      Versions[0].Summary = "jammed " + std::to_string(Size) + " iterations of " +
+                            describe(At.loop(Row));
+      
+      Versions[1].BorderWidth = 0;
+      Set IsPartial = ~IsFull;
+      for (const Statement *S : At.G) {
+        Versions[0].Filters[S->Id] = IsFull;
+        Versions[1].Filters[S->Id] = IsPartial;
+      }
+      Propose(PlanNode::loop(Rows, PlanNode::sequence(std::move(Versions))),
+              1000 + 2 * Sunk.value_or(MaxDepth) + Splits);
+    }
+}
+
+void polly::tileForRegisters(const Region &At, Proposals Propose) {
+  unsigned First = At.Depth, End = At.bandEnd();
+  if (At.Info.busiest(At.G)[0]->depth() == First + 1)
+    return;
+  for (unsigned Lane = First; Lane < End; ++Lane) {
+    if (Lane == First)
+      proposeVectorTiles(At, std::nullopt, Lane, Propose);
+    for (unsigned Row = First; Row < End; ++Row)
+      if (Row != Lane)
+        proposeVectorTiles(At, Row, Lane, Propose);
+  }
+  proposeJam(At, First, std::nullopt, Propose);
+  if (End > First + 1 && !At.Info[&At.loop(First + 1)].Coupled)
+    proposeJam(At, First + 1, First, Propose);
+}

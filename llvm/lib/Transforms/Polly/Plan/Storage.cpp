@@ -1,0 +1,126 @@
+//===- Storage.cpp - Where cells live -------------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Plan/Transformations.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+static bool mayHold(const Survey &Info, const PlanNode &Loop, const Access *Cell,
+                    DepthMask Fixed) {
+  auto IsSame = [&](const Access *A) {
+    return A && A->Target == Cell->Target && A->Ty == Cell->Ty &&
+           Info[A].isSameCell(Info[Cell]);
+  };
+  // A register would make an access that data may skip unconditional.
+  if (Cell->Target->K != Array::Scalar)
+    for (const Statement *S : Loop.Statements)
+      for (const Expr *E : Info[S].Nodes)
+        if ((S->Guard && IsSame(S->Write)) ||
+            (E->K == Expr::Read && IsSame(E->Cell) && (S->Guard || E->Guard)))
+          return false;
+  bool IsShared = false;
+  Info.forEachDependence(Loop.Statements, Fixed, [&](const Dependence &D) {
+    IsShared |= IsSame(D.SourceAccess) != IsSame(D.TargetAccess);
+  });
+  return !IsShared;
+}
+
+static void holdCellsWithin(const Survey &Info, PlanNode &Node, DepthMask Fixed,
+                            const PlanNode *Tile,
+                            SmallVector<const Access *, 4> Held) {
+  if (Node.K == PlanNode::Tile)
+    Tile = &Node;
+  append_range(Held, Node.Held);
+  if (Node.K == PlanNode::Loop && Node.Scan.Size == 1) {
+    for (const Statement *S : Node.Statements) {
+      const AccessDigest &Written = Info[S->Write];
+      DepthMask Axes = 0;
+      if (Tile)
+        for (const Axis *A : {&Tile->Rows, &Tile->Lanes})
+          Axes |= A->Size > 1 ? bit(*(*A)[*S].Depth) : 0;
+      if ((Written.Follows & ~Fixed) != Axes || Written.Clamped || Written.Divided ||
+          any_of(Held, [&](const Access *H) {
+            return H->Target == S->Write->Target && Info[H].isSameCell(Written);
+          }) ||
+          !mayHold(Info, Node, S->Write, Fixed))
+        continue;
+      Node.Held.push_back(S->Write);
+      Held.push_back(S->Write);
+    }
+    Fixed |= bit(*Node.Scan[*Node.Statements[0]].Depth);
+  }
+  for (PlanNode &Child : Node.Children)
+    holdCellsWithin(Info, Child, Fixed, Tile, Held);
+}
+
+void polly::holdCells(const Survey &Info, PlanNode &Node, DepthMask Fixed) {
+  holdCellsWithin(Info, Node, Fixed, nullptr, {});
+}
+
+/// Whether all of \p Users that touch one cell of \p Scalar have one position.
+static bool keepsCellsWhole(const Axis &A, const Group &Users,
+                            const Array *Scalar) {
+  Polynomial First(A[*Users[0]].Position);
+  return !First.involves([&](Var V) {
+    return isCounter(V) && V.Index >= Scalar->Strides.size();
+  }) && all_of(Users, [&](const Statement *S) {
+    return Polynomial(A[*S].Position) == First;
+  });
+}
+
+/// Whether all of \p Users that touch one cell enter \p Child, or none does.
+static bool keepsCellsWhole(const PlanNode &Child, const Group &Users,
+                            const Array *Scalar) {
+  if (none_of(Users, [&](auto *S) { return Child.contains(S); }))
+    return true;
+  auto FilterOf = [&](const Statement *S) {
+    auto It = Child.Filters.find(S->Id);
+    return It == Child.Filters.end() ? Set::universe() : It->second;
+  };
+  Set First = FilterOf(Users[0]);
+  return !First.involves([&](Var V) {
+    return isCounter(V) && V.Index >= Scalar->Strides.size();
+  }) && all_of(Users, [&](const Statement *S) {
+    return Child.contains(S) && FilterOf(S).isEqualTo(First);
+  });
+}
+
+static void place(PlanNode &Node, const Array *Scalar, const Group &Users) {
+  bool CanDescend = false;
+  if (Node.K == PlanNode::Loop)
+    CanDescend = keepsCellsWhole(Node.Scan, Users, Scalar);
+  else if (Node.K == PlanNode::Tile)
+    CanDescend = all_of(std::array{&Node.Rows, &Node.Lanes}, [&](const Axis *A) {
+      return A->Size == 1 || keepsCellsWhole(*A, Users, Scalar);
+    });
+  else if (Node.K == PlanNode::Sequence)
+    CanDescend = all_of(Node.Children, [&](const PlanNode &Child) {
+      return keepsCellsWhole(Child, Users, Scalar);
+    });
+  if (!CanDescend)
+    return Node.Private.push_back(Scalar);
+  for (PlanNode &Child : Node.Children)
+    if (Child.contains(Users[0]))
+      place(Child, Scalar, Users);
+}
+
+void polly::placeScalars(const Nest &N, PlanNode &Root) {
+  for (const Array &Scalar : N.Arrays) {
+    Group Users;
+    for (const Statement &S : N.Statements)
+      if (any_of(S.accesses(), [&](auto *A) { return A->Target == &Scalar; }))
+        Users.push_back(&S);
+    if (Scalar.K != Array::Scalar || Users.empty())
+      continue;
+    if (Scalar.Strides.empty())
+      Root.Private.push_back(&Scalar);
+    else
+      place(Root, &Scalar, Users);
+  }
+}

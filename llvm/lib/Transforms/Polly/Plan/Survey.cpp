@@ -1,0 +1,215 @@
+//===- Survey.cpp - Digests of a nest for the search ----------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Plan/Survey.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+std::optional<int64_t> AccessDigest::step(unsigned Depth) const {
+  Var Counter = Var::counter(Depth);
+  if (!(Follows & bit(Depth)))
+    return 0;
+  if ((Divided & bit(Depth)) ||
+      any_of(drop_end(Subscripts), [&](auto &L) { return L[Counter]; }))
+    return std::nullopt;
+  return Subscripts.back()[Counter] * Unit;
+}
+
+template <typename T> static DepthMask countersIn(const T &Object) {
+  DepthMask Result = 0;
+  // The filter sees every variable, so ask about each on its own.
+  SmallVector<Var, 8> Counters;
+  Object.involves([&](Var V) {
+    if (isCounter(V))
+      Counters.push_back(V);
+    return false;
+  });
+  for (Var Counter : Counters)
+    if (Object.involves([&](Var V) { return V == Counter; }))
+      Result |= bit(Counter.Index);
+  return Result;
+}
+
+/// Adds the constraints of a convex set that has some breadth.
+static void addInterior(const Set &S, SmallVectorImpl<Linear> &Interior) {
+  auto Constraints = S.constraints();
+  if (!Constraints)
+    return;
+  auto IsOpposite = [](const Linear &A, const Linear &B) {
+    return (Polynomial(A) + Polynomial(B)).isZero();
+  };
+  for (const Linear &A : *Constraints)
+    if (any_of(*Constraints, [&](auto &B) { return IsOpposite(A, B); }))
+      return;
+  for (const Linear &C : *Constraints)
+    if (Polynomial(C).involves(isCounter))
+      Interior.push_back(C);
+}
+
+void Survey::digest(const Statement &S) {
+  const DataLayout &DL = N.Root->getHeader()->getModule()->getDataLayout();
+  StatementDigest &Result = Statements.emplace_back();
+  Result.Nodes = S.nodes();
+  Result.Accesses = S.accesses();
+  for (const Access *A : Result.Accesses) {
+    AccessDigest D;
+    D.Bytes = DL.getTypeStoreSize(A->Ty);
+    D.Unit = A->Target->K == Array::Scalar ? D.Bytes : A->Target->unit();
+    for (const Aff &Subscript : A->Subscripts) {
+      DepthMask Counters = countersIn(Subscript);
+      D.Follows |= Counters;
+      // Away from the borders, a subscript rises with the most counters.
+      std::optional<Linear> Main;
+      Set Where;
+      auto Rises = [](const Linear &L) {
+        return count_if(L.Coefficients, [](auto &Term) {
+          return isCounter(Term.first) && Term.second > 0;
+        });
+      };
+      for (const auto &[Piece, F] : Subscript.pieces())
+        if (auto L = F.linear(); L && (!Main || Rises(*L) > Rises(*Main))) {
+          Main = L;
+          Where = Piece;
+        }
+      if (!Main) {
+        D.Divided |= Counters;
+        Main.emplace();
+        for (unsigned Depth = 0; Depth < MaxDepth; ++Depth)
+          if (Counters & bit(Depth))
+            Main->Coefficients[Var::counter(Depth)] = 1;
+      } else if (Subscript.numPieces() > 1) {
+        D.Clamped |= Counters;
+        addInterior(Where.gist(S.Domain), Result.Interior);
+      }
+      D.Subscripts.push_back(*Main);
+    }
+    Accesses[A] = D;
+  }
+
+  for (const Expr *E : Result.Nodes) {
+    DepthMask Mask = E->K == Expr::Read     ? Accesses[E->Cell].Follows
+                     : E->K == Expr::Index  ? countersIn(E->Function)
+                     : E->K == Expr::Member ? countersIn(E->Condition)
+                                            : 0;
+    for (const Expr *Input : E->inputs())
+      Mask |= Follows[Input];
+    Follows[E] = Mask;
+    if (E->K == Expr::Read && E->Guard && E->Guard->K == Expr::Member)
+      addInterior(E->Guard->Condition, Result.Interior);
+    if (E->K != Expr::Index && Mask && !E->Ty->isPointerTy())
+      Result.WidestBits = std::max(Result.WidestBits, E->Ty->getScalarSizeInBits());
+  }
+  Result.WidestBits = std::max<unsigned>(Result.WidestBits, 8 * Accesses[S.Write].Bytes);
+
+  if (S.depth() && !S.Loops.back()->Iterations.isSubsetOf(S.Domain)) {
+    Set Condition = S.Domain.gist(S.Loops.back()->Iterations);
+    Result.Conditional = countersIn(Condition);
+    addInterior(Condition, Result.Conditions);
+    for (unsigned Depth = S.depth(); Depth-- && !Result.Pinned;) {
+      Var Counter = Var::counter(Depth);
+      Set Other = S.Domain.toCopy(1, [&](Var V) { return V == Counter; });
+      if ((S.Domain & Other & (Counter < Aff(Counter.copy(1)))).isEmpty())
+        Result.Pinned = bit(Depth);
+    }
+  }
+
+  for (const Access *A : Result.Accesses)
+    for (const Linear &Subscript : Accesses[A].Subscripts)
+      for (unsigned Depth = 0; Depth < S.depth(); ++Depth)
+        if (Subscript[Var::counter(Depth)] &&
+            !(Accesses[S.Write].Follows & bit(Depth)) &&
+            any_of(Subscript.Coefficients, [&](auto &Term) {
+              return isCounter(Term.first) && Term.first.Index < Depth &&
+                     (Accesses[S.Write].Follows & bit(Term.first.Index));
+            }) &&
+            !Loops[S.Loops[Depth]->Id].Coupled)
+          Loops[S.Loops[Depth]->Id].IsWindow = true;
+}
+
+void Survey::digest(const NestLoop &L) {
+  LoopDigest &Result = Loops.emplace_back();
+  Var Now = Var::counter(L.Depth);
+  auto IsNow = [&](Var V) { return V == Now; };
+  Set Pairs = L.Iterations & L.Iterations.toCopy(1, IsNow);
+  if (auto Distance = Pairs.constantMaximum(Aff(Now.copy(1)) - Now))
+    Result.MaxTrips = *Distance + 1;
+  auto Constraints = L.Iterations.hull().constraints();
+  if (!Constraints)
+    return;
+  for (unsigned Outer = 0; Outer < L.Depth; ++Outer) {
+    // How each bound moves with the outer counter. Bounds that move together,
+    // or that a fixed one cuts off, make a band and no triangle.
+    SmallVector<int64_t, 2> Lower, Upper;
+    for (const Linear &C : *Constraints)
+      if (C[Now])
+        (C[Now] > 0 ? Lower : Upper).push_back(C[Var::counter(Outer)]);
+    if (none_of(Lower, [&](int64_t Slope) { return is_contained(Upper, -Slope); }))
+      Result.Coupled |= bit(Outer);
+  }
+}
+
+Survey::Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
+               const Options &Opts)
+    : N(N), Deps(Deps), Target(Target), Opts(Opts) {
+  for (const NestLoop &L : N.Loops)
+    digest(L);
+  for (const Statement &S : N.Statements)
+    digest(S);
+}
+
+uint64_t polly::maskOf(const Group &G) {
+  uint64_t Result = 0;
+  for (const Statement *S : G)
+    Result |= uint64_t(1) << S->Id;
+  return Result;
+}
+
+void Survey::forEachDependence(
+    const Group &G, DepthMask Fixed,
+    function_ref<void(const Dependence &)> Visit) const {
+  uint64_t Members = maskOf(G);
+  for (const Dependence &D : Deps) {
+    bool IsLive = (Members >> D.Source->Id & Members >> D.Target->Id & 1);
+    for (unsigned Depth = 0; IsLive && Depth < D.Signs.size(); ++Depth)
+      IsLive = !(Fixed & bit(Depth)) || (D.Signs[Depth] & Dependence::Zero);
+    if (IsLive)
+      Visit(D);
+  }
+}
+
+bool Survey::carries(const Group &G, DepthMask Fixed, unsigned Depth) const {
+  bool Result = false;
+  forEachDependence(G, Fixed, [&](const Dependence &D) {
+    Result |= Depth < D.Signs.size() && D.Signs[Depth] != Dependence::Zero;
+  });
+  return Result;
+}
+
+bool Survey::writes(const Group &G, const Array *A) const {
+  return any_of(G, [&](const Statement *S) { return S->Write->Target == A; });
+}
+
+Group Survey::busiest(const Group &G) const {
+  auto Weight = [&](const Statement *S) {
+    unsigned Result = 0;
+    for (const NestLoop *L : S->Loops)
+      Result += isTiny(L) ? 1 : 4;
+    return Result;
+  };
+  Group Result;
+  for (const Statement *S : G) {
+    if (!Result.empty() && Weight(S) > Weight(Result[0]))
+      Result.clear();
+    if (Result.empty() || Weight(S) == Weight(Result[0]))
+      Result.push_back(S);
+  }
+  return Result;
+}

@@ -1,0 +1,274 @@
+//===- Verifier.cpp - The check of a finished plan ------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Walks down the tree with the dependences that are not yet settled. Their two
+/// instances agree in all the loops around, and so share the time variables.
+///
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Verifier.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+namespace {
+
+struct OpenDependence {
+  const Dependence *D;
+  Set Pairs;
+};
+
+struct State {
+  /// By the Id of the statement.
+  std::vector<Set> Instances;
+  std::vector<OpenDependence> Open;
+  const PlanNode *Tile = nullptr;
+  SmallVector<const Array *, 4> Placed;
+};
+
+class Verifier {
+public:
+  void visit(const PlanNode &Node, State Here);
+  Verdict Result;
+
+private:
+  void require(bool Holds, const Statement *S) {
+    if (!Holds && !Result.Culprit)
+      Result.Culprit = S;
+  }
+  bool mustStayTogether(const Dependence &D, const State &Here) const;
+  void visitSequence(const PlanNode &Node, const State &Here);
+  void visitLoop(const PlanNode &Node, State Here);
+  void checkLeaf(const State &Here);
+  void checkHold(const Access &Cell, const State &Here);
+  void checkPack(const PlanNode &Tile, const Pack &P, const State &Here);
+
+  /// The loops around the current node, with the state on entering each.
+  SmallVector<std::pair<const PlanNode *, const State *>, 8> Loops;
+};
+
+} // namespace
+
+static Aff sourceAt(const Axis &A, const Dependence &D) {
+  return Aff(A[*D.Source].Position);
+}
+static Aff targetAt(const Axis &A, const Dependence &D) {
+  return Aff(A[*D.Target].Position).toCopy(1);
+}
+static Set inBlock(const Aff &Position, const Aff &Time, int64_t Size) {
+  return (Position >= Time * Size) & (Position < Time * Size + Size);
+}
+static Set filterOf(const PlanNode &Node, const Statement *S) {
+  if (!Node.contains(S))
+    return Set::empty();
+  auto It = Node.Filters.find(S->Id);
+  return It == Node.Filters.end() ? Set::universe() : It->second;
+}
+
+/// A cell of a scalar must not leave one run of the node that provides it.
+bool Verifier::mustStayTogether(const Dependence &D, const State &Here) const {
+  return D.SourceAccess && D.SourceAccess->Target->K == Array::Scalar &&
+         !is_contained(Here.Placed, D.SourceAccess->Target);
+}
+
+void Verifier::visitSequence(const PlanNode &Node, const State &Here) {
+  for (const Statement *S : Node.Statements) {
+    Set Left = Here.Instances[S->Id];
+    for (const PlanNode &Child : Node.Children) {
+      if (!Child.contains(S))
+        continue;
+      Set Taken = Here.Instances[S->Id] & filterOf(Child, S);
+      require(Taken.isSubsetOf(Left), S);
+      Left = Left - Taken;
+    }
+    require(Left.isEmpty(), S);
+  }
+  for (const auto &[D, Pairs] : Here.Open)
+    for (const PlanNode &From : Node.Children)
+      for (const PlanNode &To : Node.Children) {
+        bool IsAllowed = &From == &To || ((&From < &To || D->IsReorderable) &&
+                                          !mustStayTogether(*D, Here));
+        if (!IsAllowed && From.contains(D->Source) && To.contains(D->Target))
+          require((Pairs & filterOf(From, D->Source) &
+                   filterOf(To, D->Target).toCopy(1))
+                      .isEmpty(),
+                  D->Target);
+      }
+  for (const PlanNode &Child : Node.Children)
+    visit(Child, Here);
+}
+
+void Verifier::visitLoop(const PlanNode &Node, State Here) {
+  const Axis &Scan = Node.Scan;
+  const State Entry = Here;
+  bool IsParallel = Scan.Size == 1;
+  for (auto &[D, Pairs] : Here.Open) {
+    Aff From = sourceAt(Scan, *D), To = targetAt(Scan, *D);
+    Set Backward, Forward;
+    if (Scan.Size == 1) {
+      Backward = Pairs & (To < From);
+      Forward = Pairs & (To > From);
+      Pairs &= equals(From, To);
+    } else {
+      Backward = Pairs & (To < Scan.origin()) & (From >= Scan.origin());
+      Forward = Pairs & (From < Scan.origin()) & (To >= Scan.origin());
+      Pairs &= inBlock(From, Scan.Time, Scan.Size) & inBlock(To, Scan.Time, Scan.Size);
+    }
+    bool MustStay = mustStayTogether(*D, Here);
+    if (!D->IsReorderable || MustStay)
+      require(Backward.isEmpty(), D->Target);
+    if (MustStay)
+      require(Forward.isEmpty(), D->Target);
+    IsParallel = IsParallel && Forward.isEmpty() &&
+                 (!D->IsReorderable || Backward.isEmpty());
+  }
+  if (IsParallel)
+    Result.ParallelLoops.insert(&Node);
+
+  Var Time = Scan.Size > 1 ? Scan.Time
+                           : Var{Var::Temporary, uint16_t(Loops.size())};
+  for (const auto &Outer : Loops)
+    require(Outer.first->Scan.Size == 1 || Outer.first->Scan.Time != Time,
+            Node.Statements[0]);
+  for (const Statement *S : Node.Statements)
+    Here.Instances[S->Id] &= inBlock(Aff(Scan[*S].Position), Time, Scan.Size);
+  Loops.emplace_back(&Node, &Entry);
+  visit(Node.Children[0], std::move(Here));
+  Loops.pop_back();
+}
+
+/// What is left are instances of one statement in one tile.
+void Verifier::checkLeaf(const State &Here) {
+  for (const auto &[D, Pairs] : Here.Open) {
+    Set Ordered = Set::empty();
+    if (Here.Tile && Here.Tile->Rows.Size > 1) {
+      Aff From = sourceAt(Here.Tile->Rows, *D), To = targetAt(Here.Tile->Rows, *D);
+      Ordered = D->IsReorderable ? ~equals(From, To) : From < To;
+    }
+    require(Pairs.isSubsetOf(Ordered), D->Target);
+  }
+}
+
+/// While a cell is in a register, all must use that register or none.
+void Verifier::checkHold(const Access &Cell, const State &Here) {
+  auto IsHeld = [&](const Access *A) { return A && A->isObviouslySameCell(Cell); };
+  for (const auto &[D, Pairs] : Here.Open) {
+    if (!D->SourceAccess || D->SourceAccess->Target != Cell.Target)
+      continue;
+    bool FromHeld = IsHeld(D->SourceAccess), ToHeld = IsHeld(D->TargetAccess);
+    require(FromHeld == ToHeld, D->Target);
+    if (FromHeld && Here.Tile)
+      for (const Axis *A : {&Here.Tile->Rows, &Here.Tile->Lanes})
+        require(A->Size == 1 ||
+                    Pairs.isSubsetOf(equals(sourceAt(*A, *D), targetAt(*A, *D))),
+                D->Target);
+  }
+}
+
+/// No write to a packed cell may come between its copy and a read of the copy.
+void Verifier::checkPack(const PlanNode &Tile, const Pack &P, const State &Here) {
+  require(P.NumLoopsInside <= Loops.size() && !P.Depths.empty(), P.User);
+  if (Result.Culprit)
+    return;
+  auto Inside = ArrayRef(Loops).take_back(P.NumLoopsInside);
+  const State &Scope = Inside.empty() ? Here : *Inside[0].second;
+  Var Panel = (P.AlongLanes ? Tile.Lanes : Tile.Rows).Time;
+  SmallVector<const Expr *, 16> Nodes = postOrder(P.Operand);
+
+  for (const OpenDependence &Open : Scope.Open) {
+    const Dependence *D = Open.D;
+    if (!D->isFlow() || D->Target != P.User ||
+        none_of(Nodes, [&](const Expr *E) { return E->Cell == D->TargetAccess; }))
+      continue;
+    // The write has the counters of copy 0 and the times of copy 3. The read
+    // has those of copy 1. Copy 2 is an instance whose tile copies the cell.
+    auto IsInner = [&](Var V) {
+      return V.K == Var::Time && V != Panel && any_of(Inside, [&](auto &Loop) {
+               return Loop.first->Scan.Size > 1 && Loop.first->Scan.Time == V;
+             });
+    };
+    Var First = Var::counter(P.Depths[0]);
+    const Set &Reads = Here.Instances[P.User->Id];
+    Set Hazard = Open.Pairs & Reads.toCopy(1) & Reads.toCopy(2).toCopy(2, IsInner) &
+                 (Aff(First.copy(2)) >= First.copy(1));
+    for (const auto &[Loop, Entry] : Inside) {
+      const Axis &Scan = Loop->Scan;
+      require(Scan.Size > 1 && Loop->contains(D->Source), P.User);
+      if (Result.Culprit)
+        return;
+      Aff Written = Scan.Time.copy(3);
+      Aff Copied = Scan.Time == Panel ? Panel : Scan.Time.copy(2);
+      Hazard &= inBlock(sourceAt(Scan, *D), Written, Scan.Size);
+      require((Hazard & (Written > Copied)).isEmpty(), P.User);
+      Hazard &= equals(Written, Copied);
+    }
+    require(Hazard.isEmpty(), P.User);
+  }
+}
+
+void Verifier::visit(const PlanNode &Node, State Here) {
+  if (Result.Culprit)
+    return;
+  for (const auto &[Id, Filter] : Node.Filters)
+    Here.Instances[Id] &= Filter;
+  erase_if(Here.Open, [&](OpenDependence &Open) {
+    const Dependence &D = *Open.D;
+    if (!Node.contains(D.Source) || !Node.contains(D.Target))
+      return true;
+    if (!Node.Filters.empty())
+      Open.Pairs &= filterOf(Node, D.Source) & filterOf(Node, D.Target).toCopy(1);
+    return Open.Pairs.isEmpty();
+  });
+  append_range(Here.Placed, Node.Private);
+  for (const Access *Cell : Node.Held)
+    checkHold(*Cell, Here);
+
+  switch (Node.K) {
+  case PlanNode::Leaf:
+    return checkLeaf(Here);
+  case PlanNode::Sequence:
+    return visitSequence(Node, Here);
+  case PlanNode::Loop:
+    require(Node.Children[0].Filters.empty(), Node.Statements[0]);
+    return visitLoop(Node, std::move(Here));
+  case PlanNode::Tile:
+    require(!Here.Tile && Node.Children[0].Filters.empty(), Node.Statements[0]);
+    Here.Tile = &Node;
+    for (const Axis *A : {&Node.Rows, &Node.Lanes}) {
+      if (A->Size == 1)
+        continue;
+      for (const Statement *S : Node.Statements)
+        require(Here.Instances[S->Id].isSubsetOf(
+                    inBlock(Aff((*A)[*S].Position), A->Time, A->Size)),
+                S);
+      for (const auto &[D, Pairs] : Here.Open)
+        if (mustStayTogether(*D, Here))
+          require(Pairs.isSubsetOf(equals(sourceAt(*A, *D), targetAt(*A, *D))),
+                  D->Target);
+    }
+    for (const Pack &P : Node.Packs)
+      checkPack(Node, P, Here);
+    return visit(Node.Children[0], std::move(Here));
+  }
+}
+
+Verdict polly::verifyPlan(const Nest &N, const Dependences &Deps,
+                          const PlanNode &Root) {
+  Verifier V;
+  State All;
+  for (const Statement &S : N.Statements) {
+    All.Instances.push_back(S.Domain);
+    if (!Root.contains(&S) || !Root.Filters.empty())
+      V.Result.Culprit = &S;
+  }
+  for (const Dependence &D : Deps)
+    All.Open.push_back({&D, D.Pairs});
+  V.visit(Root, std::move(All));
+  return V.Result;
+}
