@@ -109,8 +109,9 @@ static bool isScalar(const Type *Ty) {
 
 unsigned polly::getNumParts(const Type *Ty) {
   if (const auto *Vector = dyn_cast<FixedVectorType>(Ty))
-    return Vector->getNumElements() == 2 && Ty->getScalarType()->isFloatTy() ? 2
-                                                                             : 0;
+    return Vector->getNumElements() == 2 && Ty->getScalarType()->isFloatTy()
+               ? 2
+               : 0;
   if (const auto *Struct = dyn_cast<StructType>(Ty))
     return Struct->getNumElements() == 2 &&
                    Struct->getElementType(1)->isDoubleTy() &&
@@ -130,12 +131,13 @@ StringRef polly::getErrnoLocator(const Module &M) {
 }
 
 bool polly::isEligible(const Function &F) {
-  return none_of(ArrayRef{Attribute::OptimizeNone, Attribute::OptimizeForSize,
-                          Attribute::MinSize, Attribute::Cold, Attribute::StrictFP,
-                          Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
-                          Attribute::SanitizeMemory, Attribute::SanitizeThread,
-                          Attribute::SanitizeMemTag, Attribute::PresplitCoroutine},
-                 [&](Attribute::AttrKind Kind) { return F.hasFnAttribute(Kind); });
+  return none_of(
+      ArrayRef{Attribute::OptimizeNone, Attribute::OptimizeForSize,
+               Attribute::MinSize, Attribute::Cold, Attribute::StrictFP,
+               Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
+               Attribute::SanitizeMemory, Attribute::SanitizeThread,
+               Attribute::SanitizeMemTag, Attribute::PresplitCoroutine},
+      [&](Attribute::AttrKind Kind) { return F.hasFnAttribute(Kind); });
 }
 
 bool polly::isNest(const Loop &L) { return !L.isInnermost(); }

@@ -92,7 +92,8 @@ static void addByLevel(Dependence D, Set Conflicts, Dependences &Out) {
   for (D.Level = 0; D.Level <= Common && !Conflicts.isEmpty(); ++D.Level) {
     if (D.Level == Common && D.Source->Id >= D.Target->Id)
       return;
-    D.Pairs = D.Level < Common ? Conflicts & (Distance(D.Level) > 0) : Conflicts;
+    D.Pairs =
+        D.Level < Common ? Conflicts & (Distance(D.Level) > 0) : Conflicts;
     if (D.Level < Common)
       Conflicts &= equals(Distance(D.Level), 0);
     if (D.Pairs.isEmpty())
@@ -151,7 +152,8 @@ Dependences polly::computeDependences(const Nest &N) {
 }
 
 raw_ostream &polly::operator<<(raw_ostream &OS, const Dependence &D) {
-  static const char *const Signs[] = {"", "-", "0", "<=0", "+", "!=0", ">=0", "*"};
+  static const char *const Signs[] = {"",  "-",   "0",   "<=0",
+                                      "+", "!=0", ">=0", "*"};
   OS << (!D.SourceAccess                     ? "errno"
          : D.isFlow()                        ? "flow"
          : D.SourceAccess != D.Source->Write ? "anti"

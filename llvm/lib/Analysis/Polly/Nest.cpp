@@ -110,8 +110,8 @@ SmallVector<Interval, 3> Nest::subscriptBounds(const Array &A) const {
         Set Covered = D + 1 == E && Use->Width > 1
                           ? (X >= First) & (X < First + Use->Width)
                           : equals(X, First);
-        Values = (Values | (Use->Domain & Covered).projectOut(isCounter))
-                     .coalesce();
+        Values =
+            (Values | (Use->Domain & Covered).projectOut(isCounter)).coalesce();
       }
     Result.push_back({Values.minimum(X, isNotParam).gist(Assumed.Context),
                       Values.maximum(X, isNotParam).gist(Assumed.Context)});

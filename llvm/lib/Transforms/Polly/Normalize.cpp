@@ -13,12 +13,13 @@ using namespace llvm;
 using namespace llvm::polly;
 
 static bool touches(const Statement &S, const Array &A) {
-  return any_of(S.accesses(), [&](const Access *Use) { return Use->Target == &A; });
+  return any_of(S.accesses(),
+                [&](const Access *Use) { return Use->Target == &A; });
 }
 
 /// Whether \p Scalar can live in the cell that \p Final writes.
-static bool canLiveIn(const Nest &N, const Array &Scalar, const Statement &Final,
-                      ArrayRef<Statement *> Users) {
+static bool canLiveIn(const Nest &N, const Array &Scalar,
+                      const Statement &Final, ArrayRef<Statement *> Users) {
   const Access &Cell = *Final.Write;
   unsigned Rank = Scalar.Strides.size();
   auto IsInner = [&](Var V) { return isCounter(V) && V.Index >= Rank; };
@@ -43,7 +44,8 @@ static bool canLiveIn(const Nest &N, const Array &Scalar, const Statement &Final
       if (User->Write->Target == &Scalar && User->commonDepth(S) > Rank)
         Busy |= User->Domain.projectOut(IsInner);
     for (const Access *A : S.accesses()) {
-      Set Hits = A->Domain & A->overlap(Cell, 0, [](Var) { return false; }) & Busy;
+      Set Hits =
+          A->Domain & A->overlap(Cell, 0, [](Var) { return false; }) & Busy;
       if (Hits.isEmpty())
         continue;
       if (A != S.Write || !IsInScope || S.Guard || A->Ty != Cell.Ty ||
@@ -80,7 +82,9 @@ void polly::mapScalarsToCells(Nest &N) {
       if (Final->depth() != Rank || Cell.Target->K == Array::Scalar ||
           Cell.Ty != Scalar.Ty || (Cell.Row && Cell.Row->Guard) ||
           none_of(Cell.Subscripts,
-                  [&](const Aff &F) { return F.involves(Var::counter(Rank - 1)); }) ||
+                  [&](const Aff &F) {
+                    return F.involves(Var::counter(Rank - 1));
+                  }) ||
           !canLiveIn(N, Scalar, *Final, Users))
         continue;
       for (const Statement *S : Users)

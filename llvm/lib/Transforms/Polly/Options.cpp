@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Transforms/Polly/Options.h"
-#include "llvm/Transforms/Polly/Passes.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/Polly/Passes.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -22,9 +22,9 @@ static cl::opt<bool> ProcessUnprofitable(
     "polly-process-unprofitable", cl::cat(Category),
     cl::desc("Transform nests whatever the cost model says, at every size"));
 
-static cl::opt<unsigned> PlanSeed(
-    "polly-plan-seed", cl::cat(Category), cl::Hidden,
-    cl::desc("For testing: choose plans at random, with tiny blocks"));
+static cl::opt<unsigned>
+    PlanSeed("polly-plan-seed", cl::cat(Category), cl::Hidden,
+             cl::desc("For testing: choose plans at random, with tiny blocks"));
 
 static cl::opt<uint64_t>
     Budget("polly-budget", cl::cat(Category), cl::init(4000000),

@@ -7,21 +7,21 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Transforms/Polly/Passes.h"
-#include "llvm/Analysis/Polly/Candidates.h"
-#include "llvm/Transforms/Polly/Emit/Emit.h"
-#include "llvm/Transforms/Polly/Normalize.h"
-#include "llvm/Transforms/Polly/Plan/Planner.h"
-#include "llvm/Transforms/Polly/Remarks.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Support/TimeProfiler.h"
+#include "llvm/Transforms/Polly/Emit/Emit.h"
+#include "llvm/Transforms/Polly/Normalize.h"
+#include "llvm/Transforms/Polly/Plan/Planner.h"
+#include "llvm/Transforms/Polly/Remarks.h"
 #include "llvm/Transforms/Utils/BuildLibCalls.h"
 
 #define DEBUG_TYPE "polly"
@@ -31,7 +31,8 @@ using namespace llvm::polly;
 
 ALWAYS_ENABLED_STATISTIC(NumOptimized, "Loop nests optimized");
 ALWAYS_ENABLED_STATISTIC(NumRefused, "Loop nests left as they were");
-ALWAYS_ENABLED_STATISTIC(NumRejectedPlans, "Plans that failed and were replaced");
+ALWAYS_ENABLED_STATISTIC(NumRejectedPlans,
+                         "Plans that failed and were replaced");
 
 namespace {
 
@@ -70,15 +71,18 @@ template <typename Step> static auto timed(StringRef Name, Step Run) {
 }
 
 Preparer::Preparer(Function &F, FunctionAnalysisManager &FAM)
-    : F(F), Facts{FAM.getResult<LoopAnalysis>(F), FAM.getResult<DominatorTreeAnalysis>(F),
-                  FAM.getResult<AAManager>(F), FAM.getResult<TargetLibraryAnalysis>(F)},
+    : F(F), Facts{FAM.getResult<LoopAnalysis>(F),
+                  FAM.getResult<DominatorTreeAnalysis>(F),
+                  FAM.getResult<AAManager>(F),
+                  FAM.getResult<TargetLibraryAnalysis>(F)},
       Target(Machine::get(F, FAM.getResult<TargetIRAnalysis>(F), Opts)),
       Isl(Opts.Budget) {
   // An allocator's own loops must not call it.
   LibFunc Self;
-  Opts.AllowHeap &= isLibFuncEmittable(F.getParent(), &Facts.TLI, LibFunc_malloc) &&
-                    isLibFuncEmittable(F.getParent(), &Facts.TLI, LibFunc_free) &&
-                    !Facts.TLI.getLibFunc(F, Self);
+  Opts.AllowHeap &=
+      isLibFuncEmittable(F.getParent(), &Facts.TLI, LibFunc_malloc) &&
+      isLibFuncEmittable(F.getParent(), &Facts.TLI, LibFunc_free) &&
+      !Facts.TLI.getLibFunc(F, Self);
 }
 
 void Preparer::forEachNest(function_ref<bool(Loop &)> Visit) {
@@ -104,7 +108,8 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
     return Model.refusal();
   Nest &N = **Model;
   mapScalarsToCells(N);
-  Dependences Deps = timed("PollyDependences", [&] { return computeDependences(N); });
+  Dependences Deps =
+      timed("PollyDependences", [&] { return computeDependences(N); });
   if (IslContext::hasFailed())
     return Refusal{Refusal::OutOfBudget};
   Survey Info(N, Deps, Target, Opts);
@@ -113,29 +118,36 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
   constexpr unsigned MaxAttempts = 8;
   DenseSet<uint64_t> RuledOut;
   Refusal Last{Refusal::OutOfBudget};
-  for (unsigned Attempt = 0; Attempt < MaxAttempts && !IslContext::hasFailed(); ++Attempt) {
-    OrRefusal<Plan> Chosen = timed("PollyPlan", [&] { return choosePlan(Info, RuledOut); });
+  for (unsigned Attempt = 0; Attempt < MaxAttempts && !IslContext::hasFailed();
+       ++Attempt) {
+    OrRefusal<Plan> Chosen =
+        timed("PollyPlan", [&] { return choosePlan(Info, RuledOut); });
     if (IslContext::hasFailed())
       break;
     if (!Chosen)
       return Chosen.refusal();
-    Verdict Verified = timed("PollyVerify", [&] { return verifyPlan(N, Deps, Chosen->Root); });
+    Verdict Verified =
+        timed("PollyVerify", [&] { return verifyPlan(N, Deps, Chosen->Root); });
     Last = {Refusal::FailedVerification};
     if (!Verified.Culprit) {
-      auto Program = timed("PollyAst", [&] { return buildAst(Info, *Chosen, Verified); });
+      auto Program =
+          timed("PollyAst", [&] { return buildAst(Info, *Chosen, Verified); });
       if (Program && !IslContext::hasFailed())
-        return Prepared{std::move(*Model), std::move(*Chosen), std::move(*Program)};
+        return Prepared{std::move(*Model), std::move(*Chosen),
+                        std::move(*Program)};
       Last = {Refusal::TooComplex};
     }
     ++NumRejectedPlans;
-    LLVM_DEBUG(dbgs() << "Rejected, as " << Last.message() << ":\n"; Chosen->Root.print(dbgs()));
+    LLVM_DEBUG(dbgs() << "Rejected, as " << Last.message() << ":\n";
+               Chosen->Root.print(dbgs()));
     ruleOut(*Chosen, Verified.Culprit, RuledOut);
   }
   return IslContext::hasFailed() ? Refusal{Refusal::OutOfBudget} : Last;
 }
 
 PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
-  if (none_of(FAM.getResult<LoopAnalysis>(F), [](Loop *L) { return isNest(*L); }))
+  if (none_of(FAM.getResult<LoopAnalysis>(F),
+              [](Loop *L) { return isNest(*L); }))
     return PreservedAnalyses::all();
   auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
   Preparer Steps(F, FAM);
@@ -146,7 +158,8 @@ PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
       ++NumRefused;
       remarkRefused(ORE, Root, Result.refusal());
       // The search has already looked at the nests within.
-      return is_contained({Refusal::NoGain, Refusal::ExcludedFunction}, Result.refusal().Reason);
+      return is_contained({Refusal::NoGain, Refusal::ExcludedFunction},
+                          Result.refusal().Reason);
     }
     ++NumOptimized;
     remarkOptimized(ORE, *Result->Model, Result->Chosen, *Result->Program);
@@ -158,11 +171,13 @@ PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
 
   TimeTraceScope Scope("PollyEmit");
   for (const Prepared &P : reverse(Ready))
-    emitNest(*P.Model, *P.Program, FAM.getResult<TargetLibraryAnalysis>(F), Steps.Opts);
+    emitNest(*P.Model, *P.Program, FAM.getResult<TargetLibraryAnalysis>(F),
+             Steps.Opts);
   return PreservedAnalyses::none();
 }
 
-PreservedAnalyses PollyPrinterPass::run(Function &F, FunctionAnalysisManager &FAM) {
+PreservedAnalyses PollyPrinterPass::run(Function &F,
+                                        FunctionAnalysisManager &FAM) {
   Preparer Steps(F, FAM);
   auto Refuse = [&](Refusal Why) {
     OS << "  refused: " << Why.message() << '\n';

@@ -14,13 +14,13 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "llvm/Analysis/Polly/Candidates.h"
-#include "llvm/Transforms/Polly/Emit/Emit.h"
-#include "llvm/Transforms/Polly/Passes.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Polly/Emit/Emit.h"
+#include "llvm/Transforms/Polly/Passes.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
@@ -46,7 +46,8 @@ static bool isTiny(const Loop &L, ScalarEvolution &SE) {
 }
 
 static bool hasNest(Function &F, FunctionAnalysisManager &FAM) {
-  return any_of(FAM.getResult<LoopAnalysis>(F), [](Loop *L) { return isNest(*L); });
+  return any_of(FAM.getResult<LoopAnalysis>(F),
+                [](Loop *L) { return isNest(*L); });
 }
 
 static bool hasCandidate(Function &F, FunctionAnalysisManager &FAM) {
@@ -117,7 +118,8 @@ FunctionPassManager polly::holdBackNests(FunctionPassManager Simplification) {
   return Result;
 }
 
-FunctionPassManager polly::optimizeHeldNests(FunctionPassManager Simplification) {
+FunctionPassManager
+polly::optimizeHeldNests(FunctionPassManager Simplification) {
   FunctionPassManager Result;
   Result.addPass(ResumePass(std::move(Simplification)));
   return Result;

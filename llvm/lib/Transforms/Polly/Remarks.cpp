@@ -38,16 +38,20 @@ static std::string describeConditions(const Nest &N, const Plan &Chosen,
         Others.push_back("'" + Y->Name + "'");
     }
     if (!Others.empty())
-      Conditions.push_back("'" + A.Name + "' does not overlap " + join(Others, " or "));
+      Conditions.push_back("'" + A.Name + "' does not overlap " +
+                           join(Others, " or "));
   }
   for (auto [L, Least] : Chosen.AtLeast.Extents)
-    if (std::string Text = formatv("{0} takes {1} or more values", describe(*L), Least);
+    if (std::string Text =
+            formatv("{0} takes {1} or more values", describe(*L), Least);
         !is_contained(Conditions, Text))
       Conditions.push_back(Text);
   if (Chosen.AtLeast.Work)
-    Conditions.push_back(formatv("the nest has {0} or more iterations", Chosen.AtLeast.Work));
+    Conditions.push_back(
+        formatv("the nest has {0} or more iterations", Chosen.AtLeast.Work));
   if (Chosen.AtLeast.Bytes)
-    Conditions.push_back(formatv("the arrays span {0} KiB or more", Chosen.AtLeast.Bytes / 1024));
+    Conditions.push_back(formatv("the arrays span {0} KiB or more",
+                                 Chosen.AtLeast.Bytes / 1024));
   if (Program.usesHeap())
     Conditions.push_back("malloc succeeds");
   Conditions.push_back("indices stay in range");
@@ -58,18 +62,24 @@ void polly::remarkOptimized(OptimizationRemarkEmitter &ORE, const Nest &N,
                             const Plan &Chosen, const Ast &Program) {
   DebugLoc Where = N.Root->getStartLoc();
   ORE.emit([&] {
-    return OptimizationRemark(DEBUG_TYPE, "Optimized", Where, N.Root->getHeader())
-           << ore::NV("Transformations", describeSteps(Chosen)) << "; runs when "
+    return OptimizationRemark(DEBUG_TYPE, "Optimized", Where,
+                              N.Root->getHeader())
+           << ore::NV("Transformations", describeSteps(Chosen))
+           << "; runs when "
            << ore::NV("Conditions", describeConditions(N, Chosen, Program));
   });
   ORE.emit([&] {
     std::string Loops;
     raw_string_ostream OS(Loops);
     Program.print(OS);
-    return OptimizationRemarkAnalysis(DEBUG_TYPE, "NewLoops", Where, N.Root->getHeader())
+    return OptimizationRemarkAnalysis(DEBUG_TYPE, "NewLoops", Where,
+                                      N.Root->getHeader())
            << "expected to run "
-           << ore::NV("Gain", formatv("{0:F1}", Chosen.OriginalCost / Chosen.Cost).str())
-           << " times as fast, as:\n" << ore::NV("Loops", Loops);
+           << ore::NV(
+                  "Gain",
+                  formatv("{0:F1}", Chosen.OriginalCost / Chosen.Cost).str())
+           << " times as fast, as:\n"
+           << ore::NV("Loops", Loops);
   });
 }
 
@@ -79,7 +89,8 @@ void polly::remarkRefused(OptimizationRemarkEmitter &ORE, const Loop &Root,
     DebugLoc Where = Why.Culprit ? Why.Culprit->getDebugLoc() : DebugLoc();
     if (!Where || !Where.getLine())
       Where = Root.getStartLoc();
-    return OptimizationRemarkMissed(DEBUG_TYPE, Why.name(), Where, Root.getHeader())
+    return OptimizationRemarkMissed(DEBUG_TYPE, Why.name(), Where,
+                                    Root.getHeader())
            << "loop nest left as it was: " << ore::NV("Reason", Why.message());
   });
 }

@@ -118,7 +118,8 @@ void Verifier::visitLoop(const PlanNode &Node, State Here) {
     } else {
       Backward = Pairs & (To < Scan.origin()) & (From >= Scan.origin());
       Forward = Pairs & (From < Scan.origin()) & (To >= Scan.origin());
-      Pairs &= inBlock(From, Scan.Time, Scan.Size) & inBlock(To, Scan.Time, Scan.Size);
+      Pairs &= inBlock(From, Scan.Time, Scan.Size) &
+               inBlock(To, Scan.Time, Scan.Size);
     }
     bool MustStay = mustStayTogether(*D, Here);
     if (!D->IsReorderable || MustStay)
@@ -131,8 +132,8 @@ void Verifier::visitLoop(const PlanNode &Node, State Here) {
   if (IsParallel)
     Result.ParallelLoops.insert(&Node);
 
-  Var Time = Scan.Size > 1 ? Scan.Time
-                           : Var{Var::Temporary, uint16_t(Loops.size())};
+  Var Time =
+      Scan.Size > 1 ? Scan.Time : Var{Var::Temporary, uint16_t(Loops.size())};
   for (const auto &Outer : Loops)
     require(Outer.first->Scan.Size == 1 || Outer.first->Scan.Time != Time,
             Node.Statements[0]);
@@ -148,7 +149,8 @@ void Verifier::checkLeaf(const State &Here) {
   for (const auto &[D, Pairs] : Here.Open) {
     Set Ordered = Set::empty();
     if (Here.Tile && Here.Tile->Rows.Size > 1) {
-      Aff From = sourceAt(Here.Tile->Rows, *D), To = targetAt(Here.Tile->Rows, *D);
+      Aff From = sourceAt(Here.Tile->Rows, *D),
+          To = targetAt(Here.Tile->Rows, *D);
       Ordered = D->IsReorderable ? ~equals(From, To) : From < To;
     }
     require(Pairs.isSubsetOf(Ordered), D->Target);
@@ -157,7 +159,9 @@ void Verifier::checkLeaf(const State &Here) {
 
 /// While a cell is in a register, all must use that register or none.
 void Verifier::checkHold(const Access &Cell, const State &Here) {
-  auto IsHeld = [&](const Access *A) { return A && A->isObviouslySameCell(Cell); };
+  auto IsHeld = [&](const Access *A) {
+    return A && A->isObviouslySameCell(Cell);
+  };
   for (const auto &[D, Pairs] : Here.Open) {
     if (!D->SourceAccess || D->SourceAccess->Target != Cell.Target)
       continue;
@@ -165,14 +169,15 @@ void Verifier::checkHold(const Access &Cell, const State &Here) {
     require(FromHeld == ToHeld, D->Target);
     if (FromHeld && Here.Tile)
       for (const Axis *A : {&Here.Tile->Rows, &Here.Tile->Lanes})
-        require(A->Size == 1 ||
-                    Pairs.isSubsetOf(equals(sourceAt(*A, *D), targetAt(*A, *D))),
+        require(A->Size == 1 || Pairs.isSubsetOf(
+                                    equals(sourceAt(*A, *D), targetAt(*A, *D))),
                 D->Target);
   }
 }
 
 /// No write to a packed cell may come between its copy and a read of the copy.
-void Verifier::checkPack(const PlanNode &Tile, const Pack &P, const State &Here) {
+void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
+                         const State &Here) {
   require(P.NumLoopsInside <= Loops.size() && !P.Depths.empty(), P.User);
   if (Result.Culprit)
     return;
@@ -184,7 +189,8 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P, const State &Here)
   for (const OpenDependence &Open : Scope.Open) {
     const Dependence *D = Open.D;
     if (!D->isFlow() || D->Target != P.User ||
-        none_of(Nodes, [&](const Expr *E) { return E->Cell == D->TargetAccess; }))
+        none_of(Nodes,
+                [&](const Expr *E) { return E->Cell == D->TargetAccess; }))
       continue;
     // The write has the counters of copy 0 and the times of copy 3. The read
     // has those of copy 1. Copy 2 is an instance whose tile copies the cell.
@@ -195,7 +201,8 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P, const State &Here)
     };
     Var First = Var::counter(P.Depths[0]);
     const Set &Reads = Here.Instances[P.User->Id];
-    Set Hazard = Open.Pairs & Reads.toCopy(1) & Reads.toCopy(2).toCopy(2, IsInner) &
+    Set Hazard = Open.Pairs & Reads.toCopy(1) &
+                 Reads.toCopy(2).toCopy(2, IsInner) &
                  (Aff(First.copy(2)) >= First.copy(1));
     for (const auto &[Loop, Entry] : Inside) {
       const Axis &Scan = Loop->Scan;
@@ -222,7 +229,8 @@ void Verifier::visit(const PlanNode &Node, State Here) {
     if (!Node.contains(D.Source) || !Node.contains(D.Target))
       return true;
     if (!Node.Filters.empty())
-      Open.Pairs &= filterOf(Node, D.Source) & filterOf(Node, D.Target).toCopy(1);
+      Open.Pairs &=
+          filterOf(Node, D.Source) & filterOf(Node, D.Target).toCopy(1);
     return Open.Pairs.isEmpty();
   });
   append_range(Here.Placed, Node.Private);

@@ -47,7 +47,8 @@ inline bool setsErrno(CallEffect E) {
 bool isHint(const Instruction &I);
 
 /// How many scalars a value of type \p Ty is modelled as: one, or two for the
-/// pairs in which calling conventions pass complex numbers. Zero if unsupported.
+/// pairs in which calling conventions pass complex numbers. Zero if
+/// unsupported.
 unsigned getNumParts(const Type *Ty);
 Type *getPartType(Type *Ty);
 

@@ -37,9 +37,9 @@
 #ifndef LLVM_ANALYSIS_POLLY_NEST_H
 #define LLVM_ANALYSIS_POLLY_NEST_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Analysis/Polly/Math/Polynomial.h"
 #include "llvm/Analysis/Polly/Refusal.h"
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/IR/DebugLoc.h"
 #include "llvm/Support/Alignment.h"
 #include <deque>
@@ -69,12 +69,12 @@ struct Access;
 /// A node in the graph that computes the value of a statement.
 struct Expr {
   enum Kind {
-    LiveIn,    ///< Source, a constant or a value defined ahead of the nest.
-    Hoisted,   ///< A load from Operands[0] that the nest is assumed to preserve.
-    Index,     ///< Function, as a 64-bit integer.
-    Member,    ///< Whether the instance lies in Condition.
-    Read,      ///< The content of Cell.
-    Lookup,    ///< A load from Operands[0], which the nest cannot write to.
+    LiveIn,  ///< Source, a constant or a value defined ahead of the nest.
+    Hoisted, ///< A load from Operands[0] that the nest is assumed to preserve.
+    Index,   ///< Function, as a 64-bit integer.
+    Member,  ///< Whether the instance lies in Condition.
+    Read,    ///< The content of Cell.
+    Lookup,  ///< A load from Operands[0], which the nest cannot write to.
     Operation, ///< Opcode applied to Operands, in the manner of Source if any.
   };
   Kind K;
@@ -137,7 +137,8 @@ struct Access {
   bool isObviouslySameCell(const Access &O) const;
   /// Where this touches what \p O does. The counters of \p O are taken from
   /// copy \p Copy if they are among \p Which. Domains play no part.
-  Set overlap(const Access &O, unsigned Copy, VarFilter Which = isCounter) const;
+  Set overlap(const Access &O, unsigned Copy,
+              VarFilter Which = isCounter) const;
 };
 
 /// Bounds on a function over a domain, in the parameters.
@@ -250,7 +251,7 @@ struct Nest {
 struct FunctionFacts {
   LoopInfo &LI;
   DominatorTree &DT;
-  
+
   AAResults &AA;
   const TargetLibraryInfo &TLI;
 };

@@ -19,7 +19,8 @@ namespace polly {
 /// Says what was done and when it runs, and shows the new loops on request.
 void remarkOptimized(OptimizationRemarkEmitter &ORE, const Nest &N,
                      const Plan &Chosen, const Ast &Program);
-void remarkRefused(OptimizationRemarkEmitter &ORE, const Loop &Root, Refusal Why);
+void remarkRefused(OptimizationRemarkEmitter &ORE, const Loop &Root,
+                   Refusal Why);
 
 } // namespace polly
 } // namespace llvm

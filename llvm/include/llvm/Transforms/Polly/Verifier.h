@@ -9,8 +9,8 @@
 #ifndef LLVM_TRANSFORMS_POLLY_VERIFIER_H
 #define LLVM_TRANSFORMS_POLLY_VERIFIER_H
 
-#include "llvm/Transforms/Polly/Plan/Plan.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Transforms/Polly/Plan/Plan.h"
 
 namespace llvm::polly {
 
@@ -24,7 +24,8 @@ struct Verdict {
 /// Checks that \p Root runs every instance once, keeps every dependence, and
 /// that each read finds its value in the storage that the plan gives it. Works
 /// on the exact relations, and uses nothing of what made the plan.
-Verdict verifyPlan(const Nest &N, const Dependences &Deps, const PlanNode &Root);
+Verdict verifyPlan(const Nest &N, const Dependences &Deps,
+                   const PlanNode &Root);
 
 } // namespace llvm::polly
 

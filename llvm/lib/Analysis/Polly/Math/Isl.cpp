@@ -77,7 +77,9 @@ template <> isl_pw_aff *IslHandle<isl_pw_aff>::copy() const {
   return isl_pw_aff_copy(Object);
 }
 
-static isl_space *makeEmptySpace() { return isl_space_params_alloc(Current, 0); }
+static isl_space *makeEmptySpace() {
+  return isl_space_params_alloc(Current, 0);
+}
 
 static isl_val *makeVal(int64_t V) {
   uint64_t Magnitude = V < 0 ? -uint64_t(V) : V;
@@ -224,8 +226,8 @@ Set Set::gist(const Set &Context) const {
 }
 
 Set Set::hull() const {
-  return Set(isl_set_from_basic_set(
-      isl_set_simple_hull(isl_set_remove_divs(copy()))));
+  return Set(
+      isl_set_from_basic_set(isl_set_simple_hull(isl_set_remove_divs(copy()))));
 }
 
 Set Set::projectOut(VarFilter Which) const {
@@ -250,9 +252,8 @@ isl_set *Set::withDimensions(ArrayRef<Var> Dimensions) const {
   isl_set *Result = isl_set_from_params(copy());
   for (auto [I, V] : enumerate(Dimensions)) {
     isl_id *Id = V.makeId();
-    int Position = Result && Id
-                       ? isl_set_find_dim_by_id(Result, isl_dim_param, Id)
-                       : -1;
+    int Position =
+        Result && Id ? isl_set_find_dim_by_id(Result, isl_dim_param, Id) : -1;
     isl_id_free(Id);
     Result = Position < 0 ? isl_set_add_dims(Result, isl_dim_set, 1)
                           : isl_set_move_dims(Result, isl_dim_set, I,
@@ -301,8 +302,8 @@ bool Set::bounds(Var V) const {
 }
 
 std::optional<SmallVector<Aff, 4>> Set::solve(ArrayRef<Var> Unknowns) const {
-  isl_set *Equalities = isl_set_from_basic_set(
-      isl_set_affine_hull(withDimensions(Unknowns)));
+  isl_set *Equalities =
+      isl_set_from_basic_set(isl_set_affine_hull(withDimensions(Unknowns)));
   if (isl_set_is_singleton(Equalities) != isl_bool_true) {
     isl_set_free(Equalities);
     return std::nullopt;

@@ -11,9 +11,9 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "llvm/Analysis/Polly/Candidates.h"
 #include "Statements.h"
 #include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -69,10 +69,9 @@ bool AssumptionCollector::addRange(const Indices::Range &R, const Set &Domain,
     if (R.Max == INT64_MAX && Domain.isSubsetOf(*F >= R.Min))
       return true;
     AddTerm(1, *F);
-    if (R.Max != INT64_MAX &&
-        (Runs & (Result.Values[0].second.Min >= R.Min) &
-         (Result.Values[0].second.Max <= R.Max))
-            .isEmpty())
+    if (R.Max != INT64_MAX && (Runs & (Result.Values[0].second.Min >= R.Min) &
+                               (Result.Values[0].second.Max <= R.Max))
+                                  .isEmpty())
       return false;
   } else {
     auto [Factors, Rest] = R.Values.collect(Indices::varies);
@@ -119,9 +118,9 @@ std::optional<Refusal> AssumptionCollector::addHoistedLoads() {
     H.Safe = Set::universe();
     if (none_of(postOrder(H.Load->Operands),
                 [](const Expr *E) { return E->K == Expr::Hoisted; }) &&
-        isDereferenceableAndAlignedPointer(
-            First->getPointerOperand(), First->getType(), First->getAlign(),
-            First->getModule()->getDataLayout()))
+        isDereferenceableAndAlignedPointer(First->getPointerOperand(),
+                                           First->getType(), First->getAlign(),
+                                           First->getModule()->getDataLayout()))
       continue;
 
     // Otherwise the program must be certain to perform the same load. The model
@@ -132,9 +131,9 @@ std::optional<Refusal> AssumptionCollector::addHoistedLoads() {
           return Facts.DT.dominates(First, S->Inst);
         }))
       return Refusal{Refusal::UnsafeInvariantLoad, First};
-    for (const Indices::Range &R : Ix.ranges().take_front(Flow.numRangesAhead(BB)))
-      if (!addRange(R,
-                    R.In ? Flow.certain(R.In, true) : Set::universe(),
+    for (const Indices::Range &R :
+         Ix.ranges().take_front(Flow.numRangesAhead(BB)))
+      if (!addRange(R, R.In ? Flow.certain(R.In, true) : Set::universe(),
                     H.Ranges))
         return Refusal{Refusal::UnsafeInvariantLoad, First};
   }
@@ -154,7 +153,8 @@ void AssumptionCollector::addDisjointArrays() {
     if (!Used.contains(First))
       continue;
     if (SetsErrno && !is_contained(N.Assumed.NotErrno, First) &&
-        !(A.Cell.Ty->isFloatingPointTy() && A.Inst->hasMetadata(LLVMContext::MD_tbaa)))
+        !(A.Cell.Ty->isFloatingPointTy() &&
+          A.Inst->hasMetadata(LLVMContext::MD_tbaa)))
       N.Assumed.NotErrno.push_back(First);
     for (const Site &B : Mem.sites()) {
       std::pair Pair(First, B.Cell.Target);
@@ -167,7 +167,8 @@ void AssumptionCollector::addDisjointArrays() {
 }
 
 std::optional<Refusal> AssumptionCollector::run() {
-  std::set<std::tuple<Polynomial, int64_t, int64_t, ControlFlow::Position>> Seen;
+  std::set<std::tuple<Polynomial, int64_t, int64_t, ControlFlow::Position>>
+      Seen;
   for (const Indices::Range &R : Ix.ranges()) {
     const Instruction *Where = R.In ? R.In->getTerminator() : nullptr;
     if (Seen.insert({R.Values, R.Min, R.Max, Flow.position(Where)}).second &&

@@ -49,9 +49,9 @@ std::optional<Polynomial> Indices::difference(ICmpInst &Compare) {
         Instruction::Sub, Int64,
         {Fixed.operation(Instruction::PtrToInt, Int64, B[0].Base),
          Fixed.operation(Instruction::PtrToInt, Int64, A[0].Base)});
-    Polynomial Steps = Fixed.parameter(Fixed.operation(
-        Instruction::SDiv, Int64,
-        {Bytes, Fixed.liveIn(ConstantInt::get(Int64, Step))}));
+    Polynomial Steps = Fixed.parameter(
+        Fixed.operation(Instruction::SDiv, Int64,
+                        {Bytes, Fixed.liveIn(ConstantInt::get(Int64, Step))}));
     assume(Steps * Step - Fixed.parameter(Bytes), 0, 0, At);
     Result = Result - Steps * Step;
   }
@@ -103,7 +103,8 @@ std::optional<Set> Indices::compare(ICmpInst &Compare) {
     assume(*signedValue(Compare.getOperand(I), At), 0, INT64_MAX, At);
     IsNegative[I] = Set::empty();
   }
-  Set Differ = (IsNegative[0] - IsNegative[1]) | (IsNegative[1] - IsNegative[0]);
+  Set Differ =
+      (IsNegative[0] - IsNegative[1]) | (IsNegative[1] - IsNegative[0]);
   return ((Signed - Differ) | (Differ - Signed)).coalesce();
 }
 

@@ -115,9 +115,9 @@ Reach ControlFlow::reachFromPredecessors(BasicBlock *BB, Indices &Ix) {
     Loop *L = loopOf(BB);
     Aff First = Ix.firstCounter(L);
     OpenLoops.emplace_back(L, equals(counter(L), First));
-    Models[L] = &N.Loops.emplace_back(
-        NestLoop{unsigned(N.Loops.size()), depth(L) - 1, model(parentOf(L)),
-                 Ix.counterName(L), Set()});
+    Models[L] = &N.Loops.emplace_back(NestLoop{unsigned(N.Loops.size()),
+                                               depth(L) - 1, model(parentOf(L)),
+                                               Ix.counterName(L), Set()});
     return {entry(L).Domain & (counter(L) >= First), entry(L).DependsOnData};
   }
   if (BasicBlock *Dominator = equivalentDominator(BB))
@@ -141,9 +141,9 @@ std::optional<Refusal> ControlFlow::closeLoop(Loop *L, const Set &Leaves) {
           .projectOut([&](Var V) { return V == Earlier; });
 
   // The loop is assumed to end, as in i != n for a positive n.
-  Set Endless = (entry(L).Domain -
-                 Exits.projectOut([&](Var V) { return V == Now; }))
-                    .projectOut(isCounter);
+  Set Endless = (entry(L).Domain - Exits.projectOut([&](Var V) {
+                  return V == Now;
+                })).projectOut(isCounter);
   if (!Endless.isEmpty())
     N.Assumed.Context = (N.Assumed.Context - Endless).coalesce();
   Set Iterations = ((Begun & N.Assumed.Context) - TooLate).coalesce();
@@ -206,7 +206,8 @@ void ControlFlow::assumeLoopsRepeat() {
   for (Loop *L : N.Root->getLoopsInPreorder()) {
     Set Repeats = reach(L->getLoopLatch(), L->getHeader())->Domain;
     Set Entered = entry(L).Domain.projectOut(isCounter);
-    auto Constraints = Repeats.projectOut(isCounter).gist(Entered).hull().constraints();
+    auto Constraints =
+        Repeats.projectOut(isCounter).gist(Entered).hull().constraints();
     if (!Constraints)
       continue;
     for (const Linear &C : *Constraints)

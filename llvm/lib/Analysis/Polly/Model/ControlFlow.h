@@ -9,9 +9,9 @@
 #ifndef LLVM_LIB_ANALYSIS_POLLY_MODEL_CONTROLFLOW_H
 #define LLVM_LIB_ANALYSIS_POLLY_MODEL_CONTROLFLOW_H
 
-#include "llvm/Analysis/Polly/Nest.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Nest.h"
 
 namespace llvm::polly {
 
@@ -58,7 +58,9 @@ public:
   /// The outermost loop that is or holds \p Inner, but not \p Outer.
   Loop *outermostWithout(Loop *Inner, const Loop *Outer) const;
   const NestLoop *model(const Loop *L) const { return Models.lookup(L); }
-  bool isHeader(const BasicBlock *BB) const { return Facts.LI.isLoopHeader(BB); }
+  bool isHeader(const BasicBlock *BB) const {
+    return Facts.LI.isLoopHeader(BB);
+  }
 
   /// Null until findDomains gets there.
   const Reach *reach(const BasicBlock *BB) const;
@@ -78,7 +80,9 @@ public:
   /// ahead of it, and perhaps its own.
   Set certain(const BasicBlock *BB, bool AfterItsBranch) const;
   /// How many of the assumed ranges the branches ahead of \p BB rest on.
-  unsigned numRangesAhead(const BasicBlock *BB) const { return RangesAhead.lookup(BB); }
+  unsigned numRangesAhead(const BasicBlock *BB) const {
+    return RangesAhead.lookup(BB);
+  }
 
 private:
   using Edge = std::pair<const BasicBlock *, const BasicBlock *>;

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "llvm/Analysis/Polly/Candidates.h"
 #include "Statements.h"
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -174,9 +174,10 @@ const Expr *StatementBuilder::merge(PHINode *Phi, unsigned Part, Place &P) {
     if ((Flow.reach(From, Phi->getParent())->Domain & P.Domain).isEmpty())
       continue;
     const Expr *Next = value(Incoming, Part, P);
-    Result = Result && Result != Next
-                 ? choose(edgePredicate(From, Phi->getParent(), P), Next, Result)
-                 : Next;
+    Result =
+        Result && Result != Next
+            ? choose(edgePredicate(From, Phi->getParent(), P), Next, Result)
+            : Next;
   }
   return Result ? Result
                 : constant(Constant::getNullValue(getPartType(Phi->getType())));
@@ -212,10 +213,10 @@ const Expr *StatementBuilder::induction(Value *V, const BasicBlock *At,
   }
   const Expr *Result = nullptr;
   for (const Address &A : Ix.addresses(V, At)) {
-    const Expr *Pointer = operation(
-        Instruction::GetElementPtr, V->getType(),
-        {A.RowLoad ? value(A.RowLoad, 0, P) : A.Base,
-         polynomial(A.Offset, Type::getInt64Ty(V->getContext()))});
+    const Expr *Pointer =
+        operation(Instruction::GetElementPtr, V->getType(),
+                  {A.RowLoad ? value(A.RowLoad, 0, P) : A.Base,
+                   polynomial(A.Offset, Type::getInt64Ty(V->getContext()))});
     if (!(A.Where & P.Domain).isEmpty())
       Result = choose(member(A.Where, P), Pointer, Result);
   }
@@ -260,8 +261,9 @@ const Expr *StatementBuilder::compute(Instruction *I, unsigned Part, Place &P) {
       return E;
 
   if (std::optional<Holder> H = holder(I, Part, P.L)) {
-    Access Cell = scalarCell(H->Scalar, Left ? Flow.entry(Left).Domain
-                                             : Flow.reach(I->getParent())->Domain);
+    Access Cell =
+        scalarCell(H->Scalar, Left ? Flow.entry(Left).Domain
+                                   : Flow.reach(I->getParent())->Domain);
     if (!isClobbered(Cell, H->At, H->L, P))
       return read(std::move(Cell), nullptr, P);
     return readSaved(I, Part, Left, P);
@@ -299,7 +301,8 @@ const Expr *StatementBuilder::compute(Instruction *I, unsigned Part, Place &P) {
   case Instruction::ExtractElement:
     return value(I->getOperand(0), IndexOperand(1), P);
   case Instruction::ExtractValue:
-    return value(I->getOperand(0), cast<ExtractValueInst>(I)->getIndices()[0], P);
+    return value(I->getOperand(0), cast<ExtractValueInst>(I)->getIndices()[0],
+                 P);
   case Instruction::InsertElement:
   case Instruction::InsertValue: {
     unsigned Inserted = isa<InsertValueInst>(I)

@@ -141,8 +141,8 @@ std::optional<Indices::Integer> Indices::evaluateInteger(Value *V) {
   auto *I = dyn_cast<Instruction>(V);
   const Expr *Invariant = Fixed.find(V);
   // A narrow value is usually meant to wrap.
-  bool IsNarrow = widthOf(V) < 32 ||
-                  (I && isa<ZExtInst, SExtInst>(I) && widthOf(I->getOperand(0)) < 32);
+  bool IsNarrow = widthOf(V) < 32 || (I && isa<ZExtInst, SExtInst>(I) &&
+                                      widthOf(I->getOperand(0)) < 32);
   if (I && !(Invariant && IsNarrow)) {
     Attempt Try(*this);
     std::optional<Integer> Result = evaluateRing(*I);
@@ -242,7 +242,8 @@ std::optional<Indices::Integer> Indices::evaluateDivision(Instruction &I) {
     return P ? std::optional(Integer{*P, true}) : std::nullopt;
   }
 
-  bool RoundsToZero = Opcode == Instruction::SDiv || Opcode == Instruction::SRem;
+  bool RoundsToZero =
+      Opcode == Instruction::SDiv || Opcode == Instruction::SRem;
   if (Opcode == Instruction::And)
     P = residue(Operand, At);
   else if (RoundsToZero || Opcode == Instruction::AShr)
@@ -373,7 +374,8 @@ std::optional<Indices::Integer> Indices::evaluateChoice(Instruction &I) {
   for (const auto &[Where, Choice] : choices(I)) {
     std::optional<Integer> Next = meaning(Choice, At).Number;
     if (Next && Result) {
-      std::optional<Polynomial> P = select(Where, Next->Residue, Result->Residue);
+      std::optional<Polynomial> P =
+          select(Where, Next->Residue, Result->Residue);
       if (!P)
         return std::nullopt;
       Next = Integer{*P, Next->IsExact && Result->IsExact};
@@ -390,9 +392,9 @@ Addresses Indices::evaluateOffset(GEPOperator &GEP, const BasicBlock *At) {
   for (auto It = gep_type_begin(GEP), E = gep_type_end(GEP);
        It != E && !Result.empty(); ++It) {
     if (StructType *Struct = It.getStructTypeOrNull()) {
-      Offset = Offset +
-               int64_t(DL.getStructLayout(Struct)->getElementOffset(
-                   cast<ConstantInt>(It.getOperand())->getZExtValue()));
+      Offset =
+          Offset + int64_t(DL.getStructLayout(Struct)->getElementOffset(
+                       cast<ConstantInt>(It.getOperand())->getZExtValue()));
       continue;
     }
     TypeSize Stride = It.getSequentialElementStride(DL);
@@ -445,7 +447,8 @@ Addresses Indices::evaluatePointer(Value *V) {
         Result.push_back(A);
         continue;
       }
-      std::optional<Polynomial> Offset = select(A.Where, A.Offset, Same->Offset);
+      std::optional<Polynomial> Offset =
+          select(A.Where, A.Offset, Same->Offset);
       if (!Offset)
         return {};
       Same->Offset = *Offset;

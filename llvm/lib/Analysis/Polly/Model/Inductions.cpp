@@ -120,8 +120,8 @@ const Indices::Inductions &Indices::inductions(const Loop *L) {
   for (Found &F : Steps) {
     Polynomial Advance = F.Step.Residue * Count;
     if (std::optional<Integer> &Number = F.Start.Number)
-      Number = Integer{Number->Residue + Advance,
-                       Number->IsExact && F.Step.IsExact};
+      Number =
+          Integer{Number->Residue + Advance, Number->IsExact && F.Step.IsExact};
     for (Address &A : F.Start.Pointer)
       A.Offset = A.Offset + Advance;
     if (Advance.isValid())
@@ -182,8 +182,9 @@ std::optional<Polynomial> Indices::lastCounter(const Loop *L) {
 
   // Bring the test to the form: stay while Left > 0, where Left falls.
   Var Counter = Flow.counter(L);
-  if (Stays == ICmpInst::ICMP_NE ? Left->coefficient({Counter}) > 0
-                                 : ICmpInst::isLT(Stays) || ICmpInst::isLE(Stays))
+  if (Stays == ICmpInst::ICMP_NE
+          ? Left->coefficient({Counter}) > 0
+          : ICmpInst::isLT(Stays) || ICmpInst::isLE(Stays))
     Left = *Left * -1;
   if (ICmpInst::isLE(Stays) || ICmpInst::isGE(Stays))
     Left = *Left + 1;

@@ -7,10 +7,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Invariants.h"
-#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 

@@ -9,10 +9,10 @@
 #ifndef LLVM_LIB_ANALYSIS_POLLY_MODEL_INVARIANTS_H
 #define LLVM_LIB_ANALYSIS_POLLY_MODEL_INVARIANTS_H
 
-#include "llvm/Analysis/Polly/Nest.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/MemoryLocation.h"
+#include "llvm/Analysis/Polly/Nest.h"
 
 namespace llvm {
 class LoadInst;

@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Memory.h"
-#include "llvm/Analysis/Polly/Candidates.h"
 #include "Shapes.h"
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -168,7 +168,8 @@ std::optional<Refusal> Memory::formArray(ArrayRef<Site *> Members) {
       std::optional<Aff> F = Ix.toAff(Subscript);
       if (!F)
         return Refusal{Refusal::NonAffineAddress, S->Inst};
-      S->Cell.Subscripts.push_back(F->numPieces() > 1 && !S->Cell.Domain.isEmpty()
+      S->Cell.Subscripts.push_back(F->numPieces() > 1 &&
+                                           !S->Cell.Domain.isEmpty()
                                        ? F->gist(S->Cell.Domain)
                                        : *F);
     }

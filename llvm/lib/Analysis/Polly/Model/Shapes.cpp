@@ -20,7 +20,9 @@ Polynomial polly::takeMultiples(Polynomial &Rest, const Polynomial &Stride) {
   const auto &[Lead, LeadCoefficient] = Stride.leadingTerm();
   Polynomial Quotient;
   SmallVector<Polynomial::Monomial, 8> Terms(make_first_range(Rest.terms()));
-  sort(Terms, [](auto &A, auto &B) { return A.size() != B.size() ? A.size() > B.size() : A > B; });
+  sort(Terms, [](auto &A, auto &B) {
+    return A.size() != B.size() ? A.size() > B.size() : A > B;
+  });
   for (const Polynomial::Monomial &M : Terms) {
     if (!std::includes(M.begin(), M.end(), Lead.begin(), Lead.end()))
       continue;

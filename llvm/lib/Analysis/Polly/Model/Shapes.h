@@ -9,8 +9,8 @@
 #ifndef LLVM_LIB_ANALYSIS_POLLY_MODEL_SHAPES_H
 #define LLVM_LIB_ANALYSIS_POLLY_MODEL_SHAPES_H
 
-#include "llvm/Analysis/Polly/Math/Polynomial.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Analysis/Polly/Math/Polynomial.h"
 
 namespace llvm::polly {
 
@@ -27,7 +27,8 @@ struct Shape {
 };
 
 /// \p Granule divides the size of every access.
-std::optional<Shape> recoverShape(ArrayRef<Polynomial> Offsets, int64_t Granule);
+std::optional<Shape> recoverShape(ArrayRef<Polynomial> Offsets,
+                                  int64_t Granule);
 
 /// Takes multiples of \p Stride out of \p Rest, and returns how many.
 Polynomial takeMultiples(Polynomial &Rest, const Polynomial &Stride);

@@ -139,8 +139,9 @@ Set StatementBuilder::changedInstances(Value *V, unsigned Part,
     return Within;
   Set Result = Set::empty();
   for (Use &Incoming : Phi->incoming_values()) {
-    Set Edge = Within & Flow.reach(Phi->getIncomingBlock(Incoming),
-                                   Phi->getParent())->Domain;
+    Set Edge =
+        Within &
+        Flow.reach(Phi->getIncomingBlock(Incoming), Phi->getParent())->Domain;
     // One level covers a conditional update, and keeps the work linear.
     auto *Inner = dyn_cast<PHINode>(stripCopies(Incoming));
     Result |= Inner && !Flow.isHeader(Inner->getParent())
@@ -234,7 +235,8 @@ const Array *StatementBuilder::spill(Instruction *I, unsigned Part,
     return Known;
   BasicBlock *BB = Leaving ? Leaving->getExitingBlock() : I->getParent();
   Loop *L = Flow.loopOf(BB);
-  const Array *Scalar = makeScalar(I->getType(), Leaving ? Flow.parentOf(L) : L);
+  const Array *Scalar =
+      makeScalar(I->getType(), Leaving ? Flow.parentOf(L) : L);
   Spills[{{I, Part}, Leaving}] = Scalar;
   Place P(Flow.position(Leaving ? BB->getTerminator() : I), L, BB,
           Leaving ? Flow.lastIteration(L) : Flow.reach(BB)->Domain);
@@ -309,7 +311,8 @@ std::optional<Refusal> StatementBuilder::run() {
     for (Instruction &I : *BB)
       if (auto *Call = dyn_cast<CallInst>(&I))
         if (CallEffect E = getCallEffect(*Call, Facts.TLI); setsErrno(E)) {
-          N.OrdersErrno |= E == CallEffect::AnyError || ErrnoValue.value_or(E) != E;
+          N.OrdersErrno |=
+              E == CallEffect::AnyError || ErrnoValue.value_or(E) != E;
           ErrnoValue = E;
         }
   }
@@ -331,7 +334,7 @@ std::optional<Refusal> StatementBuilder::run() {
   removeDeadStatements();
   if (Built.size() > MaxStatements)
     return Refusal{Refusal::TooComplex};
-  
+
   for (auto &[At, S] : Built) {
     S.Id = N.Statements.size();
     N.Statements.push_back(std::move(S));

@@ -77,7 +77,8 @@ private:
   void addLiveOuts();
   void addUnusedErrnoCalls();
   void guard(Place &P, const Expr *Predicate);
-  void finish(Place &P, Access Cell, const Expr *Stored, const Instruction *For);
+  void finish(Place &P, Access Cell, const Expr *Stored,
+              const Instruction *For);
   const Array *spill(Instruction *I, unsigned Part, Loop *Leaving);
   void removeDeadStatements();
 

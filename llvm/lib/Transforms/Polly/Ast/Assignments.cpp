@@ -7,9 +7,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
-#include "llvm/Transforms/Polly/Plan/Transformations.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Polly/Plan/Transformations.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -18,9 +18,11 @@ Cell Lowering::bufferCell(const Layout &L, ArrayRef<Formula> Subscripts) const {
   Cell Result;
   Result.BufferIndex = L.BufferIndex;
   Result.Ty = Out.Buffers[L.BufferIndex].Ty;
-  Result.Alignment = Info.N.Root->getHeader()->getDataLayout().getABITypeAlign(Result.Ty);
+  Result.Alignment =
+      Info.N.Root->getHeader()->getDataLayout().getABITypeAlign(Result.Ty);
   for (auto [Dimension, Least] : L.Kept)
-    Result.Subscripts.push_back(Formula(Formula::Subtract, {Subscripts[Dimension], Least}));
+    Result.Subscripts.push_back(
+        Formula(Formula::Subtract, {Subscripts[Dimension], Least}));
   return Result;
 }
 
@@ -44,7 +46,8 @@ Lowering::locate(const Access &A, const State &Here,
   return {bufferCell(L, Subscripts), &L.Live};
 }
 
-AstNode Lowering::assign(const Request &What, const Set &All, const State &Here) {
+AstNode Lowering::assign(const Request &What, const Set &All,
+                         const State &Here) {
   Set Instances = All & Here.Context;
   if (Instances.isEmpty())
     return {};
@@ -76,11 +79,12 @@ AstNode Lowering::assign(const Request &What, const Set &All, const State &Here)
         Interior &= Aff(C) >= 0;
     if (Here.Partial) {
       Set Missing = (Any & Here.Shape) - Interior.projectOut(isCounter);
-      *Here.Partial = (*Here.Partial | Missing.projectOut([&](Var V) {
-                        return isRowOrLane(V) ||
-                               (V.K == Var::Time &&
-                                V.Index >= NumBlockTimes + Here.LoopsOutsideTile);
-                      })).coalesce();
+      *Here.Partial =
+          (*Here.Partial | Missing.projectOut([&](Var V) {
+            return isRowOrLane(V) ||
+                   (V.K == Var::Time &&
+                    V.Index >= NumBlockTimes + Here.LoopsOutsideTile);
+          })).coalesce();
       A->Mask = Formula(Active.gist(Any & Here.Shape));
     } else {
       Instances = Interior;
@@ -88,7 +92,8 @@ AstNode Lowering::assign(const Request &What, const Set &All, const State &Here)
   }
 
   auto Lower = [&](const Aff &F) {
-    return Formula(F.numPieces() > 1 ? F.gist(Instances) : F).substitute(Values);
+    return Formula(F.numPieces() > 1 ? F.gist(Instances) : F)
+        .substitute(Values);
   };
   const Set *Live = What.Live;
   if (What.Write)
@@ -113,7 +118,8 @@ AstNode Lowering::assign(const Request &What, const Set &All, const State &Here)
     Leaves.push_back(P->Operand);
   }
   uint64_t Operations = 0;
-  for (const Expr *E : postOrder({A->Guard, A->Stored, A->Target.Row}, Leaves)) {
+  for (const Expr *E :
+       postOrder({A->Guard, A->Stored, A->Target.Row}, Leaves)) {
     Operations += E->K != Expr::LiveIn;
     if (is_contained(Leaves, E))
       continue;
@@ -124,9 +130,10 @@ AstNode Lowering::assign(const Request &What, const Set &All, const State &Here)
     else if (E->K == Expr::Member)
       A->Formulas[E] = Formula(E->Condition.gist(Instances)).substitute(Values);
   }
-  Size += Operations * (Here.Tile ? Here.Tile->Rows.Size * Here.Tile->Lanes.Size /
-                                        Here.Tile->LanesPerVector
-                                  : 1);
+  Size +=
+      Operations * (Here.Tile ? Here.Tile->Rows.Size * Here.Tile->Lanes.Size /
+                                    Here.Tile->LanesPerVector
+                              : 1);
 
   AstNode Node;
   Node.K = AstNode::Assign;

@@ -15,7 +15,8 @@ using namespace llvm;
 using namespace llvm::polly;
 
 bool Ast::usesHeap() const {
-  return any_of(Buffers, [](const Buffer &B) { return B.Place == Buffer::Heap; });
+  return any_of(Buffers,
+                [](const Buffer &B) { return B.Place == Buffer::Heap; });
 }
 
 namespace {

@@ -39,14 +39,16 @@ unsigned Lowering::addBuffer(std::string Name, Type *Ty,
 /// The values of one subscript in \p Cells, twice over.
 static Set pairsAlong(const Set &Cells, unsigned Dimension) {
   Var X = subscript(Dimension);
-  Set Line = Cells.projectOut([&](Var V) { return V.K == Var::Temporary && V != X; })
-                 .coalesce();
+  Set Line =
+      Cells.projectOut([&](Var V) { return V.K == Var::Temporary && V != X; })
+          .coalesce();
   return Line & Line.toCopy(1, [&](Var V) { return V == X; });
 }
 
 /// Makes a buffer for the bounding box of \p Cells, the largest that it gets.
-Lowering::Layout Lowering::addLayout(std::string Name, Type *Ty, const Set &Cells,
-                                     unsigned Rank, const Set &Context,
+Lowering::Layout Lowering::addLayout(std::string Name, Type *Ty,
+                                     const Set &Cells, unsigned Rank,
+                                     const Set &Context,
                                      std::vector<AstNode> &Prologue,
                                      unsigned Innermost) {
   Layout Result;
@@ -59,13 +61,15 @@ Lowering::Layout Lowering::addLayout(std::string Name, Type *Ty, const Set &Cell
     if (Most == 1 && Innermost == 1)
       continue;
     Extents.push_back(Most ? Formula(*Most)
-                           : Formula(Pairs.maximum(Length, isNotParam).orElse(1)
+                           : Formula(Pairs.maximum(Length, isNotParam)
+                                         .orElse(1)
                                          .gist(Info.N.Assumed.Context)));
     AstNode &Let = Prologue.emplace_back();
     Let.K = AstNode::Let;
     Let.Bound = newTemporary();
-    Let.Arguments = {Formula(
-        Pairs.minimum(X, [](Var V) { return V.K == Var::Temporary; }).gist(Context))};
+    Let.Arguments = {
+        Formula(Pairs.minimum(X, [](Var V) { return V.K == Var::Temporary; })
+                    .gist(Context))};
     Result.Kept.emplace_back(Dimension, Let.Bound);
   }
   if (Innermost > 1)
@@ -105,8 +109,8 @@ void Lowering::providePrivate(const Array *Scalar, State &Here,
     Out.Results[Scalar] = L.BufferIndex;
 }
 
-void Lowering::hold(const Access *Held, State &Here, std::vector<AstNode> &Before,
-                    std::vector<AstNode> &After) {
+void Lowering::hold(const Access *Held, State &Here,
+                    std::vector<AstNode> &Before, std::vector<AstNode> &After) {
   if (Held->Target->K == Array::Scalar)
     if (auto It = Here.Scalars.find(Held->Target->Id);
         It == Here.Scalars.end() || It->second.Kept.empty())
@@ -133,11 +137,13 @@ void Lowering::hold(const Access *Held, State &Here, std::vector<AstNode> &Befor
     return;
 
   Layout L{addBuffer("held." + Held->Target->Name, Held->Ty, {}, Here.Tile),
-           {}, Used.projectOut(isCounter)};
+           {},
+           Used.projectOut(isCounter)};
   Expr &Read = Out.Exprs.emplace_back(Expr::Read, Held->Ty);
   Read.Cell = const_cast<Access *>(Held);
-  AstNode Load = assign({Writer, &Read, nullptr, nullptr, bufferCell(L, {}), &L.Live},
-                        Used, Here);
+  AstNode Load =
+      assign({Writer, &Read, nullptr, nullptr, bufferCell(L, {}), &L.Live},
+             Used, Here);
   AstNode Store = assign({Writer, &Read, nullptr, Held, {}}, Written, Here);
   auto WriteOf = [](AstNode &Node) {
     return (Node.K == AstNode::If ? Node.Children[0] : Node).Write;
@@ -145,8 +151,9 @@ void Lowering::hold(const Access *Held, State &Here, std::vector<AstNode> &Befor
   if (auto Write = WriteOf(Store))
     Write->Reads[&Read] = bufferCell(L, {});
   if (auto Write = WriteOf(Load))
-    Write->Prefetches = Here.Tile && !Here.Partial && !Here.Tile->Packs.empty() &&
-                        Here.Tile->Rows.Size > 1 && Held->Target->K == Array::Memory;
+    Write->Prefetches = Here.Tile && !Here.Partial &&
+                        !Here.Tile->Packs.empty() && Here.Tile->Rows.Size > 1 &&
+                        Held->Target->K == Array::Memory;
   Before.push_back(std::move(Load));
   After.push_back(std::move(Store));
   Here.Held.emplace_back(Held, L);
@@ -162,10 +169,11 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
   Var First = Var::counter(P.Depths[0]);
 
   // { Copy[counters of the operand] }, for the panel, over the whole scope.
-  Set Copies = (Scope.Entry->Instances.at(User.Id) & Along.block(User))
-                   .projectOut([&](Var V) {
-                     return isCounter(V) && !(Info.follows(P.Operand) & bit(V.Index));
-                   });
+  Set Copies =
+      (Scope.Entry->Instances.at(User.Id) & Along.block(User))
+          .projectOut([&](Var V) {
+            return isCounter(V) && !(Info.follows(P.Operand) & bit(V.Index));
+          });
   Set Cells = Copies & Scope.Entry->Context & equals(subscript(0), Along.Time);
   for (auto [I, Depth] : enumerate(P.Depths))
     Cells &= equals(subscript(I + 1), Var::counter(Depth));
@@ -178,12 +186,14 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
   if (Failed |= L.Kept.size() != P.Depths.size() + 1; Failed)
     return {};
 
-  // For each panel, the first value of the first counter that is not yet copied.
+  // For each panel, the first value of the first counter that is not yet
+  // copied.
   Formula NumPanels = Out.Buffers[L.BufferIndex].Extents[0];
   AstNode Note;
   Note.K = AstNode::Note;
-  Note.BufferIndex = addBuffer(
-      Name + ".next", Type::getInt64Ty(P.Operand->Ty->getContext()), {NumPanels});
+  Note.BufferIndex =
+      addBuffer(Name + ".next", Type::getInt64Ty(P.Operand->Ty->getContext()),
+                {NumPanels});
   AstNode &Reset = Scope.Prologue->emplace_back();
   Reset.K = AstNode::For;
   Reset.Treatment = AstNode::LeaveAlone;
@@ -207,7 +217,8 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
 
   State Copying = Here;
   Copying.Packed.clear();
-  Copying.Instances = {{User.Id, Copies & (First >= Aff(From)) & (First <= Aff(To))}};
+  Copying.Instances = {
+      {User.Id, Copies & (First >= Aff(From)) & (First <= Aff(To))}};
   auto CopyFrom = [&](auto &Self, unsigned Level, State At,
                       std::vector<Formula> Subscripts) -> AstNode {
     if (Level == P.Depths.size()) {
@@ -222,7 +233,9 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
     Subscripts.push_back(Time);
     return scan(
         Time, At,
-        [&](const State &Inner) { return Self(Self, Level + 1, Inner, Subscripts); },
+        [&](const State &Inner) {
+          return Self(Self, Level + 1, Inner, Subscripts);
+        },
         [](AstNode &For) { For.Treatment = AstNode::LeaveAlone; });
   };
   AstNode Copy = lockstep(Tile, !P.AlongLanes, P.AlongLanes, Copying,
@@ -232,7 +245,8 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
   Note.Arguments = {Panel, Formula(Formula::Add, {To, 1})};
   Update.push_back(when(Formula(Formula::LessOrEqual, {From, To}),
                         block({std::move(Copy), Note})));
-  Steps.push_back(when(Formula(Any.gist(Here.Context)), block(std::move(Update))));
+  Steps.push_back(
+      when(Formula(Any.gist(Here.Context)), block(std::move(Update))));
   Here.Packed.emplace_back(&P, L);
   return block(std::move(Steps));
 }

@@ -23,10 +23,12 @@ Formula::Formula(Kind Operation, std::vector<Formula> Inputs)
     : K(Operation), Operands(std::move(Inputs)) {
   std::optional<unsigned> Kept;
   if (((K == Add || K == Subtract) && Operands[1].isConstant(0)) ||
-      ((K == Multiply || K == FloorDivide || K == And) && Operands[1].isConstant(1)))
+      ((K == Multiply || K == FloorDivide || K == And) &&
+       Operands[1].isConstant(1)))
     Kept = 0;
   else if ((K == Add && Operands[0].isConstant(0)) ||
-           ((K == Multiply || K == And || K == Select) && Operands[0].isConstant(1)))
+           ((K == Multiply || K == And || K == Select) &&
+            Operands[0].isConstant(1)))
     Kept = 1;
   if (Kept)
     *this = Formula(std::move(Operands[*Kept]));
@@ -120,8 +122,7 @@ Formula::Formula(const Aff &F) {
   } else if (F.numPieces()) {
     isl_ast_build *Build = isl_ast_build_from_context(
         isl_set_universe(isl_pw_aff_get_domain_space(F.get())));
-    *this = convert(isl_ast_build_expr_from_pw_aff(
-        Build, F.copy()));
+    *this = convert(isl_ast_build_expr_from_pw_aff(Build, F.copy()));
     isl_ast_build_free(Build);
   }
 }
@@ -133,8 +134,7 @@ Formula::Formula(const Set &Condition) {
   }
   isl_ast_build *Build = isl_ast_build_from_context(
       isl_set_universe(isl_set_get_space(Condition.get())));
-  *this = convert(
-      isl_ast_build_expr_from_set(Build, Condition.copy()));
+  *this = convert(isl_ast_build_expr_from_set(Build, Condition.copy()));
   isl_ast_build_free(Build);
 }
 
@@ -151,7 +151,8 @@ std::optional<int64_t> Formula::slope(Var Along) const {
     return 1;
   if (K != Add && K != Subtract && K != Multiply)
     return std::nullopt;
-  std::optional<int64_t> A = Operands[0].slope(Along), B = Operands[1].slope(Along);
+  std::optional<int64_t> A = Operands[0].slope(Along),
+                         B = Operands[1].slope(Along);
   if (!A || !B)
     return std::nullopt;
   if (K != Multiply)
@@ -177,8 +178,8 @@ double Formula::magnitude(double OfVariables) const {
   for (auto [I, Operand] : enumerate(Operands)) {
     double Own = Operand.magnitude(OfVariables);
     Result = K == Add || K == Subtract ? Result + Own
-             : K == Multiply && I      ? std::max(Result, 1.0) * std::max(Own, 1.0)
-                                       : std::max(Result, Own);
+             : K == Multiply && I ? std::max(Result, 1.0) * std::max(Own, 1.0)
+                                  : std::max(Result, Own);
   }
   return Result;
 }
@@ -190,9 +191,9 @@ static void print(raw_ostream &OS, const Formula &F, unsigned Binding) {
     unsigned Precedence;
   };
   static constexpr Syntax Table[] = {
-      {"", 0},       {"", 0},    {"+", 4},   {"-", 4},   {"*", 5},
-      {"floor", 0},  {"%", 5},   {"min", 0}, {"max", 0}, {"select", 0},
-      {"&&", 2},     {"||", 1},  {"==", 3},  {"<=", 3}};
+      {"", 0},      {"", 0},   {"+", 4},   {"-", 4},   {"*", 5},
+      {"floor", 0}, {"%", 5},  {"min", 0}, {"max", 0}, {"select", 0},
+      {"&&", 2},    {"||", 1}, {"==", 3},  {"<=", 3}};
   auto [Symbol, Precedence] = Table[F.K];
   if (F.K == Formula::Constant) {
     OS << F.Value;
@@ -200,8 +201,9 @@ static void print(raw_ostream &OS, const Formula &F, unsigned Binding) {
     OS << F.V.name();
   } else if (!Precedence) {
     OS << Symbol << '(';
-    interleave(F.Operands, OS, [&](auto &Operand) { print(OS, Operand, 0); },
-               F.K == Formula::FloorDivide ? " / " : ", ");
+    interleave(
+        F.Operands, OS, [&](auto &Operand) { print(OS, Operand, 0); },
+        F.K == Formula::FloorDivide ? " / " : ", ");
     OS << ')';
   } else {
     OS << (Precedence < Binding ? "(" : "");

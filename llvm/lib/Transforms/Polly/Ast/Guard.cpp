@@ -38,9 +38,9 @@ Guard polly::buildGuard(const Survey &Info, const Thresholds &AtLeast) {
   Guard Result;
   for (auto [L, Least] : AtLeast.Extents)
     Result.IsLongEnough = Formula(
-        Formula::And,
-        {Result.IsLongEnough,
-         Formula(Formula::LessOrEqual, {int64_t(Least), extentOf(*L, Context)})});
+        Formula::And, {Result.IsLongEnough,
+                       Formula(Formula::LessOrEqual,
+                               {int64_t(Least), extentOf(*L, Context)})});
   for (const NestLoop *L :
        Info.busiest(Group(make_pointer_range(N.Statements)))[0]->Loops)
     Result.WorkFactors.push_back(extentOf(*L, Context));
@@ -51,7 +51,8 @@ Guard polly::buildGuard(const Survey &Info, const Thresholds &AtLeast) {
   Result.Ranges = lower(N.Assumed.Ranges, Context);
   // These come before the check of the context, and cannot rely on it.
   for (const HoistedLoad &H : N.Assumed.Loads)
-    Result.Loads.push_back({&H, Formula(H.Safe), lower(H.Ranges, Set::universe())});
+    Result.Loads.push_back(
+        {&H, Formula(H.Safe), lower(H.Ranges, Set::universe())});
 
   for (const Array &A : N.Arrays) {
     if (A.K == Array::Scalar)

@@ -62,9 +62,10 @@ static std::optional<FormulaInterval> boundsOf(const Set &Values, Var Time,
       C.Constant = Coefficient - 1 - C.Constant;
     }
     Formula End(Formula::FloorDivide, {Formula(C), std::abs(Coefficient)});
-    Ends[IsUpper] = Ends[IsUpper] ? Formula(IsUpper ? Formula::Min : Formula::Max,
-                                            {*Ends[IsUpper], End})
-                                  : End;
+    Ends[IsUpper] = Ends[IsUpper]
+                        ? Formula(IsUpper ? Formula::Min : Formula::Max,
+                                  {*Ends[IsUpper], End})
+                        : End;
   }
   if (!Ends[0] || !Ends[1])
     return std::nullopt;
@@ -107,15 +108,18 @@ AstNode Lowering::scan(Var Time, State Here, Body Inside,
       Own = {Formula(Formula::Select, {Applies, Own->Min, Far}),
              Formula(Formula::Select, {Applies, Own->Max, -Far})};
     }
-    Range = Range ? FormulaInterval{Formula(Formula::Min, {Range->Min, Own->Min}),
-                                    Formula(Formula::Max, {Range->Max, Own->Max})}
-                  : Own;
+    Range = Range
+                ? FormulaInterval{Formula(Formula::Min, {Range->Min, Own->Min}),
+                                  Formula(Formula::Max, {Range->Max, Own->Max})}
+                : Own;
   }
-  // Each end is a bound of a part that applies, though not always a point of it.
+  // Each end is a bound of a part that applies, though not always a point of
+  // it.
   if (Parts.size() == 1)
     Here.Context &= Parts[0];
   else
-    for (const Linear &C : Values.hull().constraints().value_or(SmallVector<Linear, 8>()))
+    for (const Linear &C :
+         Values.hull().constraints().value_or(SmallVector<Linear, 8>()))
       if (C[Time]) {
         Set Half = Aff(C) >= 0;
         Here.Context &= Half;
@@ -164,8 +168,10 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
                    ? Instances.projectOut(isInstanceVariable)
                    : Set::universe();
     State Own = Here;
-    Own.Instances = {{Id, Instances & (Scan.Size > 1 ? Scan.block(S)
-                                                     : equals(Aff(Scan[S].Position), Time))}};
+    Own.Instances = {
+        {Id,
+         Instances & (Scan.Size > 1 ? Scan.block(S)
+                                    : equals(Aff(Scan[S].Position), Time))}};
     erase_if(Cases, [&](std::pair<Set, State> &Case) {
       if ((Case.first & When).isEmpty())
         return false;
@@ -180,19 +186,24 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
   Frames.push_back({&Here, &Steps});
   for (const auto &[When, Case] : Cases)
     Loops.push_back(scan(
-        Time, Case, [&](const State &Inner) { return lower(Node.Children[0], Inner); },
+        Time, Case,
+        [&](const State &Inner) { return lower(Node.Children[0], Inner); },
         [&](AstNode &For) {
           bool HasLanes = Here.Tile && Here.Tile->Lanes.Size > 1;
           bool IsCold = Here.IsBorder || Here.Partial;
-          For.IsParallel = IsInnermost && Verified.ParallelLoops.contains(&Node);
+          For.IsParallel =
+              IsInnermost && Verified.ParallelLoops.contains(&Node);
           if (IsTiny(Node) && !IsCold)
             For.Treatment = AstNode::AsTheyLike;
           else if (!IsInnermost || (IsCold && (HasLanes || !Here.Tile)))
             For.Treatment = AstNode::LeaveAlone;
           else if (HasLanes)
-            For.Treatment = Node.Statements.size() == 1 && Info[Node.Statements[0]].Nodes.size() < 12 &&
-                                    Node.Children[0].K == PlanNode::Leaf
-                                ? AstNode::Unroll : AstNode::LeaveAlone;
+            For.Treatment =
+                Node.Statements.size() == 1 &&
+                        Info[Node.Statements[0]].Nodes.size() < 12 &&
+                        Node.Children[0].K == PlanNode::Leaf
+                    ? AstNode::Unroll
+                    : AstNode::LeaveAlone;
           else if (Here.Tile)
             For.Treatment = AstNode::VectorizeOnly;
         }));
@@ -214,7 +225,7 @@ AstNode Lowering::lockstep(const PlanNode &Tile, bool HasRows, bool HasLanes,
     Here.Shape &= Offsets;
     for (auto &[Id, Instances] : Here.Instances)
       Instances &= Offsets & equals(Aff(A[Info.N.Statements[Id]].Position),
-                                   A.origin() + Offset);
+                                    A.origin() + Offset);
   };
   if (HasRows) {
     AddAxis(Tile.Rows, Var::row());
@@ -262,8 +273,9 @@ AstNode Lowering::lowerTile(const PlanNode &Node, const State &Entry) {
   for (const Pack &P : Node.Packs)
     if (Here.Instances.count(P.User->Id))
       Steps.push_back(lowerPack(Node, P, Here));
-  Steps.push_back(lockstep(Node, Node.Rows.Size > 1, Node.Lanes.Size > 1, Here,
-                           [&](const State &Inner) { return lower(Node.Children[0], Inner); }));
+  Steps.push_back(lockstep(
+      Node, Node.Rows.Size > 1, Node.Lanes.Size > 1, Here,
+      [&](const State &Inner) { return lower(Node.Children[0], Inner); }));
   return when(std::move(Test), block(std::move(Steps)));
 }
 
@@ -271,7 +283,8 @@ AstNode Lowering::lower(const PlanNode &Node, State Here) {
   Failed |= Size > MaxSize || IslContext::hasFailed();
   for (auto It = Here.Instances.begin(); It != Here.Instances.end();) {
     bool Enters = Node.contains(&Info.N.Statements[It->first]);
-    if (auto Filter = Node.Filters.find(It->first); Enters && Filter != Node.Filters.end()) {
+    if (auto Filter = Node.Filters.find(It->first);
+        Enters && Filter != Node.Filters.end()) {
       It->second = (It->second & Filter->second).coalesce();
       Enters = !(It->second & Here.Context).isEmpty();
     }

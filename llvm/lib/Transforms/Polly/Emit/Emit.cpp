@@ -23,7 +23,8 @@ static void emitNode(Emitter &E, const AstNode &Node, const Lockstep &Shape) {
   IRBuilder<> &B = E.B;
   auto Argument = [&](unsigned I) { return E.emitInteger(Node.Arguments[I]); };
   auto Slot = [&] {
-    return B.CreateGEP(B.getInt64Ty(), E.Buffers[Node.BufferIndex].Base, Argument(0));
+    return B.CreateGEP(B.getInt64Ty(), E.Buffers[Node.BufferIndex].Base,
+                       Argument(0));
   };
   auto EmitFirst = [&] { emitNode(E, Node.Children[0], Shape); };
   switch (Node.K) {
@@ -38,13 +39,17 @@ static void emitNode(Emitter &E, const AstNode &Node, const Lockstep &Shape) {
                     [&] { emitNode(E, Node.Children[1], Shape); });
   case AstNode::For: {
     MDNode *Group = Node.IsParallel && !E.AccessGroup
-                        ? MDNode::getDistinct(B.getContext(), {}) : nullptr;
+                        ? MDNode::getDistinct(B.getContext(), {})
+                        : nullptr;
     SaveAndRestore InLoop(E.AccessGroup, Group ? Group : E.AccessGroup);
     Value *First = Argument(0), *Last = Argument(1);
-    E.emitLoop(First, Last, [&](Value *Time) {
-      E.Variables[Node.Bound] = Time;
-      EmitFirst();
-    }, Node.Treatment, Group);
+    E.emitLoop(
+        First, Last,
+        [&](Value *Time) {
+          E.Variables[Node.Bound] = Time;
+          EmitFirst();
+        },
+        Node.Treatment, Group);
     return;
   }
   case AstNode::Let:
@@ -59,8 +64,9 @@ static void emitNode(Emitter &E, const AstNode &Node, const Lockstep &Shape) {
     return;
   }
   case AstNode::Tile:
-    return emitNode(E, Node.Children[0],
-                    {Node.Rows, Node.Vectors, ElementCount::getFixed(Node.LanesPerVector)});
+    return emitNode(
+        E, Node.Children[0],
+        {Node.Rows, Node.Vectors, ElementCount::getFixed(Node.LanesPerVector)});
   case AstNode::Assign:
     return emitAssignment(E, *Node.Write, Shape);
   }
@@ -104,13 +110,15 @@ static void emitFastPath(Emitter &E, Value *Heap) {
     B.CreateLifetimeEnd(Local);
   if (Heap)
     B.CreateCall(getOrInsertLibFunc(E.F.getParent(), E.TLI, LibFunc_free,
-                                    B.getVoidTy(), B.getPtrTy()), Heap);
+                                    B.getVoidTy(), B.getPtrTy()),
+                 Heap);
   if (E.SquareRoot)
-    E.emitIf(B.CreateIsNotNull(B.CreateLoad(B.getInt32Ty(), E.SawNegative)), [&] {
-      B.CreateCall(E.SquareRoot->getCalledFunction(),
-                   ConstantFP::get(E.SquareRoot->getType(), -1.0))
-          ->setCallingConv(E.SquareRoot->getCallingConv());
-    });
+    E.emitIf(B.CreateIsNotNull(B.CreateLoad(B.getInt32Ty(), E.SawNegative)),
+             [&] {
+               B.CreateCall(E.SquareRoot->getCalledFunction(),
+                            ConstantFP::get(E.SquareRoot->getType(), -1.0))
+                   ->setCallingConv(E.SquareRoot->getCallingConv());
+             });
 }
 
 /// Makes the code after the nest take its values from whichever version ran.
@@ -128,7 +136,8 @@ static void mergeLiveOuts(Emitter &E, BasicBlock *Exiting, BasicBlock *Join) {
              : Ty->isStructTy() ? B.CreateInsertValue(Fast, Own, Part)
                                 : Own;
     }
-    PHINode *Merged = PHINode::Create(Ty, 2, Out.Definition->getName(), Join->begin());
+    PHINode *Merged =
+        PHINode::Create(Ty, 2, Out.Definition->getName(), Join->begin());
     Out.Definition->replaceUsesWithIf(Merged, [&](Use &U) {
       return !E.N.Root->contains(cast<Instruction>(U.getUser()));
     });
@@ -151,10 +160,9 @@ static void markDone(Loop &Root) {
   LLVMContext &Context = Root.getHeader()->getContext();
   MDNode *Done = MDNode::get(Context, MDString::get(Context, DoneKey));
   for (Loop *L : Root.getLoopsInPreorder())
-    L->setLoopID(makePostTransformationMetadata(Context, L->getLoopID(), {}, Done));
+    L->setLoopID(
+        makePostTransformationMetadata(Context, L->getLoopID(), {}, Done));
 }
-
-
 
 void polly::emitNest(const Nest &N, const Ast &Program,
                      const TargetLibraryInfo &TLI, const Options &Opts) {
@@ -173,11 +181,13 @@ void polly::emitNest(const Nest &N, const Ast &Program,
   B.SetInsertPoint(E.newBlock("guard"));
   Entering->getTerminator()->replaceSuccessorWith(Original, B.GetInsertBlock());
 
-  GlobalVariable *Counters = Opts.ReportRuns ? addRunCounters(E.F, Where) : nullptr;
+  GlobalVariable *Counters =
+      Opts.ReportRuns ? addRunCounters(E.F, Where) : nullptr;
   auto Count = [&](IRBuilder<> &At, Outcome Which) {
-    At.CreateAtomicRMW(AtomicRMWInst::Add,
-                       At.CreateConstGEP1_32(At.getInt64Ty(), Counters, unsigned(Which)),
-                       At.getInt64(1), Align(8), AtomicOrdering::Monotonic);
+    At.CreateAtomicRMW(
+        AtomicRMWInst::Add,
+        At.CreateConstGEP1_32(At.getInt64Ty(), Counters, unsigned(Which)),
+        At.getInt64(1), Align(8), AtomicOrdering::Monotonic);
   };
   Value *Heap = emitGuard(E, [&](Outcome Why) {
     if (!Counters)

@@ -43,7 +43,8 @@ private:
   };
 
   bool isRegisters(const Cell &C) const {
-    return !C.Memory && E.Program.Buffers[C.BufferIndex].Place == Buffer::Registers;
+    return !C.Memory &&
+           E.Program.Buffers[C.BufferIndex].Place == Buffer::Registers;
   }
   Emitter::Storage &storage(const Cell &C) {
     return C.Memory ? E.Arrays[C.Memory->Id] : E.Buffers[C.BufferIndex];
@@ -53,7 +54,8 @@ private:
   }
   Value *widen(Value *V) {
     return HasLanes && !V->getType()->isVectorTy()
-               ? B.CreateVectorSplat(Shape.Lanes, V) : V;
+               ? B.CreateVectorSplat(Shape.Lanes, V)
+               : V;
   }
   unsigned dependencies(const Expr *Node);
   void bind(Position At, std::optional<unsigned> OnlyLane = std::nullopt);
@@ -61,12 +63,15 @@ private:
   Value *mask(Position At);
   Value *activity(const Expr *Node, Position At);
   AllocaInst *element(const Cell &C, Position At);
-  Address address(const Cell &C, Position At, std::optional<unsigned> OnlyLane = std::nullopt);
+  Address address(const Cell &C, Position At,
+                  std::optional<unsigned> OnlyLane = std::nullopt);
   Instruction *annotate(Instruction *Access, const Cell *C);
-  Value *load(Address From, Type *Ty, Align Alignment, Value *Active, const Cell *C);
+  Value *load(Address From, Type *Ty, Align Alignment, Value *Active,
+              const Cell *C);
   Value *read(const Expr *Node, const Cell &C, Position At);
   Value *squareRoot(const Expr *Node, Value *Operand, Value *Active);
-  Value *callEachLane(const Expr *Node, ArrayRef<Value *> Operands, Value *Active);
+  Value *callEachLane(const Expr *Node, ArrayRef<Value *> Operands,
+                      Value *Active);
   Value *operate(const Expr *Node, Position At);
   Value *value(const Expr *Node, Position At);
   void write(Value *Stored, Value *Active, Position At);
@@ -121,8 +126,8 @@ void AssignmentEmitter::bind(Position At, std::optional<unsigned> OnlyLane) {
   Value *Lane = B.CreateMul(B.getInt64(std::max(At.Vector, 0)),
                             B.CreateElementCount(B.getInt64Ty(), Shape.Lanes));
   if (OnlyLane)
- Lane = B.CreateAdd(Lane, B.getInt64(*OnlyLane));
- else if (HasLanes)
+    Lane = B.CreateAdd(Lane, B.getInt64(*OnlyLane));
+  else if (HasLanes)
     Lane = B.CreateAdd(widen(Lane), B.CreateStepVector(widen(B.getInt64Ty())));
   E.Variables[Var::lane()] = Lane;
 }
@@ -143,7 +148,8 @@ Value *AssignmentEmitter::mask(Position At) {
     At.Row = Position::Shared;
   if (!(Varies & OnLane))
     At.Vector = Position::Shared;
-  if (!HasLanes || (At.Row == Position::Shared && At.Vector == Position::Shared))
+  if (!HasLanes ||
+      (At.Row == Position::Shared && At.Vector == Position::Shared))
     return nullptr;
   if (Value *Known = Masks.lookup({At.Row, At.Vector}))
     return Known;
@@ -172,7 +178,8 @@ Value *AssignmentEmitter::activity(const Expr *Node, Position At) {
   if (auto *C = dyn_cast_or_null<ConstantInt>(Own); C && C->isOne())
     Own = nullptr;
   Value *Result = both(both(mask(At), Passed), Own);
-  if (Result && Result->getType()->isVectorTy() && !(dependencies(Node) & OnLane))
+  if (Result && Result->getType()->isVectorTy() &&
+      !(dependencies(Node) & OnLane))
     return B.CreateOrReduce(Result);
   return Result;
 }
@@ -180,16 +187,20 @@ Value *AssignmentEmitter::activity(const Expr *Node, Position At) {
 AllocaInst *AssignmentEmitter::element(const Cell &C, Position At) {
   SmallVectorImpl<AllocaInst *> &Elements = storage(C).Elements;
   while (Elements.size() < Shape.Rows * Shape.Vectors)
-    Elements.push_back(E.newLocal(widen(C.Ty), E.Program.Buffers[C.BufferIndex].Name));
+    Elements.push_back(
+        E.newLocal(widen(C.Ty), E.Program.Buffers[C.BufferIndex].Name));
   return Elements[std::max(At.Row, 0) * Shape.Vectors + std::max(At.Vector, 0)];
 }
 
-AssignmentEmitter::Address AssignmentEmitter::address(const Cell &C, Position At, std::optional<unsigned> OnlyLane) {
+AssignmentEmitter::Address
+AssignmentEmitter::address(const Cell &C, Position At,
+                           std::optional<unsigned> OnlyLane) {
   Emitter::Storage &S = storage(C);
   Value *Base = C.Row ? value(C.Row, At) : S.Base;
   bool IsAdjacent = HasLanes && !Base->getType()->isVectorTy();
   int64_t Step = 0;
-  for (auto [Subscript, Stride] : drop_begin(zip(C.Subscripts, S.Strides), C.Row ? 1 : 0)) {
+  for (auto [Subscript, Stride] :
+       drop_begin(zip(C.Subscripts, S.Strides), C.Row ? 1 : 0)) {
     std::optional<int64_t> Slope = Subscript.slope(Var::lane());
     auto *Bytes = dyn_cast<ConstantInt>(Stride);
     if (Slope && Bytes)
@@ -200,7 +211,8 @@ AssignmentEmitter::Address AssignmentEmitter::address(const Cell &C, Position At
   IsAdjacent &= Step == int64_t(E.DL.getTypeStoreSize(C.Ty));
 
   bind(At, IsAdjacent ? OnlyLane.value_or(0) : OnlyLane);
-  for (auto [Subscript, Stride] : drop_begin(zip(C.Subscripts, S.Strides), C.Row ? 1 : 0)) {
+  for (auto [Subscript, Stride] :
+       drop_begin(zip(C.Subscripts, S.Strides), C.Row ? 1 : 0)) {
     Value *Factors[] = {E.emitInteger(Subscript), Stride};
     E.matchShapes(Factors);
     Base = B.CreatePtrAdd(Base, B.CreateMul(Factors[0], Factors[1]));
@@ -225,22 +237,27 @@ Value *AssignmentEmitter::load(Address From, Type *Ty, Align Alignment,
     return annotate(B.CreateAlignedLoad(Loaded, Pointer, Alignment), C);
   };
   if (From.IsAdjacent)
-    return Active ? annotate(B.CreateMaskedLoad(widen(Ty), From.Pointer, Alignment,
-                                                widen(Active),
-                                                Constant::getNullValue(widen(Ty))), C)
-                  : Plain(widen(Ty), From.Pointer);
+    return Active
+               ? annotate(B.CreateMaskedLoad(widen(Ty), From.Pointer, Alignment,
+                                             widen(Active),
+                                             Constant::getNullValue(widen(Ty))),
+                          C)
+               : Plain(widen(Ty), From.Pointer);
   if (!HasLanes && Active)
     return E.emitConditionally(Active, [&] { return Plain(Ty, From.Pointer); });
 
   if (Active) {
     // Idle lanes read a zero from elsewhere, which takes no branch.
     Module &M = *E.F.getParent();
-    Value *Choice[] = {Active, From.Pointer, M.getOrInsertGlobal("polly.zero", B.getInt64Ty(), [&] {
-      auto *Zero = new GlobalVariable(M, B.getInt64Ty(), /*isConstant=*/true,
-                                      GlobalValue::PrivateLinkage, B.getInt64(0), "polly.zero");
-      Zero->setAlignment(Align(8));
-      return Zero;
-    })};
+    Value *Choice[] = {Active, From.Pointer,
+                       M.getOrInsertGlobal("polly.zero", B.getInt64Ty(), [&] {
+                         auto *Zero = new GlobalVariable(
+                             M, B.getInt64Ty(), /*isConstant=*/true,
+                             GlobalValue::PrivateLinkage, B.getInt64(0),
+                             "polly.zero");
+                         Zero->setAlignment(Align(8));
+                         return Zero;
+                       })};
     E.matchShapes(Choice);
     From.Pointer = B.CreateSelect(Choice[0], Choice[1], Choice[2]);
     Alignment = std::min(Alignment, Align(8));
@@ -259,18 +276,24 @@ Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
   if (A.Prefetches && From.IsAdjacent && At.Vector == 0) {
     // The tile may straddle one more line than it fills.
     Value *Next = address(C, {At.Row + int(Shape.Rows), 0}).Pointer;
-    uint64_t Bytes = E.DL.getTypeStoreSize(widen(C.Ty)).getKnownMinValue() * Shape.Vectors;
-    for (uint64_t Offset = 0; Offset < Bytes + Machine::LineBytes; Offset += Machine::LineBytes)
-      B.CreateIntrinsic(Intrinsic::prefetch, Next->getType(),
-                        {B.CreatePtrAdd(Next, B.getInt64(std::min(Offset, Bytes - 1))),
-                         B.getInt32(0), B.getInt32(3), B.getInt32(1)});
+    uint64_t Bytes =
+        E.DL.getTypeStoreSize(widen(C.Ty)).getKnownMinValue() * Shape.Vectors;
+    for (uint64_t Offset = 0; Offset < Bytes + Machine::LineBytes;
+         Offset += Machine::LineBytes)
+      B.CreateIntrinsic(
+          Intrinsic::prefetch, Next->getType(),
+          {B.CreatePtrAdd(Next, B.getInt64(std::min(Offset, Bytes - 1))),
+           B.getInt32(0), B.getInt32(3), B.getInt32(1)});
   }
   // Scalar addresses spare the moves out of a vector of pointers.
-  if (From.Pointer->getType()->isVectorTy() && !Active && !C.Row && Shape.Lanes.isFixed()) {
+  if (From.Pointer->getType()->isVectorTy() && !Active && !C.Row &&
+      Shape.Lanes.isFixed()) {
     Value *Result = PoisonValue::get(widen(C.Ty));
     for (unsigned Lane = 0; Lane < Shape.Lanes.getFixedValue(); ++Lane)
-      Result = B.CreateInsertElement(
-          Result, load({address(C, At, Lane).Pointer, false}, C.Ty, C.Alignment, nullptr, &C), Lane);
+      Result = B.CreateInsertElement(Result,
+                                     load({address(C, At, Lane).Pointer, false},
+                                          C.Ty, C.Alignment, nullptr, &C),
+                                     Lane);
     return Result;
   }
   return load(From, C.Ty, C.Alignment, Active, &C);
@@ -280,8 +303,9 @@ Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
 Value *AssignmentEmitter::squareRoot(const Expr *Node, Value *Operand,
                                      Value *Active) {
   E.SquareRoot = cast<CallInst>(Node->Source);
-  Value *IsNegative = both(
-      Active, B.CreateFCmpOLT(Operand, Constant::getNullValue(Operand->getType())));
+  Value *IsNegative =
+      both(Active, B.CreateFCmpOLT(Operand,
+                                   Constant::getNullValue(Operand->getType())));
   if (IsNegative->getType()->isVectorTy())
     IsNegative = B.CreateOrReduce(IsNegative);
   B.CreateStore(B.CreateOr(B.CreateLoad(B.getInt32Ty(), E.SawNegative),
@@ -290,22 +314,27 @@ Value *AssignmentEmitter::squareRoot(const Expr *Node, Value *Operand,
   return B.CreateUnaryIntrinsic(Intrinsic::sqrt, Operand, E.SquareRoot);
 }
 
-Value *AssignmentEmitter::callEachLane(const Expr *Node, ArrayRef<Value *> Operands,
+Value *AssignmentEmitter::callEachLane(const Expr *Node,
+                                       ArrayRef<Value *> Operands,
                                        Value *Active) {
   auto Call = [&]() -> Value * {
     AllocaInst *Result = E.newLocal(widen(Node->Ty), "lanes");
     B.CreateStore(Constant::getNullValue(widen(Node->Ty)), Result);
-    Value *Last = B.CreateSub(B.CreateElementCount(B.getInt64Ty(), Shape.Lanes), B.getInt64(1));
+    Value *Last = B.CreateSub(B.CreateElementCount(B.getInt64Ty(), Shape.Lanes),
+                              B.getInt64(1));
     E.emitLoop(B.getInt64(0), Last, [&](Value *Lane) {
       auto Pick = [&](Value *V) {
         return V->getType()->isVectorTy() ? B.CreateExtractElement(V, Lane) : V;
       };
       E.emitIf(Active ? Pick(Active) : B.getTrue(), [&] {
-        Value *Own = E.emitOperation(*Node, to_vector<3>(map_range(Operands, Pick)));
+        Value *Own =
+            E.emitOperation(*Node, to_vector<3>(map_range(Operands, Pick)));
         if (Node->Ty->isFloatingPointTy())
           B.CreateStore(Own, B.CreateGEP(Node->Ty, Result, Lane));
         else
-          B.CreateStore(B.CreateInsertElement(B.CreateLoad(widen(Node->Ty), Result), Own, Lane), Result);
+          B.CreateStore(B.CreateInsertElement(
+                            B.CreateLoad(widen(Node->Ty), Result), Own, Lane),
+                        Result);
       });
     });
     return B.CreateLoad(widen(Node->Ty), Result);
@@ -313,7 +342,8 @@ Value *AssignmentEmitter::callEachLane(const Expr *Node, ArrayRef<Value *> Opera
   if (!Active)
     return Call();
   return E.emitConditionally(
-      Active->getType()->isVectorTy() ? B.CreateOrReduce(Active) : Active, Call);
+      Active->getType()->isVectorTy() ? B.CreateOrReduce(Active) : Active,
+      Call);
 }
 
 Value *AssignmentEmitter::operate(const Expr *Node, Position At) {
@@ -325,25 +355,29 @@ Value *AssignmentEmitter::operate(const Expr *Node, Position At) {
 
   if (auto *Call = dyn_cast_or_null<CallInst>(Node->Source)) {
     LibFunc Library;
-    if (Node->SetsErrno && !E.N.OrdersErrno && E.TLI.getLibFunc(*Call, Library) &&
+    if (Node->SetsErrno && !E.N.OrdersErrno &&
+        E.TLI.getLibFunc(*Call, Library) &&
         (Library == LibFunc_sqrt || Library == LibFunc_sqrtf))
       return squareRoot(Node, Operands[0], Active);
     Intrinsic::ID ID = Call->getIntrinsicID();
-    bool HasVectorForm = isTriviallyVectorizable(ID) && !Node->MayTrap &&
-                         none_of(enumerate(Operands), [&](auto Operand) {
-                           return IsVector(Operand.value()) &&
-                                  isVectorIntrinsicWithScalarOpAtArg(ID, Operand.index());
-                         });
+    bool HasVectorForm =
+        isTriviallyVectorizable(ID) && !Node->MayTrap &&
+        none_of(enumerate(Operands), [&](auto Operand) {
+          return IsVector(Operand.value()) &&
+                 isVectorIntrinsicWithScalarOpAtArg(ID, Operand.index());
+        });
     if ((any_of(Operands, IsVector) || IsVector(Active)) && !HasVectorForm)
       return callEachLane(Node, Operands, Active);
   }
   if (!Active)
     return E.emitOperation(*Node, Operands);
   if (!Instruction::isIntDivRem(Node->Opcode))
-    return E.emitConditionally(Active, [&] { return E.emitOperation(*Node, Operands); });
+    return E.emitConditionally(
+        Active, [&] { return E.emitOperation(*Node, Operands); });
   Value *Choice[] = {Active, Operands[1], ConstantInt::get(Node->Ty, 1)};
   E.matchShapes(Choice);
-  return E.emitOperation(*Node, {Operands[0], B.CreateSelect(Choice[0], Choice[1], Choice[2])});
+  return E.emitOperation(
+      *Node, {Operands[0], B.CreateSelect(Choice[0], Choice[1], Choice[2])});
 }
 
 Value *AssignmentEmitter::value(const Expr *Node, Position At) {
@@ -363,8 +397,9 @@ Value *AssignmentEmitter::value(const Expr *Node, Position At) {
     Result = E.HoistedValues.at(Node);
   } else if (Node->K == Expr::Lookup) {
     Value *Pointer = value(Node->Operands[0], At);
-    Result = load({Pointer, false}, Node->Ty, getLoadStoreAlignment(Node->Source),
-                  activity(Node, At), nullptr);
+    Result =
+        load({Pointer, false}, Node->Ty, getLoadStoreAlignment(Node->Source),
+             activity(Node, At), nullptr);
   } else if (Node->K == Expr::Operation) {
     Result = operate(Node, At);
   } else {
@@ -380,22 +415,28 @@ void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
   Stored = widen(Stored);
   if (isRegisters(C)) {
     if (Active && (A.KeepsIdleLanes || A.Guard))
-      Stored = B.CreateSelect(Active, Stored, B.CreateLoad(widen(C.Ty), element(C, At)));
+      Stored = B.CreateSelect(Active, Stored,
+                              B.CreateLoad(widen(C.Ty), element(C, At)));
     B.CreateStore(Stored, element(C, At));
     return;
   }
   if (C.IsPadded)
     Active = nullptr;
   Address To = address(C, At);
-  if (HasLanes && !To.IsAdjacent && !Active && !C.Row && Shape.Lanes.isFixed()) {
+  if (HasLanes && !To.IsAdjacent && !Active && !C.Row &&
+      Shape.Lanes.isFixed()) {
     for (unsigned Lane = 0; Lane < Shape.Lanes.getFixedValue(); ++Lane)
       annotate(B.CreateAlignedStore(B.CreateExtractElement(Stored, Lane),
-                                    address(C, At, Lane).Pointer, C.Alignment), &C);
+                                    address(C, At, Lane).Pointer, C.Alignment),
+               &C);
   } else if (HasLanes && !To.IsAdjacent) {
     annotate(B.CreateMaskedScatter(Stored, widen(To.Pointer), C.Alignment,
-                                   Active ? widen(Active) : nullptr), &C);
+                                   Active ? widen(Active) : nullptr),
+             &C);
   } else if (Active) {
-    annotate(B.CreateMaskedStore(Stored, To.Pointer, C.Alignment, widen(Active)), &C);
+    annotate(
+        B.CreateMaskedStore(Stored, To.Pointer, C.Alignment, widen(Active)),
+        &C);
   } else {
     annotate(B.CreateAlignedStore(Stored, To.Pointer, C.Alignment), &C);
   }
@@ -428,7 +469,8 @@ void AssignmentEmitter::run() {
     }
 }
 
-void polly::emitAssignment(Emitter &E, const Assignment &A, const Lockstep &Shape) {
+void polly::emitAssignment(Emitter &E, const Assignment &A,
+                           const Lockstep &Shape) {
   DebugLoc Outer = E.B.getCurrentDebugLocation();
   if (A.Location)
     E.B.SetCurrentDebugLocation(A.Location);

@@ -42,9 +42,15 @@ private:
 
   void require(Value *Holds, Outcome Otherwise);
   Value *checked(Intrinsic::ID Operation, Value *X, Value *Y);
-  Value *add(Value *X, Value *Y) { return checked(Intrinsic::sadd_with_overflow, X, Y); }
-  Value *multiply(Value *X, Value *Y) { return checked(Intrinsic::smul_with_overflow, X, Y); }
-  Value *toInteger(Value *Pointer) { return B.CreatePtrToInt(Pointer, B.getInt64Ty()); }
+  Value *add(Value *X, Value *Y) {
+    return checked(Intrinsic::sadd_with_overflow, X, Y);
+  }
+  Value *multiply(Value *X, Value *Y) {
+    return checked(Intrinsic::smul_with_overflow, X, Y);
+  }
+  Value *toInteger(Value *Pointer) {
+    return B.CreatePtrToInt(Pointer, B.getInt64Ty());
+  }
   Value *invariant(const Expr *Node);
   Value *parameter(Var V);
   Value *polynomial(const Polynomial &P);
@@ -52,7 +58,8 @@ private:
   Value *work();
   Bytes measure(const Guard::Extent &Extent);
   void inspectRows(Bytes &All, bool IsWritten);
-  void forEachPart(const Bytes &All, function_ref<void(Value *, Value *, Value *)> Visit);
+  void forEachPart(const Bytes &All,
+                   function_ref<void(Value *, Value *, Value *)> Visit);
   void requirePartsDisjoint(const Bytes &X, const Bytes &Y, Value *IsObvious);
   void requireDisjoint(const Bytes &X, const Bytes &Y);
   Value *allocate();
@@ -101,8 +108,8 @@ Value *GuardEmitter::invariant(const Expr *Node) {
       Operands.push_back(invariant(Operand));
     Result = E.emitOperation(*Node, Operands);
   } else {
-    const Guard::Load &Load =
-        *find_if(G.Loads, [&](const Guard::Load &L) { return L.Assumed->Load == Node; });
+    const Guard::Load &Load = *find_if(
+        G.Loads, [&](const Guard::Load &L) { return L.Assumed->Load == Node; });
     checkRanges(Load.Ranges);
     require(E.emitCondition(Load.IsSafe), Outcome::Small);
     Result = B.CreateAlignedLoad(Node->Ty, invariant(Node->Operands[0]),
@@ -124,7 +131,8 @@ Value *GuardEmitter::parameter(Var V) {
                             : polynomial({P.Product, 1});
   if (!P.Integer || P.Integer->Ty->getIntegerBitWidth() > 32) {
     constexpr auto Limit = uint64_t(MaxParameter);
-    require(B.CreateICmpULE(B.CreateAdd(Result, B.getInt64(Limit)), B.getInt64(2 * Limit)),
+    require(B.CreateICmpULE(B.CreateAdd(Result, B.getInt64(Limit)),
+                            B.getInt64(2 * Limit)),
             Outcome::Range);
   }
   return E.Variables[V] = Result;
@@ -151,12 +159,15 @@ void GuardEmitter::checkRanges(ArrayRef<RangeCheck> Ranges) {
       Value *X = multiply(Factor, E.emitInteger(Bounds.Min));
       Value *Y = multiply(Factor, E.emitInteger(Bounds.Max));
       bool IsOrdered = Stride.constant() >= 0;
-      Low = add(Low, IsOrdered ? X : B.CreateBinaryIntrinsic(Intrinsic::smin, X, Y));
-      High = add(High, IsOrdered ? Y : B.CreateBinaryIntrinsic(Intrinsic::smax, X, Y));
+      Low = add(Low,
+                IsOrdered ? X : B.CreateBinaryIntrinsic(Intrinsic::smin, X, Y));
+      High = add(
+          High, IsOrdered ? Y : B.CreateBinaryIntrinsic(Intrinsic::smax, X, Y));
     }
     Value *Fits = B.CreateAnd(B.CreateICmpSGE(Low, B.getInt64(R.Min)),
                               B.CreateICmpSLE(High, B.getInt64(R.Max)));
-    require(B.CreateOr(Fits, B.CreateNot(E.emitCondition(R.Applies))), Outcome::Range);
+    require(B.CreateOr(Fits, B.CreateNot(E.emitCondition(R.Applies))),
+            Outcome::Range);
   }
 }
 
@@ -181,7 +192,8 @@ GuardEmitter::Bytes GuardEmitter::measure(const Guard::Extent &Extent) {
   auto Bound = [&](const Formula &F, int64_t IfUnused = 0) {
     return Extent.IsAccessed.isConstant(1)
                ? E.emitInteger(F)
-               : B.CreateSelect(IsAccessed, E.emitInteger(F), B.getInt64(IfUnused));
+               : B.CreateSelect(IsAccessed, E.emitInteger(F),
+                                B.getInt64(IfUnused));
   };
 
   Bytes Result;
@@ -204,47 +216,58 @@ GuardEmitter::Bytes GuardEmitter::measure(const Guard::Extent &Extent) {
       for (unsigned Other = 0; Other < Spans.size(); ++Other)
         if (Other != D)
           Reach = B.CreateAdd(
-              Reach, Other + 1 == Spans.size()
-                         ? Spans[Other].second
-                         : B.CreateSelect(B.CreateICmpSLE(Spans[Other].first, Stride),
-                                          Spans[Other].second, B.getInt64(0)));
+              Reach,
+              Other + 1 == Spans.size()
+                  ? Spans[Other].second
+                  : B.CreateSelect(B.CreateICmpSLE(Spans[Other].first, Stride),
+                                   Spans[Other].second, B.getInt64(0)));
       const FormulaInterval &Own = Extent.Subscripts[D + (A.K == Array::Rows)];
       IsSound = B.CreateAnd(
           IsSound, B.CreateOr(B.CreateICmpSGE(Stride, Reach),
                               B.CreateICmpEQ(Bound(Own.Min), Bound(Own.Max))));
     }
   IsSound = B.CreateAnd(
-      IsSound, B.CreateICmpULE(Length, B.getInt64(maxIntN(E.DL.getPointerSizeInBits()))));
+      IsSound, B.CreateICmpULE(
+                   Length, B.getInt64(maxIntN(E.DL.getPointerSizeInBits()))));
   require(IsSound, Outcome::Shape);
 
   if (A.K == Array::Rows) {
-    Result = {nullptr, nullptr, &A, Bound(Extent.Subscripts[0].Min),
-              Bound(Extent.Subscripts[0].Max, -1), Begin, End};
+    Result = {nullptr,
+              nullptr,
+              &A,
+              Bound(Extent.Subscripts[0].Min),
+              Bound(Extent.Subscripts[0].Max, -1),
+              Begin,
+              End};
     inspectRows(Result, A.IsWritten);
     return Result;
   }
   Result.Begin = B.CreateAdd(toInteger(S.Base), Begin);
-  Result.End = B.CreateSelect(IsAccessed, B.CreateAdd(toInteger(S.Base), End), Result.Begin);
+  Result.End = B.CreateSelect(IsAccessed, B.CreateAdd(toInteger(S.Base), End),
+                              Result.Begin);
   require(B.CreateICmpULE(Result.Begin, Result.End), Outcome::Shape);
   return Result;
 }
 
 /// Visits the number and the bytes of each row, or else the whole.
-void GuardEmitter::forEachPart(const Bytes &All,
-                               function_ref<void(Value *, Value *, Value *)> Visit) {
+void GuardEmitter::forEachPart(
+    const Bytes &All, function_ref<void(Value *, Value *, Value *)> Visit) {
   if (!All.Rows)
     return Visit(nullptr, All.Begin, All.End);
   const Emitter::Storage &S = E.Arrays[All.Rows->Id];
   E.emitLoop(All.FirstRow, All.LastRow, [&](Value *Row) {
     Value *Slot = B.CreatePtrAdd(S.Base, B.CreateMul(Row, S.Strides[0]));
-    Value *Start = toInteger(B.CreateFreeze(B.CreateAlignedLoad(B.getPtrTy(), Slot, Align(1))));
-    Visit(Row, B.CreateAdd(Start, All.RowBegin), B.CreateAdd(Start, All.RowEnd));
+    Value *Start = toInteger(
+        B.CreateFreeze(B.CreateAlignedLoad(B.getPtrTy(), Slot, Align(1))));
+    Visit(Row, B.CreateAdd(Start, All.RowBegin),
+          B.CreateAdd(Start, All.RowEnd));
   });
 }
 
 void GuardEmitter::inspectRows(Bytes &All, bool IsWritten) {
   Type *Int64 = B.getInt64Ty();
-  AllocaInst *Begin = E.newLocal(Int64, "begin"), *End = E.newLocal(Int64, "end"),
+  AllocaInst *Begin = E.newLocal(Int64, "begin"),
+             *End = E.newLocal(Int64, "end"),
              *Ascends = E.newLocal(B.getInt1Ty(), "ascends");
   B.CreateStore(B.getInt64(-1), Begin);
   B.CreateStore(B.getInt64(0), End);
@@ -252,9 +275,12 @@ void GuardEmitter::inspectRows(Bytes &All, bool IsWritten) {
   forEachPart(All, [&](Value *, Value *From, Value *To) {
     Value *SoFar = B.CreateLoad(Int64, End);
     B.CreateStore(B.CreateAnd(B.CreateLoad(B.getInt1Ty(), Ascends),
-                              B.CreateICmpULE(SoFar, From)), Ascends);
+                              B.CreateICmpULE(SoFar, From)),
+                  Ascends);
     B.CreateStore(B.CreateBinaryIntrinsic(Intrinsic::umax, SoFar, To), End);
-    B.CreateStore(B.CreateBinaryIntrinsic(Intrinsic::umin, B.CreateLoad(Int64, Begin), From), Begin);
+    B.CreateStore(B.CreateBinaryIntrinsic(Intrinsic::umin,
+                                          B.CreateLoad(Int64, Begin), From),
+                  Begin);
   });
   All.Begin = B.CreateLoad(Int64, Begin);
   All.End = B.CreateLoad(Int64, End);
@@ -267,11 +293,13 @@ void GuardEmitter::requirePartsDisjoint(const Bytes &X, const Bytes &Y,
                                         Value *IsObvious) {
   constexpr uint64_t WorkPerPair = 64;
   auto Count = [&](const Bytes &Z) {
-    return Z.Rows ? B.CreateAdd(B.CreateSub(Z.LastRow, Z.FirstRow), B.getInt64(1))
-                  : B.getInt64(1);
+    return Z.Rows
+               ? B.CreateAdd(B.CreateSub(Z.LastRow, Z.FirstRow), B.getInt64(1))
+               : B.getInt64(1);
   };
   Value *Pays = B.CreateICmpULE(
-      B.CreateMul(B.CreateMul(Count(X), Count(Y)), B.getInt64(X.Rows && Y.Rows ? WorkPerPair : 1)),
+      B.CreateMul(B.CreateMul(Count(X), Count(Y)),
+                  B.getInt64(X.Rows && Y.Rows ? WorkPerPair : 1)),
       G.LeastWork || G.LeastBytes ? work() : B.getInt64(INT64_MAX));
   require(B.CreateOr(IsObvious, Pays), Outcome::Overlap);
 
@@ -280,10 +308,12 @@ void GuardEmitter::requirePartsDisjoint(const Bytes &X, const Bytes &Y,
   E.emitIf(B.CreateNot(IsObvious), [&] {
     forEachPart(X, [&](Value *I, Value *XBegin, Value *XEnd) {
       forEachPart(Y, [&](Value *J, Value *YBegin, Value *YEnd) {
-        Value *Meets = B.CreateAnd(B.CreateICmpULT(XBegin, YEnd), B.CreateICmpULT(YBegin, XEnd));
+        Value *Meets = B.CreateAnd(B.CreateICmpULT(XBegin, YEnd),
+                                   B.CreateICmpULT(YBegin, XEnd));
         if (&X == &Y)
           Meets = B.CreateAnd(Meets, B.CreateICmpNE(I, J));
-        B.CreateStore(B.CreateOr(B.CreateLoad(B.getInt1Ty(), Clash), Meets), Clash);
+        B.CreateStore(B.CreateOr(B.CreateLoad(B.getInt1Ty(), Clash), Meets),
+                      Clash);
       });
     });
   });
@@ -291,8 +321,8 @@ void GuardEmitter::requirePartsDisjoint(const Bytes &X, const Bytes &Y,
 }
 
 void GuardEmitter::requireDisjoint(const Bytes &X, const Bytes &Y) {
-  Value *AreApart =
-      B.CreateOr(B.CreateICmpULE(X.End, Y.Begin), B.CreateICmpULE(Y.End, X.Begin));
+  Value *AreApart = B.CreateOr(B.CreateICmpULE(X.End, Y.Begin),
+                               B.CreateICmpULE(Y.End, X.Begin));
   if (X.Rows || Y.Rows)
     return requirePartsDisjoint(X, Y, AreApart);
   require(AreApart, Outcome::Overlap);
@@ -322,8 +352,10 @@ Value *GuardEmitter::allocate() {
     } else if (Buf.Place == Buffer::Stack && Buf.Extents.empty()) {
       S.Base = E.newLocal(Buf.Ty, Buf.Name);
     } else if (Buf.Place == Buffer::Stack) {
-      AllocaInst *Local = E.newLocal(
-          ArrayType::get(B.getInt8Ty(), cast<ConstantInt>(Size)->getZExtValue()), Buf.Name);
+      AllocaInst *Local =
+          E.newLocal(ArrayType::get(B.getInt8Ty(),
+                                    cast<ConstantInt>(Size)->getZExtValue()),
+                     Buf.Name);
       Local->setAlignment(Align(16));
       S.Base = Local;
     }
@@ -332,15 +364,20 @@ Value *GuardEmitter::allocate() {
     return nullptr;
 
   unsigned SizeBits = E.TLI.getSizeTSize(*E.F.getParent());
-  require(B.CreateICmpULE(Total, B.getInt64(maxIntN(SizeBits))), Outcome::Memory);
+  require(B.CreateICmpULE(Total, B.getInt64(maxIntN(SizeBits))),
+          Outcome::Memory);
   // The allocator may change errno, though LLVM believes that it cannot.
   Value *Errno = E.emitErrnoAddress();
-  Value *Saved = Errno ? B.CreateLoad(B.getInt32Ty(), Errno, /*isVolatile=*/true) : nullptr;
-  Value *Block = emitMalloc(B.CreateTrunc(Total, B.getIntNTy(SizeBits)), B, E.DL, &E.TLI);
+  Value *Saved = Errno
+                     ? B.CreateLoad(B.getInt32Ty(), Errno, /*isVolatile=*/true)
+                     : nullptr;
+  Value *Block =
+      emitMalloc(B.CreateTrunc(Total, B.getIntNTy(SizeBits)), B, E.DL, &E.TLI);
   if (Errno)
     B.CreateStore(Saved, Errno, /*isVolatile=*/true);
   require(B.CreateIsNotNull(Block), Outcome::Memory);
-  Value *Aligned = B.CreatePtrAdd(Block, B.CreateAnd(B.CreateNeg(toInteger(Block)), Line - 1));
+  Value *Aligned = B.CreatePtrAdd(
+      Block, B.CreateAnd(B.CreateNeg(toInteger(Block)), Line - 1));
   for (auto [Index, Offset] : Offsets)
     E.Buffers[Index].Base = B.CreatePtrAdd(Aligned, Offset);
   return Block;
@@ -374,7 +411,8 @@ Value *GuardEmitter::run() {
   if (G.LeastBytes)
     require(B.CreateICmpUGE(Total, B.getInt64(G.LeastBytes)), Outcome::Small);
 
-  auto RequireOutside = [&](ArrayRef<const Array *> Arrays, Value *Pointer, uint64_t Size) {
+  auto RequireOutside = [&](ArrayRef<const Array *> Arrays, Value *Pointer,
+                            uint64_t Size) {
     Bytes Own{toInteger(Pointer)};
     Own.End = B.CreateAdd(Own.Begin, B.getInt64(Size));
     for (const Array *A : Arrays)
@@ -385,7 +423,8 @@ Value *GuardEmitter::run() {
     if (Measured.contains(X) && Measured.contains(Y))
       requireDisjoint(Measured[X], Measured[Y]);
   for (const HoistedLoad &H : E.N.Assumed.Loads)
-    RequireOutside(H.Clobbers, invariant(H.Load->Operands[0]), E.DL.getTypeStoreSize(H.Load->Ty));
+    RequireOutside(H.Clobbers, invariant(H.Load->Operands[0]),
+                   E.DL.getTypeStoreSize(H.Load->Ty));
   if (!E.N.Assumed.NotErrno.empty())
     RequireOutside(E.N.Assumed.NotErrno, E.emitErrnoAddress(), 4);
 
@@ -395,6 +434,7 @@ Value *GuardEmitter::run() {
   return Block;
 }
 
-Value *polly::emitGuard(Emitter &E, function_ref<BasicBlock *(Outcome)> Fallback) {
+Value *polly::emitGuard(Emitter &E,
+                        function_ref<BasicBlock *(Outcome)> Fallback) {
   return GuardEmitter(E, Fallback).run();
 }

@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Emitter.h"
-#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -16,7 +16,8 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-Emitter::Emitter(const Nest &N, const Ast &Program, const TargetLibraryInfo &TLI)
+Emitter::Emitter(const Nest &N, const Ast &Program,
+                 const TargetLibraryInfo &TLI)
     : N(N), Program(Program), TLI(TLI), F(*N.Root->getHeader()->getParent()),
       DL(F.getDataLayout()), B(F.getContext()), Arrays(N.Arrays.size()),
       Buffers(Program.Buffers.size()) {}
@@ -47,7 +48,8 @@ void Emitter::emitIf(Value *Condition, function_ref<void()> Then,
   B.SetInsertPoint(After);
 }
 
-Value *Emitter::emitConditionally(Value *Condition, function_ref<Value *()> Then) {
+Value *Emitter::emitConditionally(Value *Condition,
+                                  function_ref<Value *()> Then) {
   BasicBlock *Skipped = B.GetInsertBlock(), *Taken;
   Value *Result;
   emitIf(Condition, [&] {
@@ -68,7 +70,8 @@ static MDNode *makeLoopID(LLVMContext &Context, AstNode::Style Treatment,
     Options.push_back(MDNode::get(Context, ArrayRef(Parts, Argument ? 2 : 1)));
   };
   auto Count = [&](unsigned C) {
-    return ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(Context), C));
+    return ConstantAsMetadata::get(
+        ConstantInt::get(Type::getInt32Ty(Context), C));
   };
   Add(DoneKey);
   Add("llvm.loop.mustprogress");
@@ -90,7 +93,8 @@ static MDNode *makeLoopID(LLVMContext &Context, AstNode::Style Treatment,
 
 BranchInst *Emitter::emitLoop(Value *First, Value *Last,
                               function_ref<void(Value *)> Body,
-                              AstNode::Style Treatment, MDNode *ParallelAccesses) {
+                              AstNode::Style Treatment,
+                              MDNode *ParallelAccesses) {
   BranchInst *Back;
   emitIf(B.CreateICmpSLE(First, Last), [&] {
     BasicBlock *Before = B.GetInsertBlock(), *Header = newBlock("loop");
@@ -99,7 +103,8 @@ BranchInst *Emitter::emitLoop(Value *First, Value *Last,
     PHINode *Counter = B.CreatePHI(B.getInt64Ty(), 2, "t");
     Counter->addIncoming(First, Before);
     Body(Counter);
-    Counter->addIncoming(B.CreateNSWAdd(Counter, B.getInt64(1)), B.GetInsertBlock());
+    Counter->addIncoming(B.CreateNSWAdd(Counter, B.getInt64(1)),
+                         B.GetInsertBlock());
     BasicBlock *Exit = newBlock("exit");
     Back = B.CreateCondBr(B.CreateICmpSLT(Counter, Last), Header, Exit);
     Back->setMetadata(LLVMContext::MD_loop,
@@ -177,16 +182,18 @@ Value *Emitter::emit(const Formula &Any) {
 Value *Emitter::emitLiveIn(const Expr &E) {
   if (E.Source->getType()->isVectorTy())
     return B.CreateExtractElement(E.Source, E.Part);
-  return E.Source->getType()->isStructTy() ? B.CreateExtractValue(E.Source, E.Part)
-                                           : E.Source;
+  return E.Source->getType()->isStructTy()
+             ? B.CreateExtractValue(E.Source, E.Part)
+             : E.Source;
 }
 
 // Wrap flags are dropped, since reordered sums and idle lanes may well wrap.
 Value *Emitter::emitOperation(const Expr &E, SmallVector<Value *, 3> X) {
   auto *Like = cast_or_null<Instruction>(E.Source);
   IRBuilder<>::FastMathFlagGuard Restore(B);
-  B.setFastMathFlags(isa_and_nonnull<FPMathOperator>(Like) ? Like->getFastMathFlags()
-                                                           : FastMathFlags());
+  B.setFastMathFlags(isa_and_nonnull<FPMathOperator>(Like)
+                         ? Like->getFastMathFlags()
+                         : FastMathFlags());
   Type *Ty = E.Ty;
   for (Value *Operand : X)
     if (auto *Vector = dyn_cast<VectorType>(Operand->getType()))
@@ -202,7 +209,8 @@ Value *Emitter::emitOperation(const Expr &E, SmallVector<Value *, 3> X) {
       for (auto [I, Operand] : enumerate(X))
         if (Ty->isVectorTy() && !Operand->getType()->isVectorTy() &&
             !isVectorIntrinsicWithScalarOpAtArg(ID, I))
-          Operand = B.CreateVectorSplat(cast<VectorType>(Ty)->getElementCount(), Operand);
+          Operand = B.CreateVectorSplat(cast<VectorType>(Ty)->getElementCount(),
+                                        Operand);
       return B.CreateIntrinsic(Ty, ID, X);
     }
     CallInst *Copy = B.CreateCall(Call->getCalledFunction(), X);
@@ -211,7 +219,8 @@ Value *Emitter::emitOperation(const Expr &E, SmallVector<Value *, 3> X) {
     Copy->dropUBImplyingAttrsAndMetadata();
     if (Copy->getType()->isVectorTy())
       return B.CreateExtractElement(Copy, E.Part);
-    return Copy->getType()->isStructTy() ? B.CreateExtractValue(Copy, E.Part) : Copy;
+    return Copy->getType()->isStructTy() ? B.CreateExtractValue(Copy, E.Part)
+                                         : Copy;
   }
 
   matchShapes(X);
@@ -234,7 +243,8 @@ Value *Emitter::emitErrnoAddress() {
   StringRef Name = getErrnoLocator(*F.getParent());
   if (Name.empty())
     return nullptr;
-  CallInst *Call = B.CreateCall(F.getParent()->getOrInsertFunction(Name, B.getPtrTy()));
+  CallInst *Call =
+      B.CreateCall(F.getParent()->getOrInsertFunction(Name, B.getPtrTy()));
   Call->setDoesNotAccessMemory();
   Call->setDoesNotThrow();
   Call->addFnAttr(Attribute::WillReturn);

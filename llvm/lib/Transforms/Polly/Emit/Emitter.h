@@ -9,8 +9,8 @@
 #ifndef LLVM_LIB_TRANSFORMS_POLLY_EMIT_EMITTER_H
 #define LLVM_LIB_TRANSFORMS_POLLY_EMIT_EMITTER_H
 
-#include "llvm/Transforms/Polly/Emit/Emit.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Polly/Emit/Emit.h"
 
 namespace llvm::polly {
 
@@ -55,7 +55,8 @@ public:
   /// Gives zero where \p Condition fails.
   Value *emitConditionally(Value *Condition, function_ref<Value *()> Then);
   /// Runs \p Body from \p First to \p Last. Returns the branch back.
-  BranchInst *emitLoop(Value *First, Value *Last, function_ref<void(Value *)> Body,
+  BranchInst *emitLoop(Value *First, Value *Last,
+                       function_ref<void(Value *)> Body,
                        AstNode::Style Treatment = AstNode::LeaveAlone,
                        MDNode *ParallelAccesses = nullptr);
 

@@ -21,12 +21,14 @@ GlobalVariable *polly::addRunCounters(Function &F, const DebugLoc &Where) {
   auto *Counters = new GlobalVariable(M, Ty, /*isConstant=*/false,
                                       GlobalValue::InternalLinkage,
                                       Constant::getNullValue(Ty), "polly.runs");
-  Function *Report = Function::Create(FunctionType::get(B.getVoidTy(), false),
-                                      GlobalValue::InternalLinkage, "polly.report", M);
+  Function *Report =
+      Function::Create(FunctionType::get(B.getVoidTy(), false),
+                       GlobalValue::InternalLinkage, "polly.report", M);
   B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Report));
 
-  std::string Place = Where ? (Where->getFilename() + ":" + Twine(Where.getLine())).str()
-                            : M.getSourceFileName() + ":0";
+  std::string Place =
+      Where ? (Where->getFilename() + ":" + Twine(Where.getLine())).str()
+            : M.getSourceFileName() + ":0";
   SmallVector<Value *, 10> Arguments{
       B.getInt32(2),
       B.CreateGlobalString("polly: %s: %s: fast %llu, small %llu, range %llu, "
@@ -35,10 +37,11 @@ GlobalVariable *polly::addRunCounters(Function &F, const DebugLoc &Where) {
   for (unsigned I = 0; I < NumOutcomes; ++I)
     Arguments.push_back(
         B.CreateLoad(B.getInt64Ty(), B.CreateConstGEP2_32(Ty, Counters, 0, I)));
-  B.CreateCall(M.getOrInsertFunction(
-                   "dprintf", FunctionType::get(B.getInt32Ty(),
-                                                {B.getInt32Ty(), B.getPtrTy()}, true)),
-               Arguments);
+  B.CreateCall(
+      M.getOrInsertFunction(
+          "dprintf", FunctionType::get(B.getInt32Ty(),
+                                       {B.getInt32Ty(), B.getPtrTy()}, true)),
+      Arguments);
   B.CreateRetVoid();
   appendToGlobalDtors(M, Report, /*Priority=*/65535);
   return Counters;

@@ -60,7 +60,8 @@ private:
   SmallVector<const Expr *, 2> packed(const Statement *S,
                                       const Surroundings &Around) const;
   Widening widening(const Statement *S, const Surroundings &Around) const;
-  void addOperation(const Expr *E, double Count, unsigned Lanes, Demand &D) const;
+  void addOperation(const Expr *E, double Count, unsigned Lanes,
+                    Demand &D) const;
   void addAccess(const Access *A, bool IsWrite, double Count, const Widening &W,
                  const Surroundings &Around, Demand &D) const;
   void addStatement(const Statement *S, const Widening &W, double Times,
@@ -89,9 +90,10 @@ static bool isLibraryCall(const Expr *E) {
   if (E->Opcode != Instruction::Call || isSquareRoot(E))
     return false;
   Intrinsic::ID ID = cast<CallInst>(E->Source)->getIntrinsicID();
-  return is_contained({Intrinsic::not_intrinsic, Intrinsic::exp, Intrinsic::exp2,
-                       Intrinsic::log, Intrinsic::log2, Intrinsic::log10,
-                       Intrinsic::pow, Intrinsic::sin, Intrinsic::cos},
+  return is_contained({Intrinsic::not_intrinsic, Intrinsic::exp,
+                       Intrinsic::exp2, Intrinsic::log, Intrinsic::log2,
+                       Intrinsic::log10, Intrinsic::pow, Intrinsic::sin,
+                       Intrinsic::cos},
                       ID);
 }
 
@@ -105,7 +107,8 @@ static bool isIntegerDivision(const Expr *E) {
          !isa_and_nonnull<Constant>(E->Operands[1]->Source);
 }
 
-bool Estimator::isInRegister(const Access *A, const Surroundings &Around) const {
+bool Estimator::isInRegister(const Access *A,
+                             const Surroundings &Around) const {
   const AccessDigest &Mine = Info[A];
   return (A->Target->K == Array::Scalar &&
           !is_contained(Around.Expanded, A->Target)) ||
@@ -168,7 +171,8 @@ void Estimator::addOperation(const Expr *E, double Count, unsigned Lanes,
   else if (isMultiplyAdd(E))
     D.Arithmetic += Count * Registers * (M.HasFusedMultiplyAdd ? 1 : 1.5);
   else
-    D.Arithmetic += Count * Registers * (E->Ty->isFloatingPointTy() ? 0.8 : 0.6);
+    D.Arithmetic +=
+        Count * Registers * (E->Ty->isFloatingPointTy() ? 0.8 : 0.6);
 }
 
 void Estimator::addAccess(const Access *A, bool IsWrite, double Count,
@@ -187,7 +191,8 @@ void Estimator::addAccess(const Access *A, bool IsWrite, double Count,
   std::optional<int64_t> Step = Digest.step(Log2_32(W.LaneBit));
   if (Step == Digest.Bytes && !(IsClamped && (Digest.Clamped & W.LaneBit)))
     return;
-  if (!Around.Tile && Step && !IsClamped && std::abs(*Step) <= 4 * Digest.Bytes) {
+  if (!Around.Tile && Step && !IsClamped &&
+      std::abs(*Step) <= 4 * Digest.Bytes) {
     // LLVM shuffles reversed and interleaved accesses.
     D.Arithmetic += 2 * Count;
     return;
@@ -196,8 +201,8 @@ void Estimator::addAccess(const Access *A, bool IsWrite, double Count,
   D.Arithmetic += Count * W.Lanes * (IsWrite ? 1.2 : 1);
 }
 
-void Estimator::addStatement(const Statement *S, const Widening &W, double Times,
-                             const PlanNode *Innermost,
+void Estimator::addStatement(const Statement *S, const Widening &W,
+                             double Times, const PlanNode *Innermost,
                              const Surroundings &Around, Demand &D) {
   // What follows none of the counters that are still open leaves the loop.
   DepthMask Open = ~Around.Fixed;
@@ -264,16 +269,17 @@ double Estimator::latency(const Statement *S, const Access *From) const {
     double Start = E->Cell == From ? 0 : -1;
     for (const Expr *Input : E->inputs())
       Start = std::max(Start, Ready[Input]);
-    double Own = E->K != Expr::Operation           ? 0
-                 : isLibraryCall(E)                ? (E->Guard ? 0 : 40)
-                 : isSquareRoot(E)                 ? 18
-                 : isIntegerDivision(E)            ? 14
-                 : E->Opcode == Instruction::FDiv  ? 13
-                 : E->Opcode == Instruction::Mul   ? 3
+    double Own = E->K != Expr::Operation            ? 0
+                 : isLibraryCall(E)                 ? (E->Guard ? 0 : 40)
+                 : isSquareRoot(E)                  ? 18
+                 : isIntegerDivision(E)             ? 14
+                 : E->Opcode == Instruction::FDiv   ? 13
+                 : E->Opcode == Instruction::Mul    ? 3
                  : E->Opcode == Instruction::Select ? 1
-                 : !E->Ty->isFloatingPointTy()     ? 1
-                 : isMultiplyAdd(E) && M.HasFusedMultiplyAdd ? M.MultiplyAddLatency
-                                                             : M.AddLatency;
+                 : !E->Ty->isFloatingPointTy()      ? 1
+                 : isMultiplyAdd(E) && M.HasFusedMultiplyAdd
+                     ? M.MultiplyAddLatency
+                     : M.AddLatency;
     Ready[E] = Start < 0 ? Start : Start + Own;
   }
   return std::max(Ready[S->Stored], 0.0);
@@ -300,8 +306,9 @@ double Estimator::innermostCycles(const PlanNode &Loop,
                            (D.Source == D.Target && D.SourceAccess &&
                             D.SourceAccess != D.Source->Write &&
                             (Info[D.SourceAccess].Follows & bit(Depth)));
-          IsVectorizable &= D.IsReorderable || (IsForward && D.SourceAccess &&
-                                               (Info[D.SourceAccess].Follows & bit(Depth)));
+          IsVectorizable &=
+              D.IsReorderable || (IsForward && D.SourceAccess &&
+                                  (Info[D.SourceAccess].Follows & bit(Depth)));
           // A write that moves past a fixed read feeds it only once.
           if (D.isFlow() && (Info[D.SourceAccess].Follows & bit(Depth)) ==
                                 (Info[D.TargetAccess].Follows & bit(Depth)))
@@ -323,7 +330,8 @@ double Estimator::innermostCycles(const PlanNode &Loop,
       Widening W = widening(S, Around);
       double Times = 1;
       for (unsigned Inner = 0; Inner < S->depth(); ++Inner)
-        if (Inner != Depth && !((Around.Fixed | W.RowBit | W.LaneBit) & bit(Inner)))
+        if (Inner != Depth &&
+            !((Around.Fixed | W.RowBit | W.LaneBit) & bit(Inner)))
           Times *= Around.All[S->Id].Values[Inner];
       Unrolled = std::max(Unrolled, Times);
       if (Lanes > 1) {
@@ -342,8 +350,9 @@ double Estimator::innermostCycles(const PlanNode &Loop,
   double Cycles = 3 + Trips * Scalar;
   if (unsigned Lanes = M.VectorBits / WidestBits; IsVectorizable && Lanes > 1) {
     double Left = std::min(Trips, 1.0 * Lanes);
-    Cycles = std::min(Cycles, 10 + Left * Scalar +
-                                  (Trips - Left) / Lanes * 1.05 * PerIteration(Lanes));
+    Cycles = std::min(Cycles,
+                      10 + Left * Scalar +
+                          (Trips - Left) / Lanes * 1.05 * PerIteration(Lanes));
   }
   return Around.All[Lead.Id].Runs * Cycles;
 }
@@ -438,7 +447,8 @@ double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
       Around.All[S->Id].enter(Node.Scan, *S);
     if (Node.Scan.Size == 1 && Node.Scan[*Lead].Depth)
       Around.Fixed |= bit(*Node.Scan[*Lead].Depth);
-    Cycles += 2 * Runs + (Node.Scan.Size > 1 ? 4 : 1) * Around.All[Lead->Id].Runs;
+    Cycles +=
+        2 * Runs + (Node.Scan.Size > 1 ? 4 : 1) * Around.All[Lead->Id].Runs;
     break;
   case PlanNode::Sequence:
     break;

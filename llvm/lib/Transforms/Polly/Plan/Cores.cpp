@@ -21,14 +21,16 @@ using namespace llvm::polly;
 
 /// The constraint that \p Bound holds for every position of \p Along's block,
 /// given that the position is the counter plus a constant.
-static void requireForAll(Linear &Bound, const Axis &Along, const Statement &S) {
+static void requireForAll(Linear &Bound, const Axis &Along,
+                          const Statement &S) {
   Var Counter = Var::counter(*Along[S].Depth);
   int64_t C = Bound[Counter];
   if (!C)
     return;
   Bound.Coefficients.erase(Counter);
   Bound.Coefficients[Along.Time] = C * Along.Size;
-  Bound.Constant += C * ((C < 0 ? Along.Size - 1 : 0) - Along[S].Position.Constant);
+  Bound.Constant +=
+      C * ((C < 0 ? Along.Size - 1 : 0) - Along[S].Position.Constant);
 }
 
 namespace {
@@ -56,10 +58,12 @@ static std::optional<Axis> followCells(const Region &At, const Statement &Lead,
                                        unsigned Dimension) {
   const Survey &Info = At.Info;
   auto SoleCounter = [&](const Linear &L) -> std::optional<Var> {
-    if (L.Coefficients.size() != 1 || std::abs(L.Coefficients.begin()->second) != 1)
+    if (L.Coefficients.size() != 1 ||
+        std::abs(L.Coefficients.begin()->second) != 1)
       return std::nullopt;
     Var V = L.Coefficients.begin()->first;
-    return isCounter(V) && V.Index >= At.Depth ? std::optional(V) : std::nullopt;
+    return isCounter(V) && V.Index >= At.Depth ? std::optional(V)
+                                               : std::nullopt;
   };
   const Linear &Led = Info[Lead.Write].Subscripts[Dimension];
   std::optional<Var> Counter = SoleCounter(Led);
@@ -70,7 +74,8 @@ static std::optional<Axis> followCells(const Region &At, const Statement &Lead,
   for (const Statement *S : At.G) {
     const AccessDigest &Written = Info[S->Write];
     Linear Position;
-    if (S->Write->Target == Lead.Write->Target && !Written.Clamped && !Written.Divided) {
+    if (S->Write->Target == Lead.Write->Target && !Written.Clamped &&
+        !Written.Divided) {
       Position = Written.Subscripts[Dimension];
       // Positions rise as the counter does.
       Position.Constant = (Position.Constant - Led.Constant) * Led[*Counter];
@@ -82,9 +87,10 @@ static std::optional<Axis> followCells(const Region &At, const Statement &Lead,
       return std::nullopt;
     }
     std::optional<Var> Own = SoleCounter(Position);
-    Result.Coordinates[S->Id] = {
-        Position, Own && Position[*Own] > 0 ? std::optional<unsigned>(Own->Index)
-                                            : std::nullopt};
+    Result.Coordinates[S->Id] = {Position,
+                                 Own && Position[*Own] > 0
+                                     ? std::optional<unsigned>(Own->Index)
+                                     : std::nullopt};
   }
   return Result;
 }
@@ -128,8 +134,11 @@ findAccumulation(const Region &At, const Statement *S, ArrayRef<Axis> Axes) {
           continue;
         Bound.Constant = -*Least;
         // One that follows from fixed bounds alone says nothing of the cells.
-        if (S->Domain.constantMinimum(Aff(Linear{{{K, KSign}}})).value_or(INT32_MIN) +
-                S->Domain.constantMinimum(Aff(Var::counter(*A[*S].Depth)) * Sign).value_or(INT32_MIN) <
+        if (S->Domain.constantMinimum(Aff(Linear{{{K, KSign}}}))
+                    .value_or(INT32_MIN) +
+                S->Domain
+                    .constantMinimum(Aff(Var::counter(*A[*S].Depth)) * Sign)
+                    .value_or(INT32_MIN) <
             *Least - 3)
           Result.Bounds.push_back(Bound);
       }
@@ -137,7 +146,8 @@ findAccumulation(const Region &At, const Statement *S, ArrayRef<Axis> Axes) {
 }
 
 /// Whether \p S prepares a cell for the accumulations, and needs none of them.
-static bool belongsInHead(const Region &At, const Statement *S, const Group &Hot) {
+static bool belongsInHead(const Region &At, const Statement *S,
+                          const Group &Hot) {
   bool Result = S->Id < Hot.back()->Id;
   At.Info.forEachDependence(At.G, outside(At.Depth), [&](const Dependence &D) {
     Result &= !(D.Target == S && D.Source != S && D.isFlow() &&
@@ -179,7 +189,8 @@ static void proposeCore(const Region &At, ArrayRef<Accumulation> Sums,
       }
       Parting Parts = partAround(Bounds, A.Depth, HasHead);
       if (!(Parts.Head & A.S->Domain & Rows.block(*A.S) &
-            (HasLanes ? Lanes.block(*A.S) : Set::universe())).isEmpty())
+            (HasLanes ? Lanes.block(*A.S) : Set::universe()))
+               .isEmpty())
         HeadFilters[A.S->Id] = Parts.Head;
       TailFilters[A.S->Id] = Parts.Tail;
 
@@ -189,13 +200,14 @@ static void proposeCore(const Region &At, ArrayRef<Accumulation> Sums,
       PlanNode &Core = Cores.emplace_back(
           PlanNode::tile(Rows, Lanes, LanesPerVector, std::move(Steps)));
       Core.Filters[A.S->Id] = Parts.Core;
-      Core.Summary =
-          HasLanes ? packOperands(At, Hot, Core, 0, true, true) +
-                         std::to_string(Rows.Size) + "x" + std::to_string(Lanes.Size) +
-                         " register tile, vectorized over " +
-                         describe(*A.S->Loops[*Lanes[*A.S].Depth])
-                   : "jammed " + std::to_string(Rows.Size) + " iterations of " +
-                         describe(*A.S->Loops[*Rows[*A.S].Depth]);
+      Core.Summary = HasLanes ? packOperands(At, Hot, Core, 0, true, true) +
+                                    std::to_string(Rows.Size) + "x" +
+                                    std::to_string(Lanes.Size) +
+                                    " register tile, vectorized over " +
+                                    describe(*A.S->Loops[*Lanes[*A.S].Depth])
+                              : "jammed " + std::to_string(Rows.Size) +
+                                    " iterations of " +
+                                    describe(*A.S->Loops[*Rows[*A.S].Depth]);
     }
 
     Group Head, Tail;
@@ -226,7 +238,8 @@ static void proposeCore(const Region &At, ArrayRef<Accumulation> Sums,
       continue;
     }
     if (Hot == At.G && Hot.size() == 1)
-      Propose(blockForCaches(At, Hot, Rows, Lanes, &Reduction, {}, Body), Variant + 1);
+      Propose(blockForCaches(At, Hot, Rows, Lanes, &Reduction, {}, Body),
+              Variant + 1);
     Propose(blockForCaches(At, Hot, Rows, Lanes, nullptr, {}, std::move(Body)),
             Variant);
   }
@@ -258,7 +271,8 @@ void polly::tileCores(const Region &At, Proposals Propose) {
   }
 
   if (Axes.size() == 1)
-    return proposeCore(At, Sums, Axes[0].inBlocks(8, RowTile), Axis(), 1, Propose);
+    return proposeCore(At, Sums, Axes[0].inBlocks(8, RowTile), Axis(), 1,
+                       Propose);
   for (const TileShape &Shape :
        findTileShapes(Info, {&Lead}, Axes[0][Lead].Depth, *Axes[1][Lead].Depth))
     return proposeCore(At, Sums, Axes[0].inBlocks(Shape.Rows, RowTile),
@@ -270,7 +284,10 @@ void polly::jamWavefront(const Region &At, Proposals Propose) {
   const Survey &Info = At.Info;
   unsigned Row = At.Depth, Step = Row + 1;
   if (At.bandEnd() != Step + 1 ||
-      any_of(At.G, [&](auto *S) { return S->depth() > Step + 1 && !Info.isTiny(S->Loops[Step + 1]); }) ||
+      any_of(At.G,
+             [&](auto *S) {
+               return S->depth() > Step + 1 && !Info.isTiny(S->Loops[Step + 1]);
+             }) ||
       !Info.carries(At.G, outside(Step), Step))
     return;
   auto Constraints = At.loop(Step).Iterations.constraints();
@@ -283,8 +300,10 @@ void polly::jamWavefront(const Region &At, Proposals Propose) {
   Var RowCounter = Var::counter(Row), StepCounter = Var::counter(Step);
   Info.forEachDependence(At.G, outside(Row), [&](const Dependence &D) {
     if (D.Level == Row && Lag < INT32_MAX)
-      Lag = std::max(Lag, 1 - D.Pairs.constantMinimum(Aff(StepCounter.copy(1)) - StepCounter)
-                                  .value_or(INT32_MIN));
+      Lag = std::max(
+          Lag,
+          1 - D.Pairs.constantMinimum(Aff(StepCounter.copy(1)) - StepCounter)
+                  .value_or(INT32_MIN));
   });
   if (Lag < 1 || Lag > 4)
     return;

@@ -40,7 +40,7 @@ static Extents extentsWithin(const Survey &Info, unsigned Depth,
     All[S.Id].Values.fill(1);
     for (unsigned Inner = Depth; Inner < S.depth(); ++Inner)
       All[S.Id].Values[Inner] = Trips[S.Loops[Inner]->Id];
-    
+
     for (unsigned Inner = Depth; Inner < S.depth(); ++Inner)
       if (Info[&S].Pinned & bit(Inner))
         All[S.Id].Values[Inner] = 1;

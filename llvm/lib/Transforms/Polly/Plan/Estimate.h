@@ -27,8 +27,9 @@ struct Extent {
     std::optional<unsigned> Depth = Scan[S].Depth;
     if (!Depth)
       return 1;
-    double Trips = Scan.Size == 1 ? Values[*Depth]
-                                  : std::ceil(Values[*Depth] / Scan.Size - 1e-6);
+    double Trips = Scan.Size == 1
+                       ? Values[*Depth]
+                       : std::ceil(Values[*Depth] / Scan.Size - 1e-6);
     Values[*Depth] /= Trips;
     Runs *= Trips;
     return Trips;
@@ -51,7 +52,8 @@ double estimateTraffic(const Survey &Info, const PlanNode &Node,
                        const Extents &All, const JumpingAccesses &Jumping);
 
 /// The bytes of the arrays that \p G touches.
-double estimateFootprint(const Survey &Info, const Group &G, const Extents &All);
+double estimateFootprint(const Survey &Info, const Group &G,
+                         const Extents &All);
 
 } // namespace llvm::polly
 

@@ -24,25 +24,24 @@ struct CpuRow {
 
 // LLVM gives the same cache sizes for every x86 CPU, hence this table. The
 // first row that matches counts, and the last is safe for any CPU.
-static constexpr CpuRow Cpus[] = {
-    {"znver1", {32, 512, 4096}, 3, 5, 1},
-    {"znver2", {32, 512, 8192}, 3, 5, 2},
-    {"znver3", {32, 512, 16384}, 3, 4, 2},
-    {"znver4", {32, 1024, 16384}, 3, 4, 2},
-    {"znver", {48, 1024, 16384}, 2, 4, 2},
-    {"skylake-avx512", {32, 1024, 8192}, 4, 4, 2},
-    {"cascadelake", {32, 1024, 8192}, 4, 4, 2},
-    {"icelake-client", {48, 512, 6144}, 4, 4, 2},
-    {"icelake-server", {48, 1280, 8192}, 4, 4, 2},
-    {"tigerlake", {48, 1280, 8192}, 4, 4, 2},
-    {"alderlake", {48, 1280, 12288}, 2, 4, 2},
-    {"raptorlake", {48, 2048, 16384}, 2, 4, 2},
-    {"sapphirerapids", {48, 2048, 8192}, 2, 4, 2},
-    {"emeraldrapids", {48, 2048, 16384}, 2, 4, 2},
-    {"neoverse-n", {64, 1024, 8192}, 2, 4, 2},
-    {"neoverse-v", {64, 1024, 8192}, 2, 4, 4},
-    {"apple-m", {128, 4096, 8192}, 3, 4, 4},
-    {"", {32, 256, 8192}, 4, 4, 2}};
+static constexpr CpuRow Cpus[] = {{"znver1", {32, 512, 4096}, 3, 5, 1},
+                                  {"znver2", {32, 512, 8192}, 3, 5, 2},
+                                  {"znver3", {32, 512, 16384}, 3, 4, 2},
+                                  {"znver4", {32, 1024, 16384}, 3, 4, 2},
+                                  {"znver", {48, 1024, 16384}, 2, 4, 2},
+                                  {"skylake-avx512", {32, 1024, 8192}, 4, 4, 2},
+                                  {"cascadelake", {32, 1024, 8192}, 4, 4, 2},
+                                  {"icelake-client", {48, 512, 6144}, 4, 4, 2},
+                                  {"icelake-server", {48, 1280, 8192}, 4, 4, 2},
+                                  {"tigerlake", {48, 1280, 8192}, 4, 4, 2},
+                                  {"alderlake", {48, 1280, 12288}, 2, 4, 2},
+                                  {"raptorlake", {48, 2048, 16384}, 2, 4, 2},
+                                  {"sapphirerapids", {48, 2048, 8192}, 2, 4, 2},
+                                  {"emeraldrapids", {48, 2048, 16384}, 2, 4, 2},
+                                  {"neoverse-n", {64, 1024, 8192}, 2, 4, 2},
+                                  {"neoverse-v", {64, 1024, 8192}, 2, 4, 4},
+                                  {"apple-m", {128, 4096, 8192}, 3, 4, 4},
+                                  {"", {32, 256, 8192}, 4, 4, 2}};
 
 Machine Machine::get(const Function &F, const TargetTransformInfo &TTI,
                      const Options &Opts) {
@@ -60,8 +59,8 @@ Machine Machine::get(const Function &F, const TargetTransformInfo &TTI,
   M.VectorRegisters =
       TTI.getNumberOfRegisters(TTI.getRegisterClassForType(/*Vector=*/true));
   // On these, vectors do not round as scalars do.
-  bool VectorsDiffer =
-      TTI.isFPVectorizationPotentiallyUnsafe() || Target.getArch() == Triple::x86;
+  bool VectorsDiffer = TTI.isFPVectorizationPotentiallyUnsafe() ||
+                       Target.getArch() == Triple::x86;
   unsigned Bits =
       TTI.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector)
           .getFixedValue();
@@ -71,8 +70,9 @@ Machine Machine::get(const Function &F, const TargetTransformInfo &TTI,
   M.HasFusedMultiplyAdd =
       !Target.isX86() ||
       F.getFnAttribute("target-features").getValueAsString().contains("+fma");
-  M.HasMaskedAccess = TTI.isLegalMaskedLoad(
-      VectorType::get(Type::getFloatTy(F.getContext()), ElementCount::getFixed(4)),
-      Align(4));
+  M.HasMaskedAccess =
+      TTI.isLegalMaskedLoad(VectorType::get(Type::getFloatTy(F.getContext()),
+                                            ElementCount::getFixed(4)),
+                            Align(4));
   return M;
 }

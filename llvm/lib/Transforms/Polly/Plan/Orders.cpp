@@ -16,7 +16,8 @@ unsigned Region::bandEnd() const { return G.front()->commonDepth(*G.back()); }
 unsigned Region::blockSize(uint64_t Wanted, unsigned Multiple) const {
   if (Info.Opts.PlanSeed)
     Wanted = Multiple * (2 + Info.Opts.PlanSeed % 3);
-  return std::max<uint64_t>(std::min<uint64_t>(Wanted, 1 << 16) / Multiple, Multiple > 1 ? 1 : 2) *
+  return std::max<uint64_t>(std::min<uint64_t>(Wanted, 1 << 16) / Multiple,
+                            Multiple > 1 ? 1 : 2) *
          Multiple;
 }
 
@@ -45,10 +46,13 @@ PlanNode polly::originalOrder(const Region &At, const InnerOrder &How) {
       continue;
     }
     // A loop that LLVM will unroll stays beneath the one that it vectorizes.
-    if (How.Sunk && At.Depth > *How.Sunk && all_of(Part, [&](auto *S) {
-          return all_of(drop_begin(S->Loops, At.Depth),
-                        [&](auto *L) { return At.Info.isTiny(L); });
-        }) && At.Depth >= At.bandEnd()) {
+    if (How.Sunk && At.Depth > *How.Sunk &&
+        all_of(Part,
+               [&](auto *S) {
+                 return all_of(drop_begin(S->Loops, At.Depth),
+                               [&](auto *L) { return At.Info.isTiny(L); });
+               }) &&
+        At.Depth >= At.bandEnd()) {
       Leaves.push_back(originalOrder({At.Info, Part, At.Depth}));
       continue;
     }
@@ -57,9 +61,12 @@ PlanNode polly::originalOrder(const Region &At, const InnerOrder &How) {
       Children.push_back(originalOrder({At.Info, Part, At.Depth + 1}, How));
       continue;
     }
-    bool Splits = How.SplitsInnermost && all_of(Part, [&](const Statement *S) {
-                    return S->depth() == At.Depth + 1;
-                  }) && scalarsFollowing(Part, At.Depth).empty();
+    bool Splits = How.SplitsInnermost &&
+                  all_of(Part,
+                         [&](const Statement *S) {
+                           return S->depth() == At.Depth + 1;
+                         }) &&
+                  scalarsFollowing(Part, At.Depth).empty();
     for (const Group &Piece : Splits ? findComponents({At.Info, Part, At.Depth})
                                      : SmallVector<Group, 4>{Part})
       Children.push_back(
@@ -131,15 +138,15 @@ SmallVector<const Array *, 2> polly::scalarsFollowing(const Group &G,
 
 /// The scalars whose cells outlive an iteration of the loop at \p Sunk, once it
 /// is innermost.
-static SmallVector<const Array *, 2> scalarsToExpand(const Region &At,
-                                                     const PlanNode &Order,
-                                                     unsigned Sunk) {
+static SmallVector<const Array *, 2>
+scalarsToExpand(const Region &At, const PlanNode &Order, unsigned Sunk) {
   SmallVector<const Array *, 2> Result = scalarsFollowing(At.G, Sunk);
   erase_if(Result, [&](const Array *Scalar) {
     unsigned Loops = 0;
-    
+
     Order.walk([&](const PlanNode &Node) {
-      if (Node.K != PlanNode::Loop || Node.Scan[*Node.Statements[0]].Depth != Sunk)
+      if (Node.K != PlanNode::Loop ||
+          Node.Scan[*Node.Statements[0]].Depth != Sunk)
         return;
       Loops += any_of(Node.Statements, [&](const Statement *S) {
         return any_of(At.Info[S].Accesses,
@@ -167,7 +174,8 @@ void polly::interchange(const Region &At, Proposals Propose) {
   Axis Along = Axis::along(At.G, Sunk);
   if (mayPermute(At, bit(Sunk), bit(Sunk))) {
     PlanNode Strips = PlanNode::loop(
-        Along.inBlocks(At.blockSize(Info.Target.Caches[0] / 4 / Bytes), LaneBlock),
+        Along.inBlocks(At.blockSize(Info.Target.Caches[0] / 4 / Bytes),
+                       LaneBlock),
         Order);
     Propose(std::move(Strips), 1);
   }
@@ -179,11 +187,13 @@ void polly::tileForCache(const Region &At, Proposals Propose) {
   if (At.bandEnd() <= Inner || !mayPermute(At, bit(Outer) | bit(Inner), 0))
     return;
   // Square blocks of whole lines, for arrays that are walked crosswise.
-  unsigned Side = At.blockSize(4 * Machine::LineBytes / At.Info[Hot->Write].Bytes);
+  unsigned Side =
+      At.blockSize(4 * Machine::LineBytes / At.Info[Hot->Write].Bytes);
   for (bool Swaps : {false, true}) {
     if (Swaps && (Hot->depth() > Inner + 1 || !mayPermute(At, 0, bit(Outer))))
       continue;
-    PlanNode Order = originalOrder(At, {0, Swaps ? std::optional(Outer) : std::nullopt});
+    PlanNode Order =
+        originalOrder(At, {0, Swaps ? std::optional(Outer) : std::nullopt});
     Order = PlanNode::loop(Axis::along(At.G, Inner).inBlocks(Side, LaneBlock),
                            std::move(Order));
     Order = PlanNode::loop(Axis::along(At.G, Outer).inBlocks(Side, RowBlock),

@@ -24,11 +24,11 @@ static bool isPure(const Region &At, const Expr *Operand, bool IsInPlace) {
   });
 }
 
-std::string polly::packOperands(const Region &At, const Group &Hot, PlanNode &Tile,
-                                DepthMask Between, bool PacksRows,
-                                bool IsInPlace) {
+std::string polly::packOperands(const Region &At, const Group &Hot,
+                                PlanNode &Tile, DepthMask Between,
+                                bool PacksRows, bool IsInPlace) {
   const Survey &Info = At.Info;
-  
+
   SmallVector<std::string, 2> Names;
   bool HasRows = Tile.Rows.Size > 1;
   for (const Statement *S : Hot) {
@@ -62,7 +62,10 @@ std::string polly::packOperands(const Region &At, const Group &Hot, PlanNode &Ti
       Pack P{S, E, AlongLanes, {}, HasRows ? 2u : 0u};
       if (AlongLanes && HasRows)
         P.NumLoopsInside =
-            3 + popcount(Between & ~(Follows & Between ? outside(Log2_32(Follows & Between) + 1) : 0));
+            3 +
+            popcount(Between & ~(Follows & Between
+                                     ? outside(Log2_32(Follows & Between) + 1)
+                                     : 0));
       for (unsigned Depth = 0; Depth < S->depth(); ++Depth)
         if (Follows & Inner & bit(Depth))
           P.Depths.push_back(Depth);

@@ -128,5 +128,6 @@ void PlanNode::print(raw_ostream &OS, unsigned Indent) const {
 }
 
 std::string polly::describe(const NestLoop &L) {
-  return L.Name.empty() ? "loop " + std::to_string(L.Id + 1) : "'" + L.Name + "'";
+  return L.Name.empty() ? "loop " + std::to_string(L.Id + 1)
+                        : "'" + L.Name + "'";
 }

@@ -19,8 +19,6 @@
 
 #include "llvm/Support/xxhash.h"
 
-
-
 using namespace llvm;
 using namespace llvm::polly;
 
@@ -48,7 +46,8 @@ private:
   const Choice &planLoop(const Group &G, unsigned Depth);
   std::optional<Choice> distribute(const Region &At);
   Choice rate(PlanNode Node, unsigned Depth, bool IsChanged) const;
-  uint64_t recipe(const Region &At, unsigned Transformation, unsigned Variant) const;
+  uint64_t recipe(const Region &At, unsigned Transformation,
+                  unsigned Variant) const;
 
   const Survey &Info;
   const DenseSet<uint64_t> &RuledOut;
@@ -61,7 +60,8 @@ private:
 static uint64_t hashOf(ArrayRef<uint64_t> Words) {
   // The top bits stay clear of the keys that a DenseSet reserves.
   return xxh3_64bits(ArrayRef(reinterpret_cast<const uint8_t *>(Words.data()),
-                              Words.size() * sizeof(uint64_t))) >> 2;
+                              Words.size() * sizeof(uint64_t))) >>
+         2;
 }
 
 uint64_t Search::recipe(const Region &At, unsigned Transformation,
@@ -107,7 +107,8 @@ std::optional<Choice> Search::distribute(const Region &At) {
 
   std::optional<Choice> Best;
   for (const SmallVector<Group, 4> *Pieces : {&Joined, &Parts}) {
-    if (Pieces->size() == 1 || (Pieces == &Parts && Parts.size() == Joined.size()))
+    if (Pieces->size() == 1 ||
+        (Pieces == &Parts && Parts.size() == Joined.size()))
       continue;
     SmallVector<const Array *, 2> Expanded = scalarsFollowing(At.G, At.Depth);
     erase_if(Expanded, [&](const Array *Scalar) {
@@ -117,7 +118,8 @@ std::optional<Choice> Search::distribute(const Region &At) {
     unsigned DataRank = 0;
     for (const Statement *S : At.G)
       if (S->Write->Target->K != Array::Scalar)
-        DataRank = std::max(DataRank, unsigned(popcount(Info[S->Write].Follows >> At.Depth)));
+        DataRank = std::max(
+            DataRank, unsigned(popcount(Info[S->Write].Follows >> At.Depth)));
     if (any_of(Expanded, [&](const Array *Scalar) {
           unsigned Rank = Scalar->Strides.size() - At.Depth;
           return Rank > 1 && (Rank > DataRank || !Info.Opts.AllowHeap);
@@ -130,9 +132,10 @@ std::optional<Choice> Search::distribute(const Region &At) {
     PlanNode Node = PlanNode::sequence(std::move(Children));
     Node.Expanded = Expanded;
     if (!Expanded.empty())
-      Node = PlanNode::loop(Axis::along(At.G, At.Depth)
-                                .inBlocks(At.blockSize(480), FirstStrip + At.Depth),
-                            std::move(Node));
+      Node = PlanNode::loop(
+          Axis::along(At.G, At.Depth)
+              .inBlocks(At.blockSize(480), FirstStrip + At.Depth),
+          std::move(Node));
     Node.Summary = "distributed " + describe(At.loop(At.Depth));
     Node.Recipe = recipe(At, 0, 0);
     Choice Rated = rate(std::move(Node), At.Depth, true);
@@ -149,16 +152,18 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
     return It->second;
   Region At{Info, G, Depth};
   Choice Body = planBody(G, Depth + 1);
-  Choice Best = rate(PlanNode::loop(Axis::along(G, Depth), std::move(Body.Node)),
-                     Depth, Body.IsChanged);
+  Choice Best =
+      rate(PlanNode::loop(Axis::along(G, Depth), std::move(Body.Node)), Depth,
+           Body.IsChanged);
   auto Consider = [&](Choice Other) {
     if (Other.Score < Best.Score * 0.99)
       Best = std::move(Other);
   };
 
   unsigned Index = 0;
-  for (auto *Transformation : {tileForRegisters, tileCores, jamWavefront, interchange,
-                               tileForCache, tileTime, splitIterations}) {
+  for (auto *Transformation :
+       {tileForRegisters, tileCores, jamWavefront, interchange, tileForCache,
+        tileTime, splitIterations}) {
     ++Index;
     if (IslContext::hasFailed())
       break;
@@ -170,7 +175,8 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
   }
   if (std::optional<Choice> Distributed = distribute(At))
     Consider(std::move(*Distributed));
-  return Known.emplace(std::pair(maskOf(G), Depth), std::move(Best)).first->second;
+  return Known.emplace(std::pair(maskOf(G), Depth), std::move(Best))
+      .first->second;
 }
 
 Choice Search::planBody(const Group &G, unsigned Depth) {
@@ -221,9 +227,10 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
 
   // Plan for sizes at which the nest takes about a second, and failing that
   // for data far beyond the caches.
-  unsigned NumLong = count_if(Info.busiest(All)[0]->Loops, [&](const NestLoop *L) {
-    return !Info[L].MaxTrips && !Info[L].IsWindow;
-  });
+  unsigned NumLong =
+      count_if(Info.busiest(All)[0]->Loops, [&](const NestLoop *L) {
+        return !Info[L].MaxTrips && !Info[L].IsWindow;
+      });
   double Typical = NumLong <= 2 ? 2001 : NumLong == 3 ? 1001 : 201;
   for (double Length : {Typical, NumLong <= 2 ? 4e6 : 4 * Typical}) {
     Choice Best = Search(Info, RuledOut, Length).planBody(All, 0);
@@ -231,7 +238,8 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
       continue;
     settleHolds(Info, Best.Node, {});
     Sizes Trips = assumeSizes(Info, Length);
-    Plan Result{std::move(Best.Node), {}, estimateCycles(Info, Original, 0, Trips), 0};
+    Plan Result{
+        std::move(Best.Node), {}, estimateCycles(Info, Original, 0, Trips), 0};
     Result.Cost = estimateCycles(Info, Result.Root, 0, Trips);
     if (!Info.Opts.ProcessUnprofitable) {
       // The guard and the new code must be paid for even at constant sizes.

@@ -28,10 +28,12 @@ SmallVector<TileShape, 4> polly::findTileShapes(const Survey &Info,
       Sums += !(Info[S->Write].Follows & bit(S->depth() - 1));
       for (const Expr *E : Info[S].Nodes) {
         DepthMask Follows = Info.follows(E) & (RowBit | bit(Lane));
-        Operations += E->K == Expr::Operation && Follows == (RowBit | bit(Lane));
+        Operations +=
+            E->K == Expr::Operation && Follows == (RowBit | bit(Lane));
         if (E->K == Expr::Read && Follows == bit(Lane) && Row &&
             none_of(Operands, [&](const Access *O) {
-              return O->Target == E->Cell->Target && Info[O].isSameCell(Info[E->Cell]);
+              return O->Target == E->Cell->Target &&
+                     Info[O].isSameCell(Info[E->Cell]);
             }))
           Operands.push_back(E->Cell);
       }
@@ -48,7 +50,8 @@ SmallVector<TileShape, 4> polly::findTileShapes(const Survey &Info,
     return Shapes;
   if (!Row) {
     for (unsigned Vectors : {8, 4, 2, 1})
-      if (Vectors == 1 || Vectors * Accumulators + Temporaries < M.VectorRegisters)
+      if (Vectors == 1 ||
+          Vectors * Accumulators + Temporaries < M.VectorRegisters)
         Shapes.push_back({1, Vectors, Lanes});
     return Shapes;
   }
@@ -66,8 +69,8 @@ SmallVector<TileShape, 4> polly::findTileShapes(const Survey &Info,
 /// The loops that a tile shares its packed operands with must match this order.
 PlanNode polly::blockForCaches(const Region &At, const Group &Hot,
                                const Axis &Rows, const Axis &Lanes,
-                               const Axis *Reduction, ArrayRef<unsigned> Between,
-                               PlanNode Body) {
+                               const Axis *Reduction,
+                               ArrayRef<unsigned> Between, PlanNode Body) {
   const Machine &M = At.Info.Target;
   uint64_t Bytes = At.Info[Hot[0]].WidestBits / 8;
   // A panel of lanes stays in the first cache while the rows of a block pass by
@@ -77,7 +80,8 @@ PlanNode polly::blockForCaches(const Region &At, const Group &Hot,
   uint64_t PanelBytes = (Reduction ? Length : 640) * Bytes;
   unsigned BlockRows = At.blockSize(M.Caches[1] / 2 / PanelBytes,
                                     std::lcm(Rows.Size, Lanes.Size));
-  unsigned BlockLanes = At.blockSize(M.Caches[2] / 4 / PanelBytes / (Reduction ? 1 : 2), Lanes.Size);
+  unsigned BlockLanes = At.blockSize(
+      M.Caches[2] / 4 / PanelBytes / (Reduction ? 1 : 2), Lanes.Size);
 
   PlanNode Node = PlanNode::loop(Rows, std::move(Body));
   Node = PlanNode::loop(Lanes, std::move(Node));
@@ -85,7 +89,8 @@ PlanNode polly::blockForCaches(const Region &At, const Group &Hot,
   for (unsigned Depth : reverse(Between))
     Node = PlanNode::loop(Axis::along(At.G, Depth), std::move(Node));
   if (Reduction)
-    Node = PlanNode::loop(Reduction->inBlocks(Length, DepthBlock), std::move(Node));
+    Node = PlanNode::loop(Reduction->inBlocks(Length, DepthBlock),
+                          std::move(Node));
   return PlanNode::loop(Lanes.inBlocks(BlockLanes, LaneBlock), std::move(Node));
 }
 
@@ -139,7 +144,8 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
   for (const TileShape &Shape : findTileShapes(Info, Hot, Row, Lane))
     for (unsigned Packing : {2, 1, 0}) {
       Axis Lanes = Axis::along(At.G, Lane).inBlocks(Shape.lanes(), LaneTile);
-      Axis Rows = Row ? Axis::along(At.G, *Row).inBlocks(Shape.Rows, RowTile) : Axis();
+      Axis Rows =
+          Row ? Axis::along(At.G, *Row).inBlocks(Shape.Rows, RowTile) : Axis();
       PlanNode Node = PlanNode::tile(Rows, Lanes, Shape.LanesPerVector, Body);
       std::string Packed;
       if (Packing) {
@@ -151,7 +157,8 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
       }
       Node.Summary = Packed + std::to_string(Shape.Rows) + "x" +
                      std::to_string(Shape.lanes()) +
-                     " register tile, vectorized over " + describe(At.loop(Lane));
+                     " register tile, vectorized over " +
+                     describe(At.loop(Lane));
       Axis Along = Reduction ? Axis::along(At.G, *Reduction) : Axis();
       Propose(Row ? blockForCaches(At, Hot, Rows, Lanes,
                                    Reduction ? &Along : nullptr, Between,
@@ -162,10 +169,12 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
 }
 
 /// Unrolls the outermost loop and jams the copies, leaving any vectors to LLVM.
-static void proposeJam(const Region &At, unsigned Row, std::optional<unsigned> Sunk, Proposals Propose) {
+static void proposeJam(const Region &At, unsigned Row,
+                       std::optional<unsigned> Sunk, Proposals Propose) {
   DepthMask Axes = bit(Row) | (Sunk ? bit(*Sunk) : 0);
   auto Bounds = At.loop(Row).Iterations.constraints();
-  if (!Bounds || !isUniform(At, Row, bit(Row)) || !mayPermute(At, bit(Row), Axes) ||
+  if (!Bounds || !isUniform(At, Row, bit(Row)) ||
+      !mayPermute(At, bit(Row), Axes) ||
       (Sunk && !scalarsFollowing(At.G, *Sunk).empty()))
     return;
   for (bool Splits : {false, true})
@@ -183,9 +192,9 @@ static void proposeJam(const Region &At, unsigned Row, std::optional<unsigned> S
       Versions.push_back(PlanNode::tile(
           Rows, Axis(), 1, originalOrder(At, {bit(Row), Sunk, Splits})));
       Versions.push_back(originalOrder(At, {0, Sunk}));
-      Versions[0].Summary = "jammed " + std::to_string(Size) + " iterations of " +
-                            describe(At.loop(Row));
-      
+      Versions[0].Summary = "jammed " + std::to_string(Size) +
+                            " iterations of " + describe(At.loop(Row));
+
       Versions[1].BorderWidth = 0;
       Set IsPartial = ~IsFull;
       for (const Statement *S : At.G) {

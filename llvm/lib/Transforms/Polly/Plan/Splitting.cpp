@@ -11,7 +11,8 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-static PlanNode splitInThree(const Region &At, const Set &Left, const Set &Right) {
+static PlanNode splitInThree(const Region &At, const Set &Left,
+                             const Set &Right) {
   Set Parts[] = {Left.coalesce(), (~(Left | Right)).coalesce(),
                  (Right - Left).coalesce()};
   std::vector<PlanNode> Pieces(3, originalOrder(At));
@@ -28,8 +29,8 @@ static void peelBorders(const Region &At, Proposals Propose) {
   Set Left = Set::empty(), Right = Set::empty();
   SmallVector<Polynomial, 8> Seen;
   for (const Statement *S : At.G)
-    for (const Linear &C : concat<const Linear>(At.Info[S].Interior,
-                                                At.Info[S].Conditions)) {
+    for (const Linear &C :
+         concat<const Linear>(At.Info[S].Interior, At.Info[S].Conditions)) {
       if (!C[Counter] || is_contained(Seen, Polynomial(C)))
         continue;
       Seen.emplace_back(C);
@@ -65,7 +66,8 @@ static void splitAtPivot(const Region &At, Proposals Propose) {
       IsOnlyCause = false;
       return;
     }
-    const AccessDigest *Moving = &Info[D.SourceAccess], *Still = &Info[D.TargetAccess];
+    const AccessDigest *Moving = &Info[D.SourceAccess],
+                       *Still = &Info[D.TargetAccess];
     if (Still->Follows & bit(At.Depth))
       std::swap(Moving, Still);
     bool Found = false;

@@ -11,8 +11,8 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-static bool mayHold(const Survey &Info, const PlanNode &Loop, const Access *Cell,
-                    DepthMask Fixed) {
+static bool mayHold(const Survey &Info, const PlanNode &Loop,
+                    const Access *Cell, DepthMask Fixed) {
   auto IsSame = [&](const Access *A) {
     return A && A->Target == Cell->Target && A->Ty == Cell->Ty &&
            Info[A].isSameCell(Info[Cell]);
@@ -44,10 +44,13 @@ static void holdCellsWithin(const Survey &Info, PlanNode &Node, DepthMask Fixed,
       if (Tile)
         for (const Axis *A : {&Tile->Rows, &Tile->Lanes})
           Axes |= A->Size > 1 ? bit(*(*A)[*S].Depth) : 0;
-      if ((Written.Follows & ~Fixed) != Axes || Written.Clamped || Written.Divided ||
-          any_of(Held, [&](const Access *H) {
-            return H->Target == S->Write->Target && Info[H].isSameCell(Written);
-          }) ||
+      if ((Written.Follows & ~Fixed) != Axes || Written.Clamped ||
+          Written.Divided ||
+          any_of(Held,
+                 [&](const Access *H) {
+                   return H->Target == S->Write->Target &&
+                          Info[H].isSameCell(Written);
+                 }) ||
           !mayHold(Info, Node, S->Write, Fixed))
         continue;
       Node.Held.push_back(S->Write);
@@ -96,9 +99,10 @@ static void place(PlanNode &Node, const Array *Scalar, const Group &Users) {
   if (Node.K == PlanNode::Loop)
     CanDescend = keepsCellsWhole(Node.Scan, Users, Scalar);
   else if (Node.K == PlanNode::Tile)
-    CanDescend = all_of(std::array{&Node.Rows, &Node.Lanes}, [&](const Axis *A) {
-      return A->Size == 1 || keepsCellsWhole(*A, Users, Scalar);
-    });
+    CanDescend =
+        all_of(std::array{&Node.Rows, &Node.Lanes}, [&](const Axis *A) {
+          return A->Size == 1 || keepsCellsWhole(*A, Users, Scalar);
+        });
   else if (Node.K == PlanNode::Sequence)
     CanDescend = all_of(Node.Children, [&](const PlanNode &Child) {
       return keepsCellsWhole(Child, Users, Scalar);

@@ -105,9 +105,11 @@ void Survey::digest(const Statement &S) {
     if (E->K == Expr::Read && E->Guard && E->Guard->K == Expr::Member)
       addInterior(E->Guard->Condition, Result.Interior);
     if (E->K != Expr::Index && Mask && !E->Ty->isPointerTy())
-      Result.WidestBits = std::max(Result.WidestBits, E->Ty->getScalarSizeInBits());
+      Result.WidestBits =
+          std::max(Result.WidestBits, E->Ty->getScalarSizeInBits());
   }
-  Result.WidestBits = std::max<unsigned>(Result.WidestBits, 8 * Accesses[S.Write].Bytes);
+  Result.WidestBits =
+      std::max<unsigned>(Result.WidestBits, 8 * Accesses[S.Write].Bytes);
 
   if (S.depth() && !S.Loops.back()->Iterations.isSubsetOf(S.Domain)) {
     Set Condition = S.Domain.gist(S.Loops.back()->Iterations);
@@ -126,10 +128,11 @@ void Survey::digest(const Statement &S) {
       for (unsigned Depth = 0; Depth < S.depth(); ++Depth)
         if (Subscript[Var::counter(Depth)] &&
             !(Accesses[S.Write].Follows & bit(Depth)) &&
-            any_of(Subscript.Coefficients, [&](auto &Term) {
-              return isCounter(Term.first) && Term.first.Index < Depth &&
-                     (Accesses[S.Write].Follows & bit(Term.first.Index));
-            }) &&
+            any_of(Subscript.Coefficients,
+                   [&](auto &Term) {
+                     return isCounter(Term.first) && Term.first.Index < Depth &&
+                            (Accesses[S.Write].Follows & bit(Term.first.Index));
+                   }) &&
             !Loops[S.Loops[Depth]->Id].Coupled)
           Loops[S.Loops[Depth]->Id].IsWindow = true;
 }
@@ -151,7 +154,8 @@ void Survey::digest(const NestLoop &L) {
     for (const Linear &C : *Constraints)
       if (C[Now])
         (C[Now] > 0 ? Lower : Upper).push_back(C[Var::counter(Outer)]);
-    if (none_of(Lower, [&](int64_t Slope) { return is_contained(Upper, -Slope); }))
+    if (none_of(Lower,
+                [&](int64_t Slope) { return is_contained(Upper, -Slope); }))
       Result.Coupled |= bit(Outer);
   }
 }

@@ -68,8 +68,9 @@ static std::optional<int64_t> skew(const Region &At, Axis &Places) {
   At.Info.forEachDependence(At.G, outside(At.Depth), [&](const Dependence &D) {
     if (!IsBounded)
       return;
-    std::optional<int64_t> Distance = D.Pairs.constantMinimum(
-        Aff(Places[*D.Target].Position).toCopy(1) - Aff(Places[*D.Source].Position));
+    std::optional<int64_t> Distance =
+        D.Pairs.constantMinimum(Aff(Places[*D.Target].Position).toCopy(1) -
+                                Aff(Places[*D.Source].Position));
     IsBounded = Distance && *Distance >= -MaxSlope;
     Needs.push_back({SweepOf[D.Source->Id], SweepOf[D.Target->Id],
                      D.Level == At.Depth, Distance.value_or(0)});
@@ -109,7 +110,8 @@ void polly::tileTime(const Region &At, Proposals Propose) {
   SmallPtrSet<const Array *, 4> Arrays;
   for (const Statement *S : At.G)
     for (const Access *A : Info[S].Accesses)
-      if (A->Target->K != Array::Scalar && popcount(Info[A].Follows >> (Time + 1)) >= int(Rank)) {
+      if (A->Target->K != Array::Scalar &&
+          popcount(Info[A].Follows >> (Time + 1)) >= int(Rank)) {
         if (Info[A].Follows & bit(Time))
           return;
         Arrays.insert(A->Target);
@@ -143,12 +145,15 @@ void polly::tileTime(const Region &At, Proposals Propose) {
   // The later dimensions go outside, so that the window slides down the first.
   for (unsigned D = 0; D < Rank; ++D)
     Node = PlanNode::loop(
-        Places[D].inBlocks(At.blockSize(Blocks[D], D + 1 == Rank && !Info.Opts.PlanSeed ? 32 : 1),
-                           FirstSkewedBlock + 1 + D),
+        Places[D].inBlocks(
+            At.blockSize(Blocks[D],
+                         D + 1 == Rank && !Info.Opts.PlanSeed ? 32 : 1),
+            FirstSkewedBlock + 1 + D),
         std::move(Node));
   unsigned Steps = At.blockSize(Span / Slope, 2);
-  Node = PlanNode::loop(Axis::along(At.G, Time).inBlocks(Steps, FirstSkewedBlock),
-                        std::move(Node));
+  Node =
+      PlanNode::loop(Axis::along(At.G, Time).inBlocks(Steps, FirstSkewedBlock),
+                     std::move(Node));
   Node.Summary = "skewed and tiled " + std::to_string(Steps) + " steps of " +
                  describe(At.loop(Time));
   Propose(std::move(Node), 0);

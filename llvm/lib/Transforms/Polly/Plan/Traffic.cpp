@@ -19,7 +19,8 @@ using namespace llvm::polly;
 
 /// The cycles that a miss at each level adds to a line, when it is prefetched
 /// and when it is not.
-static constexpr double StreamCycles[] = {1.6, 2.4, 7}, JumpCycles[] = {3, 9, 30};
+static constexpr double StreamCycles[] = {1.6, 2.4, 7},
+                        JumpCycles[] = {3, 9, 30};
 
 static double linesOf(const AccessDigest &A, const Extent &E) {
   double Lines = 1;

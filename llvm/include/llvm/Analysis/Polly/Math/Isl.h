@@ -51,7 +51,8 @@ public:
 
   static isl_ctx *get();
   static bool hasFailed();
-  /// Forgets a failure and grants a new budget. Objects that were valid stay so.
+  /// Forgets a failure and grants a new budget. Objects that were valid stay
+  /// so.
   static void restart(uint64_t MaxOperations);
 };
 

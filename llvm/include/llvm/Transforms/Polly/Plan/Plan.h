@@ -116,7 +116,9 @@ struct PlanNode {
   static PlanNode tile(Axis Rows, Axis Lanes, unsigned LanesPerVector,
                        PlanNode Body);
 
-  bool contains(const Statement *S) const { return is_contained(Statements, S); }
+  bool contains(const Statement *S) const {
+    return is_contained(Statements, S);
+  }
   /// Visits this node and all beneath it, parents first.
   void walk(function_ref<void(const PlanNode &)> Visit) const;
   void print(raw_ostream &OS, unsigned Indent = 2) const;

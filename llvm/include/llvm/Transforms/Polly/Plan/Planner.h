@@ -9,18 +9,20 @@
 #ifndef LLVM_TRANSFORMS_POLLY_PLAN_PLANNER_H
 #define LLVM_TRANSFORMS_POLLY_PLAN_PLANNER_H
 
-#include "llvm/Transforms/Polly/Plan/Survey.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/Transforms/Polly/Plan/Survey.h"
 
 namespace llvm::polly {
 
 /// Finds the cheapest plan, or refuses if none beats the original by enough.
 /// \p RuledOut are the recipes of earlier plans that failed.
-OrRefusal<Plan> choosePlan(const Survey &Info, const DenseSet<uint64_t> &RuledOut);
+OrRefusal<Plan> choosePlan(const Survey &Info,
+                           const DenseSet<uint64_t> &RuledOut);
 
-/// Rules out the innermost transformation of \p Failed that holds \p Culprit, or
-/// the last one if no statement is to blame.
-void ruleOut(const Plan &Failed, const Statement *Culprit, DenseSet<uint64_t> &RuledOut);
+/// Rules out the innermost transformation of \p Failed that holds \p Culprit,
+/// or the last one if no statement is to blame.
+void ruleOut(const Plan &Failed, const Statement *Culprit,
+             DenseSet<uint64_t> &RuledOut);
 
 } // namespace llvm::polly
 

@@ -15,9 +15,9 @@
 #ifndef LLVM_TRANSFORMS_POLLY_PLAN_SURVEY_H
 #define LLVM_TRANSFORMS_POLLY_PLAN_SURVEY_H
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Transforms/Polly/Plan/Machine.h"
 #include "llvm/Transforms/Polly/Plan/Plan.h"
-#include "llvm/ADT/DenseMap.h"
 
 namespace llvm::polly {
 
@@ -40,7 +40,8 @@ struct AccessDigest {
   std::optional<int64_t> step(unsigned Depth) const;
   bool isContiguous(unsigned Depth) const { return step(Depth) == Bytes; }
   bool isSameCell(const AccessDigest &O) const {
-    return Subscripts == O.Subscripts && !(Clamped | Divided | O.Clamped | O.Divided);
+    return Subscripts == O.Subscripts &&
+           !(Clamped | Divided | O.Clamped | O.Divided);
   }
 };
 
@@ -77,7 +78,9 @@ public:
   const Machine &Target;
   const Options &Opts;
 
-  const AccessDigest &operator[](const Access *A) const { return Accesses.at(A); }
+  const AccessDigest &operator[](const Access *A) const {
+    return Accesses.at(A);
+  }
   const StatementDigest &operator[](const Statement *S) const {
     return Statements[S->Id];
   }

@@ -38,7 +38,11 @@ using Proposals = function_ref<void(PlanNode, unsigned Variant)>;
 
 /// The time variables of blocks, which differ along any path of a plan.
 enum TimeIndex : unsigned {
-  LaneBlock, DepthBlock, RowBlock, LaneTile, RowTile,
+  LaneBlock,
+  DepthBlock,
+  RowBlock,
+  LaneTile,
+  RowTile,
   FirstSkewedBlock,
   FirstStrip = FirstSkewedBlock + 4,
   NumBlockTimes = FirstStrip + MaxDepth
