@@ -17,6 +17,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Model/Memory.cpp
   Model/Shapes.cpp
   Model/Statements.cpp
+  Model/Unflatten.cpp
 
   ADDITIONAL_HEADER_DIRS
   ${LLVM_MAIN_INCLUDE_DIR}/llvm/Analysis/Polly

@@ -44,6 +44,16 @@ SmallVector<const Expr *, 16> polly::postOrder(ArrayRef<const Expr *> Roots,
   return Order;
 }
 
+Access Access::ofVariable(const Array *Scalar, const Set &Domain) {
+  Access Cell;
+  Cell.Target = Scalar;
+  Cell.Ty = Scalar->Ty;
+  Cell.Domain = Domain;
+  for (unsigned Depth = 0; Depth < Scalar->Scope; ++Depth)
+    Cell.Subscripts.push_back(Var::counter(Depth));
+  return Cell;
+}
+
 bool Access::isObviouslySameCell(const Access &O) const {
   return Target == O.Target && Ty == O.Ty &&
          all_of(zip(Subscripts, O.Subscripts), [](auto Pair) {
@@ -95,6 +105,26 @@ Array *Nest::makeArray(Array::Kind K, std::string Name) {
   A.Id = Arrays.size() - 1;
   A.Name = std::move(Name);
   return &A;
+}
+
+Array *Nest::makeScalar(Type *Ty, unsigned Scope) {
+  Array *A = makeArray(Array::Scalar, "v" + std::to_string(Arrays.size()));
+  A->Ty = Ty;
+  A->Scope = Scope;
+  A->Strides.assign(Scope, 1);
+  A->IsWritten = true;
+  return A;
+}
+
+Expr *Nest::makeRead(Access Cell) {
+  Expr *E = makeExpr(Expr::Read, Cell.Ty);
+  E->Cell = &Accesses.emplace_back(std::move(Cell));
+  return E;
+}
+
+void Nest::renumber() {
+  for (auto [Id, S] : enumerate(Statements))
+    S.Id = Id;
 }
 
 SmallVector<Interval, 3> Nest::subscriptBounds(const Array &A) const {
@@ -171,8 +201,10 @@ void Nest::print(raw_ostream &OS) const {
     OS << "  parameter " << Var::param(I).name() << " = ";
     if (P.Integer)
       OS << *P.Integer << '\n';
+    else if (P.Divisor == 1)
+      OS << P.Dividend << '\n';
     else
-      OS << Polynomial(P.Product, 1) << '\n';
+      OS << '(' << P.Dividend << ") / (" << P.Divisor << ")\n";
   }
   for (const Array &A : Arrays) {
     if (A.K == Array::Scalar)

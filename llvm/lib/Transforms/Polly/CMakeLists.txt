@@ -5,6 +5,8 @@ add_llvm_component_library(LLVMPollyTransforms
   Options.cpp
   Passes.cpp
   Pipeline.cpp
+  Privatize.cpp
+  Reductions.cpp
   Remarks.cpp
   Verifier.cpp
   Ast/Assignments.cpp

@@ -65,7 +65,7 @@ static bool canLiveIn(const Nest &N, const Array &Scalar,
 
 void polly::mapScalarsToCells(Nest &N) {
   for (const Array &Scalar : N.Arrays) {
-    if (Scalar.K != Array::Scalar || Scalar.Strides.empty())
+    if (!Scalar.isVariable() || !Scalar.Scope)
       continue;
     unsigned Rank = Scalar.Strides.size();
     SmallVector<Statement *, 4> Users;
@@ -111,6 +111,5 @@ void polly::mapScalarsToCells(Nest &N) {
     return S.Stored->K == Expr::Read && !S.setsErrno() && !S.Stored->Guard &&
            S.Stored->Cell->isObviouslySameCell(*S.Write);
   });
-  for (auto [Id, S] : enumerate(N.Statements))
-    S.Id = Id;
+  N.renumber();
 }

@@ -110,6 +110,10 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
   mapScalarsToCells(N);
   Dependences Deps =
       timed("PollyDependences", [&] { return computeDependences(N); });
+  for (auto *Rewrite : {privatizeArrays, detachExtrema})
+    if (!IslContext::hasFailed() && Rewrite(N, Deps))
+      Deps = timed("PollyDependences", [&] { return computeDependences(N); });
+  LLVM_DEBUG(N.print(dbgs()));
   if (IslContext::hasFailed())
     return Refusal{Refusal::OutOfBudget};
   Survey Info(N, Deps, Target, Opts);

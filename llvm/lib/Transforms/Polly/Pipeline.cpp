@@ -18,13 +18,17 @@
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Polly/Emit/Emit.h"
 #include "llvm/Transforms/Polly/Passes.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
+#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -34,11 +38,11 @@ static constexpr StringLiteral HeldAttribute = "polly-held";
 
 /// Whether LLVM would unroll all of \p L. Its callers then gain more from the
 /// straight code than Polly could offer.
-static bool isTiny(const Loop &L, ScalarEvolution &SE) {
-  constexpr uint64_t MaxIterations = 256;
+static bool isTiny(const Loop &L, ScalarEvolution &SE,
+                   uint64_t MaxIterations = 256) {
   uint64_t Iterations = 1;
   for (const Loop *Inner : L.getLoopsInPreorder()) {
-    unsigned Trips = SE.getSmallConstantMaxTripCount(Inner);
+    unsigned Trips = SE.getSmallConstantTripCount(Inner);
     if (!Trips || (Iterations *= Trips) > MaxIterations)
       return false;
   }
@@ -59,7 +63,40 @@ static bool hasCandidate(Function &F, FunctionAnalysisManager &FAM) {
   return false;
 }
 
+/// Whether \p L indexes a small local array, such as the components of a
+/// vector.
+static bool indexesSmallLocal(const Loop &L) {
+  constexpr uint64_t MaxBytes = 256;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB)
+      if (const Value *Pointer = getLoadStorePointerOperand(&I)) {
+        SmallVector<const Value *, 2> Objects;
+        getUnderlyingObjects(Pointer, Objects);
+        const auto *Local = dyn_cast<AllocaInst>(Objects[0]);
+        std::optional<TypeSize> Size =
+            Local ? Local->getAllocationSize(I.getDataLayout()) : std::nullopt;
+        if (Size && Size->getKnownMinValue() <= MaxBytes &&
+            !L.isLoopInvariant(Pointer))
+          return true;
+      }
+  return false;
+}
+
 namespace {
+
+/// Asks for the loops to be unrolled that keep local arrays from becoming
+/// scalars. LLVM would unroll them later in any case.
+struct ExposeLocalsPass : PassInfoMixin<ExposeLocalsPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
+    constexpr uint64_t MaxIterations = 32;
+    for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+      if (!L->isOutermost() && hasUnrollTransformation(L) == TM_Unspecified &&
+          indexesSmallLocal(*L) &&
+          isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F), MaxIterations))
+        addStringMetadataToLoop(L, "llvm.loop.unroll.full");
+    return PreservedAnalyses::all();
+  }
+};
 
 class HoldBackPass : public PassInfoMixin<HoldBackPass> {
 public:
@@ -70,6 +107,12 @@ public:
       CleanUp.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
       CleanUp.addPass(InstCombinePass());
       CleanUp.addPass(SimplifyCFGPass());
+      if (Round > 0)
+        continue;
+      CleanUp.addPass(ExposeLocalsPass());
+      CleanUp.addPass(createFunctionToLoopPassAdaptor(
+          LoopFullUnrollPass(/*OptLevel=*/2, /*OnlyWhenForced=*/true)));
+      CleanUp.addPass(InstCombinePass());
     }
     CleanUp.addPass(LoopSimplifyPass());
   }

@@ -199,11 +199,11 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
                return Loop.first->Scan.Size > 1 && Loop.first->Scan.Time == V;
              });
     };
-    Var First = Var::counter(P.Depths[0]);
+
     const Set &Reads = Here.Instances[P.User->Id];
     Set Hazard = Open.Pairs & Reads.toCopy(1) &
                  Reads.toCopy(2).toCopy(2, IsInner) &
-                 (Aff(First.copy(2)) >= First.copy(1));
+                 (P.progress().toCopy(2) >= P.progress().toCopy(1));
     for (const auto &[Loop, Entry] : Inside) {
       const Axis &Scan = Loop->Scan;
       require(Scan.Size > 1 && Loop->contains(D->Source), P.User);

@@ -62,7 +62,7 @@ namespace polly {
 /// Parameters are checked at run time to lie within this distance of zero, and
 /// counters are proved to. That leaves 64-bit arithmetic on them room.
 constexpr double MaxParameter = 0x1p32, MaxCounter = 0x1p40;
-constexpr unsigned MaxDepth = 10;
+constexpr unsigned MaxDepth = 10, MaxStatements = 64;
 
 struct Access;
 
@@ -114,10 +114,13 @@ struct Array {
   const Expr *Base = nullptr;
   /// In bytes, one for each subscript. The last is a constant, the *unit*.
   SmallVector<Polynomial, 3> Strides;
-  /// The type of a scalar.
+  /// For a scalar: its type, and the number of loops that it is private to.
+  /// Their counters are its first subscripts. Only a privatized array has more.
   Type *Ty = nullptr;
+  unsigned Scope = 0;
   bool IsWritten = false;
 
+  bool isVariable() const { return K == Scalar && Scope == Strides.size(); }
   int64_t unit() const { return Strides.back().coefficient({}); }
 };
 
@@ -134,6 +137,7 @@ struct Access {
   /// For an array of rows, the read of the row's pointer.
   const Expr *Row = nullptr;
 
+  static Access ofVariable(const Array *Scalar, const Set &Domain);
   bool isObviouslySameCell(const Access &O) const;
   /// Where this touches what \p O does. The counters of \p O are taken from
   /// copy \p Copy if they are among \p Which. Domains play no part.
@@ -175,10 +179,11 @@ struct Statement {
   SmallVector<Access *, 8> accesses() const;
 };
 
-/// Either the integer that an expression gives, or a product of parameters.
+/// The integer that an expression gives, or else a quotient of polynomials in
+/// earlier parameters. That is rounded down, and assumes a positive divisor.
 struct Parameter {
   const Expr *Integer = nullptr;
-  Polynomial::Monomial Product;
+  Polynomial Dividend, Divisor;
   /// Whether the model relies on it.
   bool IsUsed = false;
 };
@@ -241,7 +246,11 @@ struct Nest {
   std::deque<Access> Accesses;
 
   Expr *makeExpr(Expr::Kind K, Type *Ty) { return &Exprs.emplace_back(K, Ty); }
+  Expr *makeRead(Access Cell);
   Array *makeArray(Array::Kind K, std::string Name);
+  Array *makeScalar(Type *Ty, unsigned Scope);
+  /// Restores the Ids after statements have been added or removed.
+  void renumber();
   /// Bounds on each subscript of \p A. Undefined where it is not accessed.
   SmallVector<Interval, 3> subscriptBounds(const Array &A) const;
   void print(raw_ostream &OS) const;

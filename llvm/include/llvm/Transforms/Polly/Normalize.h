@@ -9,7 +9,7 @@
 #ifndef LLVM_TRANSFORMS_POLLY_NORMALIZE_H
 #define LLVM_TRANSFORMS_POLLY_NORMALIZE_H
 
-#include "llvm/Analysis/Polly/Nest.h"
+#include "llvm/Analysis/Polly/Dependences.h"
 
 namespace llvm::polly {
 
@@ -19,6 +19,16 @@ namespace llvm::polly {
 /// is the same nest as one that adds to C[i][j], and needs no scratch however
 /// it is reordered.
 void mapScalarsToCells(Nest &N);
+
+/// Gives each iteration of a loop its own copy of the work arrays that it fills
+/// and then uses, where nothing else ties the iterations together. The last one
+/// copies its values back. Returns whether \p Deps have become stale.
+bool privatizeArrays(Nest &N, const Dependences &Deps);
+
+/// Lets a minimum or maximum over cells of its own table start afresh, and
+/// joins it to the cell afterwards. Then it can begin before the cell's first
+/// value is known. Returns whether \p Deps have become stale.
+bool detachExtrema(Nest &N, const Dependences &Deps);
 
 } // namespace llvm::polly
 

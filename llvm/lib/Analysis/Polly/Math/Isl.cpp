@@ -248,6 +248,11 @@ Set Set::toCopy(unsigned Copy, VarFilter Which) const {
   return Set(Result);
 }
 
+Set Set::rename(Var From, Var To) const {
+  return (projectOut([&](Var V) { return V == To; }) & equals(From, To))
+      .projectOut([&](Var V) { return V == From; });
+}
+
 isl_set *Set::withDimensions(ArrayRef<Var> Dimensions) const {
   isl_set *Result = isl_set_from_params(copy());
   for (auto [I, V] : enumerate(Dimensions)) {
@@ -380,6 +385,12 @@ Aff Aff::toCopy(unsigned Copy, VarFilter Which) const {
       Result = isl_pw_aff_set_dim_id(Result, isl_dim_param, I,
                                      V.copy(Copy).makeId());
   return adopt(Result);
+}
+
+Aff Aff::rename(Var From, Var To) const {
+  if (!involves(From))
+    return *this;
+  return equals(From, To).minimum(*this, [&](Var V) { return V == From; });
 }
 
 bool Aff::involves(VarFilter Which) const {

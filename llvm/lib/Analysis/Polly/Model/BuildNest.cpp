@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Statements.h"
+#include "Unflatten.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/IR/Dominators.h"
@@ -126,10 +127,19 @@ std::optional<Refusal> AssumptionCollector::addHoistedLoads() {
     // Otherwise the program must be certain to perform the same load. The model
     // shows that only as long as nothing on which it rests can have changed.
     BasicBlock *BB = First->getParent();
-    H.Safe = Flow.certain(BB, /*AfterItsBranch=*/false).projectOut(isCounter);
-    if (H.Safe.isEmpty() || !all_of(Clobbers, [&](const Site *S) {
-          return Facts.DT.dominates(First, S->Inst);
-        }))
+    Set Certain = Flow.certain(BB, /*AfterItsBranch=*/false);
+    for (const Site *S : Clobbers) {
+      if (Facts.DT.dominates(First, S->Inst))
+        continue;
+      if (Flow.position(S->Inst) < Flow.position(First))
+        return Refusal{Refusal::UnsafeInvariantLoad, First};
+      // A later store is no danger to a load in the first iteration.
+      for (const Loop *L = Flow.loopOf(BB); L; L = Flow.parentOf(L))
+        if (L->contains(S->Inst))
+          Certain &= equals(Flow.counter(L), Ix.firstCounter(L));
+    }
+    H.Safe = Certain.projectOut(isCounter);
+    if (H.Safe.isEmpty())
       return Refusal{Refusal::UnsafeInvariantLoad, First};
     for (const Indices::Range &R :
          Ix.ranges().take_front(Flow.numRangesAhead(BB)))
@@ -207,6 +217,8 @@ OrRefusal<std::unique_ptr<Nest>> polly::buildNest(Loop &Root,
     R = Mem.findArrays();
   if (!R && !IslContext::hasFailed())
     R = StatementBuilder(*N, Facts, Flow, Ix, Fixed, Mem).run();
+  if (!R)
+    unflattenLoops(*N, Ix);
   if (!R)
     R = AssumptionCollector(*N, Facts, Flow, Ix, Fixed, Mem).run();
   if (!R && N->Parameters.size() > MaxParameters)

@@ -18,7 +18,7 @@ using namespace llvm::polly;
 static constexpr unsigned MaxDisjuncts = 6;
 
 /// The left operand less the right one, both read as signed.
-std::optional<Polynomial> Indices::difference(ICmpInst &Compare) {
+std::optional<Polynomial> Indices::subtractOperands(ICmpInst &Compare) {
   Value *Left = Compare.getOperand(0), *Right = Compare.getOperand(1);
   const BasicBlock *At = Compare.getParent();
   if (Left->getType()->isIntegerTy()) {
@@ -58,6 +58,47 @@ std::optional<Polynomial> Indices::difference(ICmpInst &Compare) {
   return Result.isZero() ? Result : Result.divideExactly(Result.content());
 }
 
+/// In the exit test of `for (i = a; i < b; i += step)`, replaces
+/// a + step * count - b by count - ceil((b - a) / step).
+std::optional<Polynomial> Indices::countSteps(const Polynomial &Difference,
+                                              ICmpInst &Compare) {
+  const Loop *L = Flow.loopOf(Compare.getParent());
+  if (!L || !is_contained(L->getExitingBlock()->getTerminator()->operands(),
+                          &Compare))
+    return std::nullopt;
+  auto [Factors, Rest] = Difference.collect(varies);
+  if (Factors.size() != 1 || Factors.begin()->first != Flow.counter(L))
+    return std::nullopt;
+  int64_t Sign = Factors.begin()->second.leadingTerm().second > 0 ? 1 : -1;
+  Polynomial Step = Factors.begin()->second * Sign, Distance = Rest * -Sign;
+  ICmpInst::Predicate Test =
+      Sign > 0 ? Compare.getPredicate() : Compare.getSwappedPredicate();
+  bool RoundsUp = ICmpInst::isLT(Test) || ICmpInst::isGE(Test);
+  Polynomial Count =
+      Fixed.quotient(RoundsUp ? Distance + Step - 1 : Distance, Step);
+  if (Compare.isEquality())
+    assume(Count * Step - Distance, 0, 0, Compare.getParent());
+  for (Value *Side : Compare.operands())
+    if (Side->getType()->isIntegerTy())
+      assume(*signedValue(Side, Compare.getParent()),
+             Compare.isUnsigned() ? 0 : INT64_MIN, INT64_MAX,
+             Compare.getParent());
+  return (Polynomial(Flow.counter(L)) - Count) * Sign;
+}
+
+static bool hasParametricStep(const Polynomial &P) {
+  return any_of(make_first_range(P.terms()), [](const Polynomial::Monomial &M) {
+    return M.size() > 1 && any_of(M, Indices::varies);
+  });
+}
+
+/// A polynomial that compares with zero as the left operand does with the
+/// right.
+std::optional<Polynomial> Indices::difference(ICmpInst &Compare) {
+  std::optional<Polynomial> P = subtractOperands(Compare);
+  return P && hasParametricStep(*P) ? countSteps(*P, Compare) : P;
+}
+
 std::optional<Set> Indices::compare(ICmpInst &Compare) {
   const BasicBlock *At = Compare.getParent();
   Value *Left = Compare.getOperand(0), *Right = Compare.getOperand(1), *A, *B;
@@ -84,7 +125,8 @@ std::optional<Set> Indices::compare(ICmpInst &Compare) {
                : ICmpInst::isLE(Predicate) ? *D <= 0
                : ICmpInst::isGT(Predicate) ? *D > 0
                                            : *D >= 0;
-  if (Left->getType()->isPointerTy())
+  if (Left->getType()->isPointerTy() ||
+      hasParametricStep(*subtractOperands(Compare)))
     return Signed;
   // A small difference does not show that the operands are small.
   std::optional<Aff> Sides[] = {signedAff(Left, At), signedAff(Right, At)};

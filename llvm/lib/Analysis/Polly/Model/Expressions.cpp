@@ -98,9 +98,8 @@ const Expr *StatementBuilder::blockPredicate(BasicBlock *BB, Place &P) {
 }
 
 const Expr *StatementBuilder::read(Access Cell, const Expr *Guard, Place &P) {
-  Expr *E = N.makeExpr(Expr::Read, Cell.Ty);
   Cell.Domain &= P.Domain;
-  E->Cell = &N.Accesses.emplace_back(std::move(Cell));
+  Expr *E = N.makeRead(std::move(Cell));
   E->Guard = Guard;
   return E;
 }
@@ -164,7 +163,8 @@ const Expr *StatementBuilder::readSaved(Instruction *I, unsigned Part,
   }
   const Reach &Defined =
       Leaving ? Flow.entry(Leaving) : *Flow.reach(I->getParent());
-  return read(scalarCell(spill(I, Part, Leaving), Defined.Domain), nullptr, P);
+  return read(Access::ofVariable(spill(I, Part, Leaving), Defined.Domain),
+              nullptr, P);
 }
 
 const Expr *StatementBuilder::merge(PHINode *Phi, unsigned Part, Place &P) {
@@ -261,9 +261,9 @@ const Expr *StatementBuilder::compute(Instruction *I, unsigned Part, Place &P) {
       return E;
 
   if (std::optional<Holder> H = holder(I, Part, P.L)) {
-    Access Cell =
-        scalarCell(H->Scalar, Left ? Flow.entry(Left).Domain
-                                   : Flow.reach(I->getParent())->Domain);
+    Access Cell = Access::ofVariable(H->Scalar,
+                                     Left ? Flow.entry(Left).Domain
+                                          : Flow.reach(I->getParent())->Domain);
     if (!isClobbered(Cell, H->At, H->L, P))
       return read(std::move(Cell), nullptr, P);
     return readSaved(I, Part, Left, P);

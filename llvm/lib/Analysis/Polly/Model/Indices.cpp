@@ -7,10 +7,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Indices.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -35,7 +37,7 @@ std::optional<Aff> Indices::toAff(const Polynomial &P) {
     if (M.empty())
       Sum = Sum + Coefficient;
     else if (M.size() > 1 && none_of(M, varies))
-      Sum = Sum + Aff(Fixed.parameter(M)) * Coefficient;
+      Sum = Sum + Aff(Fixed.quotient({M, 1}, 1)) * Coefficient;
     else if (M.size() > 1 || M[0].K == Var::Pending)
       return std::nullopt;
     else if (M[0].K == Var::Piecewise)
@@ -180,6 +182,14 @@ std::optional<Indices::Integer> Indices::evaluateRing(Instruction &I) {
     if (match(I.getOperand(1), m_AllOnes()))
       if (std::optional<Integer> A = Operand(0))
         return Integer{A->Residue * -1 - 1, A->IsExact};
+    // InstCombine's form of Mask - x, for an x within the mask.
+    if (const APInt * Mask;
+        match(I.getOperand(1), m_LowBitMask(Mask)) && Mask->isIntN(31) &&
+        !Mask->isAllOnes() &&
+        computeKnownBits(I.getOperand(0), DL).getMaxValue().ule(*Mask))
+      if (std::optional<Integer> A = Operand(0))
+        return Integer{Polynomial(Mask->getSExtValue()) - A->Residue,
+                       A->IsExact};
     return std::nullopt;
   case Instruction::Shl:
     if (match(I.getOperand(1), m_APInt(Shift)) && Shift->ult(60))

@@ -115,7 +115,10 @@ private:
 
   // Conditions.cpp
   std::optional<Set> compare(ICmpInst &Compare);
+  std::optional<Polynomial> subtractOperands(ICmpInst &Compare);
   std::optional<Polynomial> difference(ICmpInst &Compare);
+  std::optional<Polynomial> countSteps(const Polynomial &Difference,
+                                       ICmpInst &Compare);
 
   // Inductions.cpp
   const Inductions &inductions(const Loop *L);

@@ -159,7 +159,11 @@ std::string Indices::counterName(const Loop *L) {
   SmallVector<DbgValueInst *, 1> Intrinsics;
   SmallVector<DbgVariableRecord *, 1> Records;
   findDbgValues(Intrinsics, Primary, &Records);
-  return Records.empty() ? "" : Records[0]->getVariable()->getName().str();
+  // Inner loops may start from the same value.
+  for (const DbgVariableRecord *Record : Records)
+    if (Record->getParent() == L->getHeader())
+      return Record->getVariable()->getName().str();
+  return "";
 }
 
 /// The counter of the iteration that leaves \p L, if one comparison decides.

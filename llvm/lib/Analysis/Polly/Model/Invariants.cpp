@@ -137,24 +137,25 @@ Var Invariants::parameter(const Expr *Integer) {
   for (auto [I, P] : enumerate(N.Parameters))
     if (P.Integer == Integer)
       return Var::param(I);
-  N.Parameters.push_back({Integer, {}});
+  N.Parameters.push_back({Integer, {}, {}});
   return Var::param(N.Parameters.size() - 1);
 }
 
-Var Invariants::parameter(const Polynomial::Monomial &Product) {
+Var Invariants::quotient(const Polynomial &Dividend,
+                         const Polynomial &Divisor) {
   for (auto [I, P] : enumerate(N.Parameters))
-    if (P.Product == Product)
+    if (P.Dividend == Dividend && P.Divisor == Divisor)
       return Var::param(I);
-  N.Parameters.push_back({nullptr, Product});
+  N.Parameters.push_back({nullptr, Dividend, Divisor});
   return Var::param(N.Parameters.size() - 1);
 }
 
 void Invariants::markUsedParameters() {
+  auto IsUnused = [&](Var V) { return !N.Parameters[V.Index].IsUsed; };
   for (Parameter &P : N.Parameters)
     P.IsUsed = P.Integer ? is_contained(Used, P.Integer)
-                         : all_of(P.Product, [&](Var Factor) {
-                             return N.Parameters[Factor.Index].IsUsed;
-                           });
+                         : !P.Dividend.involves(IsUnused) &&
+                               !P.Divisor.involves(IsUnused);
 }
 
 MapVector<const Expr *, SmallVector<LoadInst *, 2>> Invariants::usedLoads() {

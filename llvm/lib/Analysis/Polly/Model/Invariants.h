@@ -38,7 +38,7 @@ public:
   void forgetUsesAfter(unsigned Count) { Used.truncate(Count); }
 
   Var parameter(const Expr *Integer);
-  Var parameter(const Polynomial::Monomial &Product);
+  Var quotient(const Polynomial &Dividend, const Polynomial &Divisor);
 
   void markUsedParameters();
 

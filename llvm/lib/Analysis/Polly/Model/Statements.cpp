@@ -13,25 +13,8 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-static constexpr unsigned MaxStatements = 64;
-
 Array *StatementBuilder::makeScalar(Type *Ty, const Loop *Scope) {
-  Array *A = N.makeArray(Array::Scalar, "v" + std::to_string(N.Arrays.size()));
-  A->Ty = getPartType(Ty);
-  A->Strides.assign(Flow.depth(Scope), 1);
-  A->IsWritten = true;
-  return A;
-}
-
-Access StatementBuilder::scalarCell(const Array *Scalar,
-                                    const Set &Domain) const {
-  Access Cell;
-  Cell.Target = Scalar;
-  Cell.Ty = Scalar->Ty;
-  Cell.Domain = Domain;
-  for (unsigned D = 0; D < Scalar->Strides.size(); ++D)
-    Cell.Subscripts.push_back(Var::counter(D));
-  return Cell;
+  return N.makeScalar(getPartType(Ty), Flow.depth(Scope));
 }
 
 /// Looks through phis that choose nothing.
@@ -98,11 +81,11 @@ void StatementBuilder::assignVariables(Loop *L) {
               : makeScalar(Phi.getType(), Outer);
       Taken.insert(Scalar);
       Variables[{&Phi, Part}] = Scalar;
-      Writes.push_back(
-          {entryPosition(L, Slot), scalarCell(Scalar, Flow.entry(L).Domain)});
+      Writes.push_back({entryPosition(L, Slot),
+                        Access::ofVariable(Scalar, Flow.entry(L).Domain)});
       Writes.push_back(
           {latchPosition(L, Slot),
-           scalarCell(Scalar, Flow.reach(L->getLoopLatch())->Domain)});
+           Access::ofVariable(Scalar, Flow.reach(L->getLoopLatch())->Domain)});
     }
   }
 }
@@ -130,7 +113,8 @@ Set StatementBuilder::changedInstances(Value *V, unsigned Part,
   V = stripCopies(V);
   if (std::optional<Holder> H = holder(V, Part, P.L))
     return H->Scalar == Scalar &&
-                   !isClobbered(scalarCell(Scalar, Within), H->At, H->L, P)
+                   !isClobbered(Access::ofVariable(Scalar, Within), H->At, H->L,
+                                P)
                ? Set::empty()
                : Within;
   auto *Phi = dyn_cast<PHINode>(V);
@@ -149,7 +133,7 @@ Set StatementBuilder::changedInstances(Value *V, unsigned Part,
                   : changedInstances(Incoming, Part, Scalar, P, Edge);
   }
   Result = Result.coalesce();
-  return Result.numDisjuncts() > Within.numDisjuncts() ? Within : Result;
+  return Result.numDisjuncts() > Within.numDisjuncts() + 1 ? Within : Result;
 }
 
 void StatementBuilder::guard(Place &P, const Expr *Predicate) {
@@ -193,7 +177,8 @@ void StatementBuilder::addVariableWrites(Loop *L) {
         guard(P, From == Latch ? blockPredicate(Latch, P)
                                : edgePredicate(Entering, Header, P));
         auto *Computed = dyn_cast<Instruction>(Incoming);
-        finish(P, scalarCell(Scalar, P.Domain), value(Incoming, Part, P),
+        finish(P, Access::ofVariable(Scalar, P.Domain),
+               value(Incoming, Part, P),
                Computed ? Computed : From->getTerminator());
       }
 }
@@ -242,7 +227,7 @@ const Array *StatementBuilder::spill(Instruction *I, unsigned Part,
           Leaving ? Flow.lastIteration(L) : Flow.reach(BB)->Domain);
   P.Defines = Leaving ? nullptr : I;
   guard(P, blockPredicate(BB, P));
-  finish(P, scalarCell(Scalar, P.Domain), value(I, Part, P), I);
+  finish(P, Access::ofVariable(Scalar, P.Domain), value(I, Part, P), I);
   return Scalar;
 }
 
@@ -259,8 +244,8 @@ void StatementBuilder::addLiveOuts() {
                 N.Assumed.Context);
         guard(P, nullptr);
         Out.Parts.push_back(makeScalar(I.getType(), nullptr));
-        finish(P, scalarCell(Out.Parts.back(), P.Domain), value(&I, Part, P),
-               N.Root->getExitingBlock()->getTerminator());
+        finish(P, Access::ofVariable(Out.Parts.back(), P.Domain),
+               value(&I, Part, P), N.Root->getExitingBlock()->getTerminator());
       }
       N.LiveOuts.push_back(Out);
     }

@@ -64,7 +64,7 @@ private:
 
   // Statements.cpp
   Array *makeScalar(Type *Ty, const Loop *Scope);
-  Access scalarCell(const Array *Scalar, const Set &Domain) const;
+
   void assignVariables(Loop *L);
   std::optional<Holder> holder(Value *V, unsigned Part, const Loop *UsedIn);
   bool isClobbered(const Access &Read, Position At, Loop *L, const Place &P);

@@ -78,17 +78,40 @@ Lowering::Layout Lowering::addLayout(std::string Name, Type *Ty,
   return Result;
 }
 
-void Lowering::providePrivate(const Array *Scalar, State &Here,
-                              std::vector<AstNode> &Before) {
+/// The counter along which the accesses to \p Scalar within \p Node are
+/// vectors.
+static std::optional<unsigned>
+vectorDepth(const Survey &Info, const PlanNode &Node, const Array *Scalar) {
+  Group Users;
+  copy_if(Node.Statements, std::back_inserter(Users),
+          [&](const Statement *S) { return Info.touches({S}, Scalar); });
+  const Statement *Lead = Info.busiest(Users)[0];
+  std::optional<unsigned> Innermost, Lanes;
+  Node.walk([&](const PlanNode &Inner) {
+    if (!Inner.contains(Lead) || Inner.BorderWidth)
+      return;
+    if (Inner.K == PlanNode::Tile && Inner.Lanes.Size > 1)
+      Lanes = Inner.Lanes[*Lead].Depth;
+    else if (Inner.K == PlanNode::Loop)
+      Innermost = Inner.Scan[*Lead].Depth;
+  });
+  return Lanes ? Lanes : Innermost;
+}
+
+void Lowering::providePrivate(const Array *Scalar, const PlanNode &Node,
+                              State &Here, std::vector<AstNode> &Before) {
   unsigned Rank = Scalar->Strides.size();
   Set Cells = Set::empty();
   for (const auto &[Id, Instances] : Here.Instances)
-    if (any_of(Info[&Info.N.Statements[Id]].Accesses,
-               [&](const Access *A) { return A->Target == Scalar; })) {
+    for (const Access *A : Info[&Info.N.Statements[Id]].Accesses) {
+      if (A->Target != Scalar)
+        continue;
       Set Own = Instances & Here.Context;
       for (unsigned Dimension = 0; Dimension < Rank; ++Dimension)
-        Own &= equals(subscript(Dimension), Var::counter(Dimension));
+        Own &= equals(subscript(Dimension), A->Subscripts[Dimension]);
       Cells = (Cells | Own.projectOut(isCounter)).coalesce();
+      if (Scalar->isVariable())
+        break;
     }
   if (Cells.isEmpty())
     return;
@@ -98,12 +121,22 @@ void Lowering::providePrivate(const Array *Scalar, State &Here,
     return pairsAlong(Cells, Dimension).isSubsetOf(equals(X, X.copy(1)));
   };
   Layout &L = Here.Scalars[Scalar->Id];
-  if (all_of(seq(Rank), IsSingle)) {
+  if (Scalar->isVariable() && all_of(seq(Rank), IsSingle)) {
     L.BufferIndex = addBuffer(Scalar->Name, Scalar->Ty, {}, Here.Tile);
     L.Live = Cells.projectOut([](Var V) { return V.K == Var::Temporary; });
   } else {
     L = addLayout(Scalar->Name, Scalar->Ty, Cells.projectOut(isRowOrLane), Rank,
                   Here.Context, Before);
+    std::optional<unsigned> Last =
+        Here.Tile && Here.Tile->Lanes.Size > 1
+            ? Here.Tile->Lanes[*Node.Statements[0]].Depth
+            : vectorDepth(Info, Node, Scalar);
+    std::vector<Formula> &Extents = Out.Buffers[L.BufferIndex].Extents;
+    for (unsigned I = 0; I + 1 < L.Kept.size(); ++I)
+      if (L.Kept[I].first == Last && *Last < Scalar->Scope) {
+        std::swap(L.Kept[I], L.Kept[I + 1]);
+        std::swap(Extents[I], Extents[I + 1]);
+      }
   }
   if (!Rank)
     Out.Results[Scalar] = L.BufferIndex;
@@ -119,7 +152,7 @@ void Lowering::hold(const Access *Held, State &Here,
     return isCounter(V) && !(Info[Held].Follows & bit(V.Index));
   };
   Set Used = Set::empty(), Written = Set::empty();
-  const Statement *Writer = nullptr;
+  const Statement *User = nullptr;
   for (const auto &[Id, Instances] : Here.Instances) {
     const Statement &S = Info.N.Statements[Id];
     for (const Access *A : Info[&S].Accesses) {
@@ -127,13 +160,12 @@ void Lowering::hold(const Access *Held, State &Here,
         continue;
       Set Own = (Instances & A->Domain).projectOut(IsInner);
       Used = (Used | Own).coalesce();
-      if (A == S.Write) {
+      User = &S;
+      if (A == S.Write)
         Written = (Written | Own).coalesce();
-        Writer = &S;
-      }
     }
   }
-  if (!Writer)
+  if (!User)
     return;
 
   Layout L{addBuffer("held." + Held->Target->Name, Held->Ty, {}, Here.Tile),
@@ -141,10 +173,9 @@ void Lowering::hold(const Access *Held, State &Here,
            Used.projectOut(isCounter)};
   Expr &Read = Out.Exprs.emplace_back(Expr::Read, Held->Ty);
   Read.Cell = const_cast<Access *>(Held);
-  AstNode Load =
-      assign({Writer, &Read, nullptr, nullptr, bufferCell(L, {}), &L.Live},
-             Used, Here);
-  AstNode Store = assign({Writer, &Read, nullptr, Held, {}}, Written, Here);
+  AstNode Load = assign(
+      {User, &Read, nullptr, nullptr, bufferCell(L, {}), &L.Live}, Used, Here);
+  AstNode Store = assign({User, &Read, nullptr, Held, {}}, Written, Here);
   auto WriteOf = [](AstNode &Node) {
     return (Node.K == AstNode::If ? Node.Children[0] : Node).Write;
   };
@@ -166,7 +197,7 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
                                  : Frame{&Here, &Steps};
   const Statement &User = *P.User;
   const Axis &Along = P.AlongLanes ? Tile.Lanes : Tile.Rows;
-  Var First = Var::counter(P.Depths[0]);
+  Aff Progress = P.progress();
 
   // { Copy[counters of the operand] }, for the panel, over the whole scope.
   Set Copies =
@@ -186,8 +217,7 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
   if (Failed |= L.Kept.size() != P.Depths.size() + 1; Failed)
     return {};
 
-  // For each panel, the first value of the first counter that is not yet
-  // copied.
+  // For each panel, the least progress that is not yet copied.
   Formula NumPanels = Out.Buffers[L.BufferIndex].Extents[0];
   AstNode Note;
   Note.K = AstNode::Note;
@@ -199,7 +229,7 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
   Reset.Treatment = AstNode::LeaveAlone;
   Reset.Bound = newTemporary();
   Reset.Arguments = {0, Formula(Formula::Subtract, {NumPanels, 1})};
-  Note.Arguments = {Reset.Bound, L.Kept[1].second};
+  Note.Arguments = {Reset.Bound, -int64_t(MaxCounter)};
   Reset.Children.push_back(Note);
 
   Var From = newTemporary(), To = newTemporary();
@@ -213,12 +243,12 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
   Update[1].K = AstNode::Let;
   Update[1].Bound = To;
   Set Any = Reads.projectOut(isCounter);
-  Update[1].Arguments = {Formula(Reads.maximum(First, isCounter).gist(Any))};
+  Update[1].Arguments = {Formula(Reads.maximum(Progress, isCounter).gist(Any))};
 
   State Copying = Here;
   Copying.Packed.clear();
   Copying.Instances = {
-      {User.Id, Copies & (First >= Aff(From)) & (First <= Aff(To))}};
+      {User.Id, Copies & (Progress >= From) & (Progress <= To)}};
   auto CopyFrom = [&](auto &Self, unsigned Level, State At,
                       std::vector<Formula> Subscripts) -> AstNode {
     if (Level == P.Depths.size()) {
@@ -245,6 +275,7 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
   Note.Arguments = {Panel, Formula(Formula::Add, {To, 1})};
   Update.push_back(when(Formula(Formula::LessOrEqual, {From, To}),
                         block({std::move(Copy), Note})));
+  Update.back().IsRare = true;
   Steps.push_back(
       when(Formula(Any.gist(Here.Context)), block(std::move(Update))));
   Here.Packed.emplace_back(&P, L);

@@ -146,6 +146,21 @@ AstNode Lowering::scan(Var Time, State Here, Body Inside,
   return when(std::move(Test), std::move(Node));
 }
 
+/// Parts \p Values into two stretches of \p Time, the earlier first, if it has
+/// that form. One loop over both would have to step through the gap.
+static SmallVector<Set, 2> findStretches(const Set &Values, Var Time) {
+  SmallVector<Set, 2> Parts = Values.coalesce().disjuncts();
+  auto IsTime = [&](Var V) { return V == Time; };
+  for (unsigned Turn = 0; Parts.size() == 2 && Turn < 2; ++Turn) {
+    Set Rest = Parts[1] - Parts[0];
+    if ((Parts[0] & Rest.toCopy(1, IsTime) & (Aff(Time.copy(1)) <= Time))
+            .isEmpty())
+      return {Parts[0], Rest.coalesce()};
+    std::swap(Parts[0], Parts[1]);
+  }
+  return {};
+}
+
 AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
   const Axis &Scan = Node.Scan;
   Var Time = Scan.Size > 1 ? Scan.Time : newTime(Here);
@@ -182,6 +197,18 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
     Cases.emplace_back(When, std::move(Own));
   }
 
+  if (IsInnermost && Here.IsBorder && Here.Instances.size() == 1) {
+    auto [When, Whole] = Cases[0];
+    const auto &[Id, Instances] = *Whole.Instances.begin();
+    SmallVector<Set, 2> Stretches = findStretches(
+        Instances.projectOut(isInstanceVariable) & Here.Context, Time);
+    if (!Stretches.empty())
+      Cases.clear();
+    for (const Set &Stretch : Stretches)
+      Cases.emplace_back(When, Whole).second.Instances[Id] =
+          (Instances & Stretch).coalesce();
+  }
+
   std::vector<AstNode> Steps, Loops;
   Frames.push_back({&Here, &Steps});
   for (const auto &[When, Case] : Cases)
@@ -191,12 +218,14 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
         [&](AstNode &For) {
           bool HasLanes = Here.Tile && Here.Tile->Lanes.Size > 1;
           bool IsCold = Here.IsBorder || Here.Partial;
+          For.IsRare = Here.IsBorder;
           For.IsParallel =
               IsInnermost && Verified.ParallelLoops.contains(&Node);
           if (IsTiny(Node) && !IsCold)
             For.Treatment = AstNode::AsTheyLike;
           else if (!IsInnermost || (IsCold && (HasLanes || !Here.Tile)))
             For.Treatment = AstNode::LeaveAlone;
+
           else if (HasLanes)
             For.Treatment =
                 Node.Statements.size() == 1 &&
@@ -251,6 +280,7 @@ AstNode Lowering::lockstep(const PlanNode &Tile, bool HasRows, bool HasLanes,
   } else {
     AstNode &Choice = Node.Children.emplace_back();
     Choice.K = AstNode::If;
+    Choice.IsRare = true;
     Choice.Arguments = {Formula(Partial.gist(Here.Context))};
     Choice.Children.push_back(std::move(Masked));
     Choice.Children.push_back(Inside(Here));
@@ -296,7 +326,7 @@ AstNode Lowering::lower(const PlanNode &Node, State Here) {
 
   std::vector<AstNode> Steps, After;
   for (const Array *Scalar : Node.Private)
-    providePrivate(Scalar, Here, Steps);
+    providePrivate(Scalar, Node, Here, Steps);
   for (const Access *Held : Node.Held)
     hold(Held, Here, Steps, After);
   switch (Node.K) {

@@ -97,7 +97,7 @@ private:
   Layout addLayout(std::string Name, Type *Ty, const Set &Cells, unsigned Rank,
                    const Set &Context, std::vector<AstNode> &Prologue,
                    unsigned Innermost = 1);
-  void providePrivate(const Array *Scalar, State &Here,
+  void providePrivate(const Array *Scalar, const PlanNode &Node, State &Here,
                       std::vector<AstNode> &Before);
   void hold(const Access *Held, State &Here, std::vector<AstNode> &Before,
             std::vector<AstNode> &After);

@@ -11,6 +11,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Utils/BuildLibCalls.h"
 
@@ -32,24 +33,31 @@ static void emitNode(Emitter &E, const AstNode &Node, const Lockstep &Shape) {
     for (const AstNode &Child : Node.Children)
       emitNode(E, Child, Shape);
     return;
-  case AstNode::If:
-    if (Node.Children.size() == 1)
-      return E.emitIf(E.emitCondition(Node.Arguments[0]), EmitFirst);
-    return E.emitIf(E.emitCondition(Node.Arguments[0]), EmitFirst,
-                    [&] { emitNode(E, Node.Children[1], Shape); });
+  case AstNode::If: {
+    auto EmitSecond = [&] { emitNode(E, Node.Children[1], Shape); };
+    BranchInst *Test = E.emitIf(
+        E.emitCondition(Node.Arguments[0]), EmitFirst,
+        Node.Children.size() > 1 ? function_ref<void()>(EmitSecond) : nullptr);
+    if (Node.IsRare)
+      setBranchWeights(*Test, {1, 15}, /*IsExpected=*/false);
+    return;
+  }
   case AstNode::For: {
     MDNode *Group = Node.IsParallel && !E.AccessGroup
                         ? MDNode::getDistinct(B.getContext(), {})
                         : nullptr;
     SaveAndRestore InLoop(E.AccessGroup, Group ? Group : E.AccessGroup);
     Value *First = Argument(0), *Last = Argument(1);
-    E.emitLoop(
+    BranchInst *Back = E.emitLoop(
         First, Last,
         [&](Value *Time) {
           E.Variables[Node.Bound] = Time;
           EmitFirst();
         },
         Node.Treatment, Group);
+    if (Node.IsRare || Node.Treatment == AstNode::Unroll)
+      setBranchWeights(*Back, {Node.IsRare ? 4u : 255u, 1},
+                       /*IsExpected=*/false);
     return;
   }
   case AstNode::Let:

@@ -451,13 +451,25 @@ void AssignmentEmitter::run() {
         if (A.Guard)
           Passed = value(A.Guard, At);
         Value *Stored = value(A.Stored, At);
-        write(Stored, both(mask(At), Passed), At);
+        Value *Active = both(mask(At), Passed);
+        if (!Passed || isRegisters(A.Target)) {
+          write(Stored, Active, At);
+          continue;
+        }
+        // A masked store is slow even if it stores nothing.
+        if (A.Target.Row)
+          value(A.Target.Row, At);
+        E.emitIf(B.CreateOrReduce(widen(Active)),
+                 [&] { write(Stored, Active, At); });
         continue;
       }
       // Scalars branch where vectors mask.
       auto Write = [&] { write(value(A.Stored, At), nullptr, At); };
       auto WriteIfPassed = [&] {
-        A.Guard ? E.emitIf(value(A.Guard, At), Write) : Write();
+        if (A.Guard)
+          E.emitIf(value(A.Guard, At), Write);
+        else
+          Write();
       };
       if (A.Mask.isConstant(1)) {
         WriteIfPassed();

@@ -128,7 +128,12 @@ Value *GuardEmitter::parameter(Var V) {
     return It->second;
   const Parameter &P = E.N.Parameters[V.Index];
   Value *Result = P.Integer ? B.CreateSExt(invariant(P.Integer), B.getInt64Ty())
-                            : polynomial({P.Product, 1});
+                            : polynomial(P.Dividend);
+  if (!P.Integer && !(P.Divisor == 1)) {
+    Value *Divisor = polynomial(P.Divisor);
+    require(B.CreateICmpSGT(Divisor, B.getInt64(0)), Outcome::Range);
+    Result = E.emitFloorDivision(Result, Divisor);
+  }
   if (!P.Integer || P.Integer->Ty->getIntegerBitWidth() > 32) {
     constexpr auto Limit = uint64_t(MaxParameter);
     require(B.CreateICmpULE(B.CreateAdd(Result, B.getInt64(Limit)),

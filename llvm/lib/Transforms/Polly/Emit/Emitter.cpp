@@ -33,11 +33,11 @@ AllocaInst *Emitter::newLocal(Type *Ty, const Twine &Name) {
   return AtEntry.CreateAlloca(Ty, nullptr, Name);
 }
 
-void Emitter::emitIf(Value *Condition, function_ref<void()> Then,
-                     function_ref<void()> Else) {
+BranchInst *Emitter::emitIf(Value *Condition, function_ref<void()> Then,
+                            function_ref<void()> Else) {
   BasicBlock *Yes = newBlock("then"), *No = Else ? newBlock("else") : nullptr;
   BasicBlock *After = newBlock("join");
-  B.CreateCondBr(Condition, Yes, No ? No : After);
+  BranchInst *Branch = B.CreateCondBr(Condition, Yes, No ? No : After);
   for (auto [BB, Body] : {std::pair(Yes, Then), std::pair(No, Else)})
     if (BB) {
       B.SetInsertPoint(BB);
@@ -46,6 +46,7 @@ void Emitter::emitIf(Value *Condition, function_ref<void()> Then,
     }
   After->moveAfter(B.GetInsertBlock());
   B.SetInsertPoint(After);
+  return Branch;
 }
 
 Value *Emitter::emitConditionally(Value *Condition,
@@ -132,6 +133,12 @@ Value *Emitter::emitCondition(const Formula &Condition) {
   return V->getType()->isIntOrIntVectorTy(1) ? V : B.CreateIsNotNull(V);
 }
 
+Value *Emitter::emitFloorDivision(Value *Dividend, Value *Divisor) {
+  // Below zero, floor(x / d) is ~(~x / d).
+  Value *Sign = B.CreateAShr(Dividend, 63);
+  return B.CreateXor(B.CreateUDiv(B.CreateXor(Dividend, Sign), Divisor), Sign);
+}
+
 Value *Emitter::emit(const Formula &Any) {
   if (Any.K == Formula::Constant)
     return B.getInt64(Any.Value);
@@ -153,13 +160,10 @@ Value *Emitter::emit(const Formula &Any) {
     return B.CreateNSWSub(X[0], X[1]);
   case Formula::Multiply:
     return B.CreateNSWMul(X[0], X[1]);
-  case Formula::FloorDivide: {
+  case Formula::FloorDivide:
     if (int64_t Divisor = Any.Operands[1].Value; isPowerOf2_64(Divisor))
       return B.CreateAShr(X[0], Log2_64(Divisor));
-    // Below zero, floor(x / d) is ~(~x / d).
-    Value *Sign = B.CreateAShr(X[0], 63);
-    return B.CreateXor(B.CreateUDiv(B.CreateXor(X[0], Sign), X[1]), Sign);
-  }
+    return emitFloorDivision(X[0], X[1]);
   case Formula::Remainder:
     return B.CreateSRem(X[0], X[1]);
   case Formula::Min:

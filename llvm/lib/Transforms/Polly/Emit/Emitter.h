@@ -50,8 +50,9 @@ public:
 
   BasicBlock *newBlock(const Twine &Name);
   AllocaInst *newLocal(Type *Ty, const Twine &Name);
-  void emitIf(Value *Condition, function_ref<void()> Then,
-              function_ref<void()> Else = nullptr);
+  /// Returns the branch.
+  BranchInst *emitIf(Value *Condition, function_ref<void()> Then,
+                     function_ref<void()> Else = nullptr);
   /// Gives zero where \p Condition fails.
   Value *emitConditionally(Value *Condition, function_ref<Value *()> Then);
   /// Runs \p Body from \p First to \p Last. Returns the branch back.
@@ -63,6 +64,8 @@ public:
   /// A vector if any variable is bound to one.
   Value *emitInteger(const Formula &Integer);
   Value *emitCondition(const Formula &Condition);
+  /// \p Divisor is positive.
+  Value *emitFloorDivision(Value *Dividend, Value *Divisor);
   /// Splats the scalars among \p Values if there is a vector.
   void matchShapes(MutableArrayRef<Value *> Values);
   /// Applies the operation of \p E, to scalars or to vectors.

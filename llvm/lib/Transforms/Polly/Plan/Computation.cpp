@@ -26,7 +26,8 @@ struct Demand {
 
   double cycles(const Machine &M) const {
     return std::max({Arithmetic / M.ArithmeticPorts, Loads / 2, Stores,
-                     SlowCycles, (Arithmetic + Loads + Stores + 1) / 4.5});
+                     SlowCycles, (Arithmetic + Loads + Stores + 1) / 4.5}) +
+           0.03 * (Loads + Stores);
   }
 };
 
@@ -110,7 +111,7 @@ static bool isIntegerDivision(const Expr *E) {
 bool Estimator::isInRegister(const Access *A,
                              const Surroundings &Around) const {
   const AccessDigest &Mine = Info[A];
-  return (A->Target->K == Array::Scalar &&
+  return (A->Target->isVariable() &&
           !is_contained(Around.Expanded, A->Target)) ||
          any_of(Around.Held, [&](const Access *H) {
            return H->Target == A->Target && Info[H].isSameCell(Mine);
@@ -188,6 +189,9 @@ void Estimator::addAccess(const Access *A, bool IsWrite, double Count,
     D.Arithmetic += 2 * Count;
   if (!(Digest.Follows & W.LaneBit))
     return;
+  // A buffer is laid out to suit its vectors.
+  if (W.LaneBit & outside(A->Target->Scope))
+    return;
   std::optional<int64_t> Step = Digest.step(Log2_32(W.LaneBit));
   if (Step == Digest.Bytes && !(IsClamped && (Digest.Clamped & W.LaneBit)))
     return;
@@ -218,8 +222,16 @@ void Estimator::addStatement(const Statement *S, const Widening &W,
     std::optional<unsigned> Depth =
         Innermost ? Innermost->Scan[*S].Depth : std::nullopt;
     std::optional<int64_t> Step = Depth ? Info[A].step(*Depth) : 0;
-    if (Step && std::abs(*Step) <= Machine::LineBytes)
+    if (Step && std::abs(*Step) <= Machine::LineBytes) {
+      // A prefetcher follows only so many rows at once.
+      constexpr double MaxStreams = 16;
+      double Streams = Info[A].Follows & W.RowBit ? W.Rows : 1;
+      if (W.LaneBit && !Info[A].step(Log2_32(W.LaneBit)))
+        Streams *= W.Lanes * W.Vectors;
+      if (*Step && Streams > MaxStreams)
+        Jumping[A] = 256 / Streams;
       return;
+    }
     double Bytes = Info[A].Bytes;
     if (W.LaneBit && Info[A].isContiguous(Log2_32(W.LaneBit)))
       Bytes *= W.Lanes * W.Vectors;
@@ -239,6 +251,9 @@ void Estimator::addStatement(const Statement *S, const Widening &W,
       D.Loads += Count(Follows);
     } else if (E->K == Expr::Read) {
       addAccess(E->Cell, false, Count(Follows), W, Around, D);
+      // Each row needs a pointer, a page, and a choice of address at the edges.
+      if (W.Lanes > 1 && (Follows & W.RowBit) && !isInRegister(E->Cell, Around))
+        D.Arithmetic += 0.08 * Count(Follows);
       NoteJumps(E->Cell);
       if (E->Guard && !Around.IsInterior)
         D.Arithmetic += Count(Follows) * (M.HasMaskedAccess ? 1 : 3 * Lanes);
@@ -256,7 +271,11 @@ void Estimator::addStatement(const Statement *S, const Widening &W,
   addAccess(S->Write, true, Stores, W, Around, D);
   NoteJumps(S->Write);
   if (S->Guard && W.Lanes > 1 && !isInRegister(S->Write, Around))
-    D.SlowCycles += Stores * (M.HasMaskedAccess ? 8 : 2 * W.Lanes);
+    // A tile skips the store if no lane has anything to write.
+    D.SlowCycles +=
+        Stores * (M.HasMaskedAccess ? 16 : 2 * W.Lanes) / (Around.Tile ? 4 : 1);
+  if (S->Guard && W.Lanes == 1)
+    D.SlowCycles += 1.5 * Count(W.RowBit);
   // A condition on the counters stays in the loop, unless a tile is full.
   if (Innermost && !Around.IsInterior && (Info[S].Conditional & Open))
     D.Arithmetic += Around.Tile ? 1 : 3 * Times * (W.Lanes > 1 ? 3 : 1);
@@ -296,11 +315,23 @@ double Estimator::innermostCycles(const PlanNode &Loop,
   Widening Tile = widening(&Lead, Around);
   double Latency = 0;
   bool IsVectorizable = M.VectorBits && Tile.Lanes == 1;
+  auto IsCarried = [&](const Dependence &D) {
+    return Depth < D.Signs.size() && D.Signs[Depth] != Dependence::Zero;
+  };
+  // The many pointers of jammed rows defeat LLVM's own checks for overlap.
+  if (Around.Tile)
+    Info.forEachDependence(Loop.Statements, Around.Fixed,
+                           [&](const Dependence &D) {
+                             IsVectorizable &= !IsCarried(D) || D.IsReorderable;
+                           });
   if (!Around.IsIndependent)
     Info.forEachDependence(
         Loop.Statements, Around.Fixed | Tile.RowBit | Tile.LaneBit,
         [&](const Dependence &D) {
-          if (Depth >= D.Signs.size() || D.Signs[Depth] == Dependence::Zero)
+          if (!IsCarried(D) ||
+              (D.SourceAccess &&
+               Info[D.SourceAccess].differsByParameter(Info[D.TargetAccess]) &&
+               (Info[D.SourceAccess].Follows == Info[D.TargetAccess].Follows)))
             return;
           bool IsForward = D.Source->Id < D.Target->Id ||
                            (D.Source == D.Target && D.SourceAccess &&
@@ -431,7 +462,8 @@ double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
   }
   case PlanNode::Tile:
     Around.Tile = &Node;
-    Cycles += 8 * Runs + packingCycles(Node, Around);
+    Cycles += (isUnrolled(Node.Children[0]) ? 0 : 10 * Runs) +
+              packingCycles(Node, Around);
     if (Node.Lanes.Size > 1) {
       // The last tile of a row works under masks.
       double Filled = Around.All[Lead->Id].Values[*Node.Lanes[*Lead].Depth];
@@ -447,8 +479,7 @@ double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
       Around.All[S->Id].enter(Node.Scan, *S);
     if (Node.Scan.Size == 1 && Node.Scan[*Lead].Depth)
       Around.Fixed |= bit(*Node.Scan[*Lead].Depth);
-    Cycles +=
-        2 * Runs + (Node.Scan.Size > 1 ? 4 : 1) * Around.All[Lead->Id].Runs;
+    Cycles += 2 * Runs + 1.5 * Around.All[Lead->Id].Runs;
     break;
   case PlanNode::Sequence:
     break;

@@ -145,15 +145,19 @@ findAccumulation(const Region &At, const Statement *S, ArrayRef<Axis> Axes) {
   return Result;
 }
 
-/// Whether \p S prepares a cell for the accumulations, and needs none of them.
-static bool belongsInHead(const Region &At, const Statement *S,
-                          const Group &Hot) {
-  bool Result = S->Id < Hot.back()->Id;
-  At.Info.forEachDependence(At.G, outside(At.Depth), [&](const Dependence &D) {
-    Result &= !(D.Target == S && D.Source != S && D.isFlow() &&
-                !(D.Source->Id < S->Id && D.Level == D.Signs.size() &&
-                  !is_contained(Hot, D.Source)));
-  });
+/// The statements that prepare cells for the accumulations, and need no result.
+static Group findPreparations(const Region &At, const Group &Hot) {
+  Group Result;
+  for (const Statement *S : At.G) {
+    bool IsEarly = S->Id < Hot.back()->Id && !is_contained(Hot, S);
+    At.Info.forEachDependence(At.G, outside(At.Depth),
+                              [&](const Dependence &D) {
+                                IsEarly &= D.Target != S || D.Source == S ||
+                                           is_contained(Result, D.Source);
+                              });
+    if (IsEarly)
+      Result.push_back(S);
+  }
   return Result;
 }
 
@@ -208,12 +212,16 @@ static void proposeCore(const Region &At, ArrayRef<Accumulation> Sums,
                               : "jammed " + std::to_string(Rows.Size) +
                                     " iterations of " +
                                     describe(*A.S->Loops[*Rows[*A.S].Depth]);
+      for (Pack &P : Core.Packs)
+        P.Descends = any_of(Bounds, [&](const Linear &Bound) {
+          return Bound[Var::counter(A.Depth)] > 0 &&
+                 Bound[(P.AlongLanes ? Rows : Lanes).Time] > 0;
+        });
     }
 
-    Group Head, Tail;
+    Group Head, Tail, Preparations = findPreparations(At, Hot);
     for (const Statement *S : At.G) {
-      bool IsHot = is_contained(Hot, S);
-      bool IsEarly = !IsHot && belongsInHead(At, S, Hot);
+      bool IsEarly = is_contained(Preparations, S);
       if (IsEarly || HeadFilters.count(S->Id))
         Head.push_back(S);
       if (!IsEarly)

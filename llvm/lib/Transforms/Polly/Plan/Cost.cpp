@@ -24,7 +24,8 @@ Sizes polly::assumeSizes(const Survey &Info, double Length) {
                       (Info[A].Follows & bit(L.Depth));
              });
     });
-    double Trips = D.MaxTrips    ? *D.MaxTrips
+    double Trips = D.IsConstant  ? *D.MaxTrips
+                   : D.MaxTrips  ? std::min<double>(*D.MaxTrips, Length)
                    : D.IsWindow  ? std::min(Length, WindowLength)
                    : !IsFollowed ? std::min(Length, 100.0)
                                  : Length;
@@ -88,19 +89,19 @@ Thresholds polly::findThresholds(const Survey &Info, const PlanNode &Original,
   double Least =
       LeastThatWins(Length, [&](double L) { return assumeSizes(Info, L); });
   Extents AtLeast = extentsWithin(Info, 0, assumeSizes(Info, Least));
-  double Bytes = estimateFootprint(Info, Original.Statements, AtLeast);
-  if (Bytes > Info.Target.Caches[0]) {
-    // The gain is in cache misses.
-    Result.Bytes = Bytes;
-  } else {
+  if (Least > 48) {
+    // A gain that comes so late is one in cache misses.
+    Result.Bytes = estimateFootprint(Info, Original.Statements, AtLeast);
+  } else if (Least > 1) {
     double Work = 1;
     for (const NestLoop *L : Busiest[0]->Loops)
-      Work *= Info[L].MaxTrips.value_or(Info[L].IsWindow ? 3 : Least);
+      Work *=
+          AtLeast[Busiest[0]->Id].Values[L->Depth] * (Info[L].Coupled ? 2 : 1);
     Result.Work = std::min(Work, 0x1p30);
   }
 
   for (const NestLoop &L : Info.N.Loops) {
-    if (Info[&L].MaxTrips && *Info[&L].MaxTrips < 16)
+    if (Info[&L].IsConstant || Info.isTiny(&L))
       continue;
     if (none_of(Busiest, [&](auto *S) { return is_contained(S->Loops, &L); }))
       continue;

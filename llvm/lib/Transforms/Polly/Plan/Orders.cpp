@@ -129,8 +129,7 @@ SmallVector<const Array *, 2> polly::scalarsFollowing(const Group &G,
   SmallVector<const Array *, 2> Result;
   for (const Statement *S : G) {
     const Array *A = S->Write->Target;
-    if (A->K == Array::Scalar && A->Strides.size() > Depth &&
-        !is_contained(Result, A))
+    if (A->K == Array::Scalar && A->Scope > Depth && !is_contained(Result, A))
       Result.push_back(A);
   }
   return Result;
@@ -148,12 +147,9 @@ scalarsToExpand(const Region &At, const PlanNode &Order, unsigned Sunk) {
       if (Node.K != PlanNode::Loop ||
           Node.Scan[*Node.Statements[0]].Depth != Sunk)
         return;
-      Loops += any_of(Node.Statements, [&](const Statement *S) {
-        return any_of(At.Info[S].Accesses,
-                      [&](const Access *A) { return A->Target == Scalar; });
-      });
+      Loops += At.Info.touches(Node.Statements, Scalar);
     });
-    return Loops == 1;
+    return Loops == 1 && Scalar->isVariable();
   });
   return Result;
 }

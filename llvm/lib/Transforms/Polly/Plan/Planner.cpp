@@ -17,7 +17,11 @@
 #include "llvm/Transforms/Polly/Plan/Cost.h"
 #include "llvm/Transforms/Polly/Plan/Transformations.h"
 
+#include "llvm/Support/Debug.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/xxhash.h"
+
+#define DEBUG_TYPE "polly"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -52,7 +56,9 @@ private:
   const Survey &Info;
   const DenseSet<uint64_t> &RuledOut;
   Sizes Trips;
-  std::map<std::pair<uint64_t, unsigned>, Choice> Known;
+  /// The scalars that the distribution of outer loops has expanded.
+  SmallVector<const Array *, 2> Ambient;
+  std::map<std::tuple<uint64_t, unsigned, size_t>, Choice> Known;
 };
 
 } // namespace
@@ -71,7 +77,9 @@ uint64_t Search::recipe(const Region &At, unsigned Transformation,
 
 Choice Search::rate(PlanNode Node, unsigned Depth, bool IsChanged) const {
   holdCells(Info, Node, outside(Depth));
+  append_range(Node.Expanded, Ambient);
   double Score = estimateCycles(Info, Node, Depth, Trips);
+  Node.Expanded.pop_back_n(Ambient.size());
   if (Info.Opts.PlanSeed)
     Score = 1 + hashOf({Info.Opts.PlanSeed, bit_cast<uint64_t>(Score)}) % 1000;
   if (!IsChanged)
@@ -83,12 +91,7 @@ std::optional<Choice> Search::distribute(const Region &At) {
   SmallVector<Group, 4> Parts = findComponents(At);
   if (Parts.size() == 1 || RuledOut.contains(recipe(At, 0, 0)))
     return std::nullopt;
-  auto Touches = [&](const Group &G, const Array *Scalar) {
-    return any_of(G, [&](const Statement *S) {
-      return any_of(Info[S].Accesses,
-                    [&](const Access *A) { return A->Target == Scalar; });
-    });
-  };
+
   // Parts that share a scalar may stay together, at the cost of one loop only,
   // or part, at the cost of expanding it.
   SmallVector<Group, 4> Joined;
@@ -96,7 +99,9 @@ std::optional<Choice> Search::distribute(const Region &At) {
     Group &Into = Joined.emplace_back(Part);
     for (unsigned I = 0; I + 1 < Joined.size(); ++I)
       if (any_of(scalarsFollowing(Joined[I], At.Depth),
-                 [&](const Array *Scalar) { return Touches(Into, Scalar); })) {
+                 [&](const Array *Scalar) {
+                   return Info.touches(Into, Scalar);
+                 })) {
         for (const Group &Later : drop_begin(Joined, I + 1))
           append_range(Joined[I], Later);
         sort(Joined[I], [](auto *A, auto *B) { return A->Id < B->Id; });
@@ -112,7 +117,8 @@ std::optional<Choice> Search::distribute(const Region &At) {
       continue;
     SmallVector<const Array *, 2> Expanded = scalarsFollowing(At.G, At.Depth);
     erase_if(Expanded, [&](const Array *Scalar) {
-      return count_if(*Pieces, [&](auto &G) { return Touches(G, Scalar); }) < 2;
+      return count_if(*Pieces,
+                      [&](auto &G) { return Info.touches(G, Scalar); }) < 2;
     });
     // Scratch must stay a fraction of the data.
     unsigned DataRank = 0;
@@ -127,8 +133,10 @@ std::optional<Choice> Search::distribute(const Region &At) {
       continue;
 
     std::vector<PlanNode> Children;
+    append_range(Ambient, Expanded);
     for (const Group &Piece : *Pieces)
       Children.push_back(planLoop(Piece, At.Depth).Node);
+    Ambient.pop_back_n(Expanded.size());
     PlanNode Node = PlanNode::sequence(std::move(Children));
     Node.Expanded = Expanded;
     if (!Expanded.empty())
@@ -140,7 +148,7 @@ std::optional<Choice> Search::distribute(const Region &At) {
     Node.Recipe = recipe(At, 0, 0);
     Choice Rated = rate(std::move(Node), At.Depth, true);
     // More loops are more code, for which there should be something to show.
-    Rated.Score *= 1.02;
+    Rated.Score *= Expanded.empty() ? 1.02 : 1.1;
     if (!Best || Rated.Score < Best->Score)
       Best = std::move(Rated);
   }
@@ -148,7 +156,10 @@ std::optional<Choice> Search::distribute(const Region &At) {
 }
 
 const Choice &Search::planLoop(const Group &G, unsigned Depth) {
-  if (auto It = Known.find({maskOf(G), Depth}); It != Known.end())
+  std::tuple Key(maskOf(G), Depth, count_if(Ambient, [&](const Array *A) {
+                   return Info.touches(G, A);
+                 }));
+  if (auto It = Known.find(Key); It != Known.end())
     return It->second;
   Region At{Info, G, Depth};
   Choice Body = planBody(G, Depth + 1);
@@ -156,6 +167,16 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
       rate(PlanNode::loop(Axis::along(G, Depth), std::move(Body.Node)), Depth,
            Body.IsChanged);
   auto Consider = [&](Choice Other) {
+    LLVM_DEBUG({
+      dbgs().indent(2 * Depth)
+          << 'S' << G.front()->Id << "-S" << G.back()->Id << ": "
+          << format("%.3g", Other.Score / Best.Score);
+      Other.Node.walk([](const PlanNode &Node) {
+        if (!Node.Summary.empty())
+          dbgs() << ", " << Node.Summary;
+      });
+      dbgs() << '\n';
+    });
     if (Other.Score < Best.Score * 0.99)
       Best = std::move(Other);
   };
@@ -175,8 +196,7 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
   }
   if (std::optional<Choice> Distributed = distribute(At))
     Consider(std::move(*Distributed));
-  return Known.emplace(std::pair(maskOf(G), Depth), std::move(Best))
-      .first->second;
+  return Known.emplace(Key, std::move(Best)).first->second;
 }
 
 Choice Search::planBody(const Group &G, unsigned Depth) {

@@ -177,6 +177,14 @@ static void proposeJam(const Region &At, unsigned Row,
       !mayPermute(At, bit(Row), Axes) ||
       (Sunk && !scalarsFollowing(At.G, *Sunk).empty()))
     return;
+  // Borders along an inner loop would leave no tile full.
+  for (const Statement *S : At.G)
+    for (const Linear &C :
+         concat<const Linear>(At.Info[S].Interior, At.Info[S].Conditions))
+      if (Polynomial(C).involves([&](Var V) {
+            return isCounter(V) && V.Index >= At.Depth && V.Index != Row;
+          }))
+        return;
   for (bool Splits : {false, true})
     for (unsigned Size : {8, 4}) {
       Axis Rows = Axis::along(At.G, Row).inBlocks(Size, RowTile);
@@ -206,11 +214,37 @@ static void proposeJam(const Region &At, unsigned Row,
     }
 }
 
+std::optional<PlanNode> polly::vectorizeConditionalStores(const Region &At) {
+  unsigned Bits = 8;
+  for (const Statement *S : At.G)
+    Bits = std::max(Bits, At.Info[S].WidestBits);
+  unsigned PerVector = At.Info.Target.VectorBits / Bits;
+  if (PerVector < 2 ||
+      any_of(
+          At.G, [&](auto *S) { return S->depth() > At.Depth + 1; }) ||
+      none_of(
+          At.G,
+          [](const Statement *S) {
+            return S->Guard && !S->Write->Target->isVariable();
+          }))
+    return std::nullopt;
+  Axis Lanes = Axis::along(At.G, At.Depth).inBlocks(2 * PerVector, LaneTile);
+  PlanNode Node =
+      PlanNode::loop(Lanes, PlanNode::tile(Axis(), Lanes, PerVector,
+                                           originalOrder(At, {bit(At.Depth)})));
+  Node.Summary = "vectorized over " + describe(At.loop(At.Depth));
+  return Node;
+}
+
 void polly::tileForRegisters(const Region &At, Proposals Propose) {
   unsigned First = At.Depth, End = At.bandEnd();
-  if (At.Info.busiest(At.G)[0]->depth() == First + 1)
+  if (At.Info.busiest(At.G)[0]->depth() == First + 1) {
+    if (!At.Info.carries(At.G, outside(First), First))
+      if (std::optional<PlanNode> Node = vectorizeConditionalStores(At))
+        Propose(std::move(*Node), 0);
     return;
-  for (unsigned Lane = First; Lane < End; ++Lane) {
+  }
+  for (unsigned Lane = End; Lane-- > First;) {
     if (Lane == First)
       proposeVectorTiles(At, std::nullopt, Lane, Propose);
     for (unsigned Row = First; Row < End; ++Row)

@@ -11,11 +11,14 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-static PlanNode splitInThree(const Region &At, const Set &Left,
-                             const Set &Right) {
+static PlanNode
+splitInThree(const Region &At, const Set &Left, const Set &Right,
+             const std::optional<PlanNode> &Sides = std::nullopt) {
   Set Parts[] = {Left.coalesce(), (~(Left | Right)).coalesce(),
                  (Right - Left).coalesce()};
   std::vector<PlanNode> Pieces(3, originalOrder(At));
+  if (Sides)
+    Pieces[0] = Pieces[2] = *Sides;
   for (auto [Piece, Part] : zip(Pieces, Parts))
     for (const Statement *S : At.G)
       Piece.Filters[S->Id] = Part;
@@ -86,7 +89,8 @@ static void splitAtPivot(const Region &At, Proposals Propose) {
   });
   if (!Pivot || !IsOnlyCause)
     return;
-  PlanNode Node = splitInThree(At, Aff(Distance) < 0, Aff(Distance) > 0);
+  PlanNode Node = splitInThree(At, Aff(Distance) < 0, Aff(Distance) > 0,
+                               vectorizeConditionalStores(At));
   for (unsigned Side : {0, 2}) {
     Node.Children[Side].Share = 0.5;
     Node.Children[Side].IsIndependent = true;

@@ -22,7 +22,8 @@ static bool mayHold(const Survey &Info, const PlanNode &Loop,
     for (const Statement *S : Loop.Statements)
       for (const Expr *E : Info[S].Nodes)
         if ((S->Guard && IsSame(S->Write)) ||
-            (E->K == Expr::Read && IsSame(E->Cell) && (S->Guard || E->Guard)))
+            (E->K == Expr::Read && IsSame(E->Cell) &&
+             (S->Guard || (E->Guard && E->Guard->K != Expr::Member))))
           return false;
   bool IsShared = false;
   Info.forEachDependence(Loop.Statements, Fixed, [&](const Dependence &D) {
@@ -38,24 +39,28 @@ static void holdCellsWithin(const Survey &Info, PlanNode &Node, DepthMask Fixed,
     Tile = &Node;
   append_range(Held, Node.Held);
   if (Node.K == PlanNode::Loop && Node.Scan.Size == 1) {
-    for (const Statement *S : Node.Statements) {
-      const AccessDigest &Written = Info[S->Write];
-      DepthMask Axes = 0;
-      if (Tile)
-        for (const Axis *A : {&Tile->Rows, &Tile->Lanes})
-          Axes |= A->Size > 1 ? bit(*(*A)[*S].Depth) : 0;
-      if ((Written.Follows & ~Fixed) != Axes || Written.Clamped ||
-          Written.Divided ||
-          any_of(Held,
-                 [&](const Access *H) {
-                   return H->Target == S->Write->Target &&
-                          Info[H].isSameCell(Written);
-                 }) ||
-          !mayHold(Info, Node, S->Write, Fixed))
-        continue;
-      Node.Held.push_back(S->Write);
-      Held.push_back(S->Write);
-    }
+    for (const Statement *S : Node.Statements)
+      for (const Access *Cell : Info[S].Accesses) {
+        // Outside tiles, LLVM itself hoists what is only read.
+        if (Cell != S->Write && (!Tile || Cell->Target->K != Array::Memory))
+          continue;
+        const AccessDigest &Digest = Info[Cell];
+        DepthMask Axes = 0;
+        if (Tile)
+          for (const Axis *A : {&Tile->Rows, &Tile->Lanes})
+            Axes |= A->Size > 1 ? bit(*(*A)[*S].Depth) : 0;
+        if ((Digest.Follows & ~Fixed) != Axes || Digest.Clamped ||
+            Digest.Divided ||
+            any_of(Held,
+                   [&](const Access *H) {
+                     return H->Target == Cell->Target &&
+                            Info[H].isSameCell(Digest);
+                   }) ||
+            !mayHold(Info, Node, Cell, Fixed))
+          continue;
+        Node.Held.push_back(Cell);
+        Held.push_back(Cell);
+      }
     Fixed |= bit(*Node.Scan[*Node.Statements[0]].Depth);
   }
   for (PlanNode &Child : Node.Children)
@@ -71,7 +76,7 @@ static bool keepsCellsWhole(const Axis &A, const Group &Users,
                             const Array *Scalar) {
   Polynomial First(A[*Users[0]].Position);
   return !First.involves([&](Var V) {
-    return isCounter(V) && V.Index >= Scalar->Strides.size();
+    return isCounter(V) && V.Index >= Scalar->Scope;
   }) && all_of(Users, [&](const Statement *S) {
     return Polynomial(A[*S].Position) == First;
   });
@@ -88,7 +93,7 @@ static bool keepsCellsWhole(const PlanNode &Child, const Group &Users,
   };
   Set First = FilterOf(Users[0]);
   return !First.involves([&](Var V) {
-    return isCounter(V) && V.Index >= Scalar->Strides.size();
+    return isCounter(V) && V.Index >= Scalar->Scope;
   }) && all_of(Users, [&](const Statement *S) {
     return Child.contains(S) && FilterOf(S).isEqualTo(First);
   });
@@ -122,7 +127,7 @@ void polly::placeScalars(const Nest &N, PlanNode &Root) {
         Users.push_back(&S);
     if (Scalar.K != Array::Scalar || Users.empty())
       continue;
-    if (Scalar.Strides.empty())
+    if (!Scalar.Scope)
       Root.Private.push_back(&Scalar);
     else
       place(Root, &Scalar, Users);

@@ -23,6 +23,14 @@ std::optional<int64_t> AccessDigest::step(unsigned Depth) const {
   return Subscripts.back()[Counter] * Unit;
 }
 
+bool AccessDigest::differsByParameter(const AccessDigest &O) const {
+  for (auto [Mine, Theirs] : zip(Subscripts, O.Subscripts))
+    if (Polynomial Gap = Polynomial(Mine) - Polynomial(Theirs);
+        !Gap.constant() && !Gap.involves(isCounter))
+      return true;
+  return false;
+}
+
 template <typename T> static DepthMask countersIn(const T &Object) {
   DepthMask Result = 0;
   // The filter sees every variable, so ask about each on its own.
@@ -147,6 +155,12 @@ void Survey::digest(const NestLoop &L) {
   auto Constraints = L.Iterations.hull().constraints();
   if (!Constraints)
     return;
+  Result.IsConstant =
+      Result.MaxTrips &&
+      (L.Iterations.projectOut(isCounter) -
+       (Pairs & equals(Aff(Now.copy(1)) - Now, *Result.MaxTrips - 1))
+           .projectOut(isCounter))
+          .isEmpty();
   for (unsigned Outer = 0; Outer < L.Depth; ++Outer) {
     // How each bound moves with the outer counter. Bounds that move together,
     // or that a fixed one cuts off, make a band and no triangle.
@@ -201,11 +215,18 @@ bool Survey::writes(const Group &G, const Array *A) const {
   return any_of(G, [&](const Statement *S) { return S->Write->Target == A; });
 }
 
+bool Survey::touches(const Group &G, const Array *A) const {
+  return any_of(G, [&](const Statement *S) {
+    return any_of((*this)[S].Accesses,
+                  [&](const Access *Use) { return Use->Target == A; });
+  });
+}
+
 Group Survey::busiest(const Group &G) const {
   auto Weight = [&](const Statement *S) {
     unsigned Result = 0;
     for (const NestLoop *L : S->Loops)
-      Result += isTiny(L) ? 1 : 4;
+      Result += (*this)[S].Pinned & bit(L->Depth) ? 0 : isTiny(L) ? 1 : 4;
     return Result;
   };
   Group Result;

@@ -169,6 +169,8 @@ public:
   Set projectOut(VarFilter Which) const;
   /// Renames the chosen variables to their copy \p Copy.
   Set toCopy(unsigned Copy, VarFilter Which = isCounter) const;
+  /// The set must not involve \p To.
+  Set rename(Var From, Var To) const;
 
   /// The extremes of \p F over the chosen variables, as a function of the
   /// others. They must be finite, and are undefined where the set is empty.
@@ -210,6 +212,7 @@ public:
   /// A simpler function that agrees with this one within \p Context.
   Aff gist(const Set &Context) const;
   Aff toCopy(unsigned Copy, VarFilter Which = isCounter) const;
+  Aff rename(Var From, Var To) const;
 
   bool involves(VarFilter Which) const;
   bool involves(Var V) const {

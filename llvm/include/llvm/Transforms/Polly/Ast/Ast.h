@@ -82,6 +82,9 @@ struct AstNode {
   unsigned BufferIndex = 0;
   Style Treatment = AsTheyLike;
   bool IsParallel = false;
+  /// The condition seldom holds, or the loop is short. Registers go elsewhere
+  /// first.
+  bool IsRare = false;
   unsigned Rows = 1, Vectors = 1, LanesPerVector = 1;
   std::shared_ptr<Assignment> Write;
 

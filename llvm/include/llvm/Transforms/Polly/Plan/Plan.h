@@ -70,6 +70,13 @@ struct Pack {
   SmallVector<unsigned, 3> Depths;
   /// How many of the loops around the tile share one copy.
   unsigned NumLoopsInside;
+  /// Whether later tiles read ever lower values of the first counter.
+  bool Descends = false;
+
+  /// Rises in the order in which a panel is copied.
+  Aff progress() const {
+    return Aff(Var::counter(Depths[0])) * (Descends ? -1 : 1);
+  }
 };
 
 struct PlanNode {

@@ -39,6 +39,8 @@ struct AccessDigest {
   /// The step in bytes along a counter, if only the last subscript has it.
   std::optional<int64_t> step(unsigned Depth) const;
   bool isContiguous(unsigned Depth) const { return step(Depth) == Bytes; }
+  /// If so, the two meet only for some values of the parameters.
+  bool differsByParameter(const AccessDigest &O) const;
   bool isSameCell(const AccessDigest &O) const {
     return Subscripts == O.Subscripts &&
            !(Clamped | Divided | O.Clamped | O.Divided);
@@ -61,6 +63,8 @@ struct StatementDigest {
 struct LoopDigest {
   /// The most iterations, if a constant bounds them.
   std::optional<int64_t> MaxTrips;
+  /// Whether no parameter affects their number.
+  bool IsConstant = false;
   /// The outer counters on which the number of iterations grows or shrinks.
   DepthMask Coupled = 0;
   /// It slides a filter over an array, so it is likely to be short.
@@ -95,6 +99,7 @@ public:
   /// Whether the loop at \p Depth carries such a dependence.
   bool carries(const Group &G, DepthMask Fixed, unsigned Depth) const;
   bool writes(const Group &G, const Array *A) const;
+  bool touches(const Group &G, const Array *A) const;
   /// The statements of \p G that run most often, by all appearances.
   Group busiest(const Group &G) const;
   /// Whether LLVM will unroll \p L completely.

@@ -80,6 +80,10 @@ void tileForCache(const Region &At, Proposals Propose);
 /// Runs iterations of one or two loops in lockstep through all inner loops.
 void tileForRegisters(const Region &At, Proposals Propose);
 
+/// Vectorizes an innermost loop that stores under a condition. LLVM's masked
+/// stores cost as much when they have nothing to store.
+std::optional<PlanNode> vectorizeConditionalStores(const Region &At);
+
 struct TileShape {
   unsigned Rows, Vectors, LanesPerVector;
   unsigned lanes() const { return Vectors * LanesPerVector; }
