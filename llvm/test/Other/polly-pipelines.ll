@@ -2,7 +2,8 @@
 ; REQUIRES: polly
 
 ; DEFINE: %{pipeline} =
-; DEFINE: %{print} = opt -passes='%{pipeline}' -print-pipeline-passes -disable-output %s
+; DEFINE: %{print} = opt -passes='%{pipeline}' -print-pipeline-passes \
+; DEFINE:   -disable-pipeline-verification -disable-output %s
 ; DEFINE: %{print-both} = %{print} > %t.off && %{print} -polly > %t.on
 ; DEFINE: %{changed} = %{print-both} && not cmp -s %t.off %t.on
 ; DEFINE: %{unchanged} = %{print-both} && cmp %t.off %t.on
