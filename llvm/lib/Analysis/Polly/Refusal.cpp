@@ -48,6 +48,11 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
     return {"NoGain", "nothing to gain"};
   case Refusal::FailedVerification:
     return {"FailedVerification", "the plan did not pass the final check"};
+  case Refusal::OptedOut:
+    return {"OptedOut", "the function opts out, through \"polly.disable\" or "
+                        "-polly-ignore-func"};
+  case Refusal::Bisected:
+    return {"Bisected", "it lies beyond -polly-bisect-limit"};
   }
   llvm_unreachable("unknown reason");
 }

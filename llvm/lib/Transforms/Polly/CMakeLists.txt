@@ -6,6 +6,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Passes.cpp
   Pipeline.cpp
   Remarks.cpp
+  Requests.cpp
   Verifier.cpp
   Ast/Assignments.cpp
   Ast/Ast.cpp

@@ -8,10 +8,43 @@
 
 #include "llvm/Transforms/Polly/Options.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Transforms/Polly/Passes.h"
+#include "llvm/Support/Regex.h"
+#include <atomic>
 
 using namespace llvm;
 using namespace llvm::polly;
+
+namespace {
+
+/// Reads a whole number from Min to Max.
+template <unsigned Min, unsigned Max = std::numeric_limits<unsigned>::max()>
+struct BoundedParser : cl::parser<unsigned> {
+  using parser::parser;
+
+  bool parse(cl::Option &O, StringRef Name, StringRef Text, unsigned &Value) {
+    if (!Text.getAsInteger(0, Value) && Min <= Value && Value <= Max)
+      return false;
+    return O.error("'" + Text + "' is not a whole number from " + Twine(Min) +
+                   " to " + Twine(Max));
+  }
+};
+
+struct RegexParser : cl::parser<std::string> {
+  using parser::parser;
+
+  bool parse(cl::Option &O, StringRef Name, StringRef Text,
+             std::string &Value) {
+    if (std::string Error; !Regex(Text).isValid(Error))
+      return O.error("'" + Text + "' is not a regular expression: " + Error);
+    Value = Text;
+    return false;
+  }
+};
+
+using CacheSizeOption = cl::opt<unsigned, false, BoundedParser<1024>>;
+using RegexListOption = cl::list<std::string, bool, RegexParser>;
+
+} // namespace
 
 static cl::OptionCategory Category("Polly options");
 
@@ -26,7 +59,7 @@ static cl::opt<unsigned>
     PlanSeed("polly-plan-seed", cl::cat(Category), cl::Hidden,
              cl::desc("For testing: choose plans at random, with tiny blocks"));
 
-static cl::opt<uint64_t>
+static cl::opt<unsigned, false, BoundedParser<1>>
     Budget("polly-budget", cl::cat(Category), cl::init(4000000),
            cl::desc("The most isl operations to spend on one nest"));
 
@@ -38,19 +71,87 @@ static cl::opt<bool> ReportRuns(
     "polly-report-runs", cl::cat(Category),
     cl::desc("Make the program report at exit which way each nest went"));
 
-static cl::opt<unsigned> Level1("polly-target-1st-cache-level-size",
-                                cl::cat(Category),
-                                cl::desc("Bytes of first-level data cache"));
-static cl::opt<unsigned> Level2("polly-target-2nd-cache-level-size",
-                                cl::cat(Category),
-                                cl::desc("Bytes of second-level cache"));
-static cl::opt<unsigned>
+static CacheSizeOption Level1("polly-target-1st-cache-level-size",
+                              cl::cat(Category),
+                              cl::desc("Bytes of first-level data cache"));
+static CacheSizeOption Level2("polly-target-2nd-cache-level-size",
+                              cl::cat(Category),
+                              cl::desc("Bytes of second-level cache"));
+static CacheSizeOption
     Level3("polly-target-3rd-cache-level-size", cl::cat(Category),
            cl::desc("Bytes of last-level cache that one core can count on"));
 
-bool polly::isRequested() { return Requested; }
+static cl::opt<bool> Tiling("polly-tiling", cl::cat(Category), cl::init(true),
+                            cl::desc("Cut loops into blocks for the caches"));
+
+static cl::list<unsigned, bool, BoundedParser<1, 1 << 20>>
+    TileSizes("polly-tile-sizes", cl::cat(Category), cl::CommaSeparated,
+              cl::desc("Iterations in a block, from the outermost loop in"));
+
+static RegexListOption
+    OnlyFunctions("polly-only-func", cl::cat(Category), cl::CommaSeparated,
+                  cl::value_desc("regex"),
+                  cl::desc("Optimize only functions whose name matches"));
+
+static RegexListOption
+    IgnoredFunctions("polly-ignore-func", cl::cat(Category), cl::CommaSeparated,
+                     cl::value_desc("regex"),
+                     cl::desc("Leave alone functions whose name matches"));
+
+static cl::opt<unsigned>
+    BisectLimit("polly-bisect-limit", cl::cat(Category),
+                cl::init(std::numeric_limits<unsigned>::max()),
+                cl::desc("Optimize only so many nests, the first of the file"));
+
+namespace {
+
+template <typename T> struct IgnoredOption : cl::opt<T> {
+  IgnoredOption(const char *Name)
+      : cl::opt<T>(StringRef(Name), cl::cat(Category), cl::Hidden,
+                   cl::desc("Accepted for compatibility; does nothing")) {}
+};
+
+} // namespace
+
+static IgnoredOption<bool> IgnoredFlags[] = {
+#define POLLY_IGNORED_FLAG(Name) Name,
+#include "IgnoredOptions.def"
+};
+
+static IgnoredOption<std::string> IgnoredValues[] = {
+#define POLLY_IGNORED_VALUE(Name) Name,
+#include "IgnoredOptions.def"
+};
+
+static bool matchesAny(const RegexListOption &Patterns, StringRef Name) {
+  return any_of(Patterns,
+                [&](StringRef Pattern) { return Regex(Pattern).match(Name); });
+}
+
+bool polly::isEnabledByOption() { return Requested; }
+
+bool polly::hasOnlyFunctions() { return !OnlyFunctions.empty(); }
+
+bool polly::isOnlyFunction(StringRef Name) {
+  return matchesAny(OnlyFunctions, Name);
+}
+
+bool polly::isIgnoredFunction(StringRef Name) {
+  return matchesAny(IgnoredFunctions, Name);
+}
+
+bool polly::passesBisection() {
+  static std::atomic<uint64_t> NumReady = 0;
+  return ++NumReady <= BisectLimit;
+}
 
 Options Options::fromCommandLine() {
-  return {::ProcessUnprofitable, ::PlanSeed,   ::Budget,
-          ::AllowHeap,           ::ReportRuns, {Level1, Level2, Level3}};
+  return {::ProcessUnprofitable,
+          ::PlanSeed,
+          ::Budget,
+          ::AllowHeap,
+          ::ReportRuns,
+          {Level1, Level2, Level3},
+          ::Tiling,
+          to_vector(::TileSizes)};
 }

@@ -22,6 +22,7 @@
 #include "llvm/Transforms/Polly/Normalize.h"
 #include "llvm/Transforms/Polly/Plan/Planner.h"
 #include "llvm/Transforms/Polly/Remarks.h"
+#include "llvm/Transforms/Polly/Requests.h"
 #include "llvm/Transforms/Utils/BuildLibCalls.h"
 
 #define DEBUG_TYPE "polly"
@@ -90,7 +91,8 @@ void Preparer::forEachNest(function_ref<bool(Loop &)> Visit) {
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
     Loop *L = Facts.LI.getLoopFor(BB);
     if (L && L->getHeader() == BB && isNest(*L) &&
-        (Settled.contains(L->getParentLoop()) || isDone(*L) || Visit(*L)))
+        (Settled.contains(L->getParentLoop()) || isDone(*L) ||
+         (isSelected(*L) && Visit(*L))))
       Settled.insert(L);
   }
 }
@@ -98,6 +100,8 @@ void Preparer::forEachNest(function_ref<bool(Loop &)> Visit) {
 OrRefusal<std::unique_ptr<Nest>> Preparer::model(Loop &Root) {
   if (!isEligible(F))
     return Refusal{Refusal::ExcludedFunction};
+  if (containsOptOut(Root))
+    return Refusal{Refusal::OptedOut};
   IslContext::restart(Opts.Budget);
   return timed("PollyModel", [&] { return buildNest(Root, Facts); });
 }
@@ -154,12 +158,17 @@ PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
   std::vector<Prepared> Ready;
   Steps.forEachNest([&](Loop &Root) {
     OrRefusal<Prepared> Result = Steps.prepare(Root);
+    if (Result && !passesBisection()) {
+      remarkRefused(ORE, Root, {Refusal::Bisected});
+      return true;
+    }
     if (!Result) {
       ++NumRefused;
       remarkRefused(ORE, Root, Result.refusal());
       // The search has already looked at the nests within.
       return is_contained({Refusal::NoGain, Refusal::ExcludedFunction},
-                          Result.refusal().Reason);
+                          Result.refusal().Reason) ||
+             optsOut(Root);
     }
     ++NumOptimized;
     remarkOptimized(ORE, *Result->Model, Result->Chosen, *Result->Program);

@@ -34,7 +34,9 @@ struct Refusal {
     Pragma,
     ExcludedFunction,
     NoGain,
-    FailedVerification
+    FailedVerification,
+    OptedOut,
+    Bisected
   };
   Kind Reason;
   const Instruction *Culprit = nullptr;

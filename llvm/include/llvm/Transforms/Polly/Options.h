@@ -9,6 +9,7 @@
 #ifndef LLVM_TRANSFORMS_POLLY_OPTIONS_H
 #define LLVM_TRANSFORMS_POLLY_OPTIONS_H
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
 
@@ -26,9 +27,26 @@ struct Options {
   bool ReportRuns;
   /// In bytes. Zero leaves the figure of the target CPU.
   uint64_t CacheSizes[3];
+  /// Whether loops may be cut into blocks for the caches.
+  bool Tiling;
+  /// Iterations in a block, from the outermost loop inwards; each is positive.
+  /// The planner chooses for the loops beyond the end of the list.
+  SmallVector<unsigned> TileSizes;
 
   static Options fromCommandLine();
 };
+
+/// Whether -polly asks for all functions, not only for those that opt in.
+bool isEnabledByOption();
+
+/// What -polly-only-func and -polly-ignore-func say of a function's name.
+bool hasOnlyFunctions();
+bool isOnlyFunction(StringRef Name);
+bool isIgnoredFunction(StringRef Name);
+
+/// Counts one more nest that is ready to be emitted, and tells whether it lies
+/// within -polly-bisect-limit.
+bool passesBisection();
 
 } // namespace llvm::polly
 

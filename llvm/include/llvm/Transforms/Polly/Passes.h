@@ -22,6 +22,19 @@ namespace polly {
 /// Whether the user asked for Polly in the default pipelines.
 bool isRequested();
 
+/// While this lives, a function of the module that opts in counts as a request
+/// on this thread. A front end holds one as it builds and runs its pipeline.
+class OptInScope {
+public:
+  explicit OptInScope(const Module &M);
+  OptInScope(const OptInScope &) = delete;
+  OptInScope &operator=(const OptInScope &) = delete;
+  ~OptInScope();
+
+private:
+  bool Outer;
+};
+
 /// Wraps the function simplification pipeline of the inliner so that a function
 /// with a candidate nest gets only a light clean-up. Unswitching, unrolling and
 /// load elimination would obscure the nest.
@@ -32,6 +45,25 @@ FunctionPassManager holdBackNests(FunctionPassManager Simplification);
 FunctionPassManager optimizeHeldNests(FunctionPassManager Simplification);
 
 } // namespace polly
+
+/// Stamps loops with what the user said of their function, so that it outlasts
+/// inlining.
+class PollyMarkPass : public PassInfoMixin<PollyMarkPass> {
+public:
+  /// \p MayUnroll is false where the front end disables unrolling on all loops,
+  /// in the same words as a pragma does on one.
+  explicit PollyMarkPass(bool MayUnroll = true) : MayUnroll(MayUnroll) {}
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+
+private:
+  bool MayUnroll;
+};
+
+/// Gives the functions that were held back the facts that follow from their
+/// callers and callees.
+struct PollyDeducePass : PassInfoMixin<PollyDeducePass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+};
 
 /// Optimizes the loop nests of a function.
 struct PollyPass : PassInfoMixin<PollyPass> {
