@@ -1,12 +1,15 @@
 include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
 
 add_llvm_component_library(LLVMPollyTransforms
+  Deduction.cpp
   Normalize.cpp
   Options.cpp
+  PassedRange.cpp
   Passes.cpp
   Pipeline.cpp
   Remarks.cpp
   Requests.cpp
+  SeparateStorage.cpp
   Verifier.cpp
   Ast/Assignments.cpp
   Ast/Ast.cpp

@@ -19,8 +19,10 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Polly/Deduction.h"
 #include "llvm/Transforms/Polly/Emit/Emit.h"
 #include "llvm/Transforms/Polly/Passes.h"
+#include "llvm/Transforms/Polly/Requests.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
@@ -28,9 +30,6 @@
 
 using namespace llvm;
 using namespace llvm::polly;
-
-/// Marks a function that has yet to be simplified in full.
-static constexpr StringLiteral HeldAttribute = "polly-held";
 
 /// Whether LLVM would unroll all of \p L. Its callers then gain more from the
 /// straight code than Polly could offer.
@@ -45,15 +44,19 @@ static bool isTiny(const Loop &L, ScalarEvolution &SE) {
   return true;
 }
 
+static bool isWantedNest(const Loop *L) {
+  return isNest(*L) && isSelected(*L) && !containsOptOut(*L);
+}
+
 static bool hasNest(Function &F, FunctionAnalysisManager &FAM) {
-  return any_of(FAM.getResult<LoopAnalysis>(F),
-                [](Loop *L) { return isNest(*L); });
+  return any_of(FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder(),
+                isWantedNest);
 }
 
 static bool hasCandidate(Function &F, FunctionAnalysisManager &FAM) {
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
-    if (isNest(*L) && !isDone(*L) &&
-        !checkForm(*L, FAM.getResult<TargetLibraryAnalysis>(F)) &&
+    if (isWantedNest(L) && !isDone(*L) &&
+        mayPassAfterDeduction(*L, FAM.getResult<TargetLibraryAnalysis>(F)) &&
         !isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)))
       return true;
   return false;
@@ -101,6 +104,8 @@ public:
     bool WasHeld = F.hasFnAttribute(HeldAttribute);
     F.removeFnAttr(HeldAttribute);
     PreservedAnalyses Preserved = Optimizer.run(F, FAM);
+    if (WasHeld)
+      forgetSeparateStorage(F);
     if (WasHeld || !Preserved.areAllPreserved())
       Preserved.intersect(Simplification.run(F, FAM));
     return Preserved;
