@@ -1,13 +1,17 @@
 include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
 
 add_llvm_component_library(LLVMPollyTransforms
+  Deduction.cpp
   Normalize.cpp
   Options.cpp
+  PassedRange.cpp
   Passes.cpp
   Pipeline.cpp
   Privatize.cpp
   Reductions.cpp
   Remarks.cpp
+  Requests.cpp
+  SeparateStorage.cpp
   Verifier.cpp
   Ast/Assignments.cpp
   Ast/Ast.cpp

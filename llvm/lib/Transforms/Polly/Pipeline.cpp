@@ -20,8 +20,10 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Polly/Deduction.h"
 #include "llvm/Transforms/Polly/Emit/Emit.h"
 #include "llvm/Transforms/Polly/Passes.h"
+#include "llvm/Transforms/Polly/Requests.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 #include "llvm/Transforms/Scalar/LoopUnrollPass.h"
@@ -32,9 +34,6 @@
 
 using namespace llvm;
 using namespace llvm::polly;
-
-/// Marks a function that has yet to be simplified in full.
-static constexpr StringLiteral HeldAttribute = "polly-held";
 
 /// Whether LLVM would unroll all of \p L. Its callers then gain more from the
 /// straight code than Polly could offer.
@@ -49,15 +48,19 @@ static bool isTiny(const Loop &L, ScalarEvolution &SE,
   return true;
 }
 
+static bool isWantedNest(const Loop *L) {
+  return isNest(*L) && isSelected(*L) && !containsOptOut(*L);
+}
+
 static bool hasNest(Function &F, FunctionAnalysisManager &FAM) {
-  return any_of(FAM.getResult<LoopAnalysis>(F),
-                [](Loop *L) { return isNest(*L); });
+  return any_of(FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder(),
+                isWantedNest);
 }
 
 static bool hasCandidate(Function &F, FunctionAnalysisManager &FAM) {
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
-    if (isNest(*L) && !isDone(*L) &&
-        !checkForm(*L, FAM.getResult<TargetLibraryAnalysis>(F)) &&
+    if (isWantedNest(L) && !isDone(*L) &&
+        mayPassAfterDeduction(*L, FAM.getResult<TargetLibraryAnalysis>(F)) &&
         !isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)))
       return true;
   return false;
@@ -144,6 +147,8 @@ public:
     bool WasHeld = F.hasFnAttribute(HeldAttribute);
     F.removeFnAttr(HeldAttribute);
     PreservedAnalyses Preserved = Optimizer.run(F, FAM);
+    if (WasHeld)
+      forgetSeparateStorage(F);
     if (WasHeld || !Preserved.areAllPreserved())
       Preserved.intersect(Simplification.run(F, FAM));
     return Preserved;
