@@ -88,6 +88,11 @@ AstNode Lowering::assign(const Request &What, const Set &All,
       A->Mask = Formula(Active.gist(Any & Here.Shape));
     } else {
       Instances = Interior;
+      constexpr int64_t StepsAhead = 12;
+      if (Here.IsInLongLoop)
+        A->LookAhead = {
+            Var{Var::Time, uint16_t(NumBlockTimes + Here.NumLoops - 1)},
+            StepsAhead};
     }
   }
 

@@ -60,10 +60,12 @@ Lowering::Layout Lowering::addLayout(std::string Name, Type *Ty,
     std::optional<int64_t> Most = Pairs.constantMaximum(Length);
     if (Most == 1 && Innermost == 1)
       continue;
-    Extents.push_back(Most ? Formula(*Most)
-                           : Formula(Pairs.maximum(Length, isNotParam)
-                                         .orElse(1)
-                                         .gist(Info.N.Assumed.Context)));
+    // A constant makes addresses cheaper, unless it wastes too much.
+    Extents.push_back(Most && *Most <= 4096
+                          ? Formula(*Most)
+                          : Formula(Pairs.maximum(Length, isNotParam)
+                                        .orElse(1)
+                                        .gist(Info.N.Assumed.Context)));
     AstNode &Let = Prologue.emplace_back();
     Let.K = AstNode::Let;
     Let.Bound = newTemporary();
@@ -182,9 +184,8 @@ void Lowering::hold(const Access *Held, State &Here,
   if (auto Write = WriteOf(Store))
     Write->Reads[&Read] = bufferCell(L, {});
   if (auto Write = WriteOf(Load))
-    Write->Prefetches = Here.Tile && !Here.Partial &&
-                        !Here.Tile->Packs.empty() && Here.Tile->Rows.Size > 1 &&
-                        Held->Target->K == Array::Memory;
+    if (Here.Tile && !Here.Partial && Here.Tile->Rows.Size > 1)
+      Write->LookAhead = {Here.Tile->Rows.Time, 1};
   Before.push_back(std::move(Load));
   After.push_back(std::move(Store));
   Here.Held.emplace_back(Held, L);
@@ -259,6 +260,7 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
                     At.Instances.at(User.Id), At);
     }
     Var Time = newTime(At);
+    At.IsInLongLoop = true;
     At.Instances.at(User.Id) &= equals(Var::counter(P.Depths[Level]), Time);
     Subscripts.push_back(Time);
     return scan(

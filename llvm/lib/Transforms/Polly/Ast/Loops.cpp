@@ -183,6 +183,8 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
                    ? Instances.projectOut(isInstanceVariable)
                    : Set::universe();
     State Own = Here;
+    Own.IsInLongLoop =
+        Here.Tile && !IsTiny(Node) && !Info[S.Loops[*Scan[S].Depth]].IsWindow;
     Own.Instances = {
         {Id,
          Instances & (Scan.Size > 1 ? Scan.block(S)
@@ -248,6 +250,7 @@ AstNode Lowering::lockstep(const PlanNode &Tile, bool HasRows, bool HasLanes,
   Node.K = AstNode::Tile;
   Here.Tile = &Tile;
   Here.LoopsOutsideTile = Here.NumLoops;
+  Here.IsInLongLoop = false;
   Here.Shape = Set::universe();
   auto AddAxis = [&](const Axis &A, Var Offset) {
     Set Offsets = (Offset >= 0) & (Offset < Aff(A.Size));

@@ -45,6 +45,8 @@ private:
     Set Context;
     unsigned NumLoops = 0;
     bool IsBorder = false;
+    /// Whether the last loop around is in the tile, and runs for long.
+    bool IsInLongLoop = false;
 
     const PlanNode *Tile = nullptr;
     /// The rows and lanes that the tile has.

@@ -16,6 +16,7 @@
 #include "Emitter.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -68,6 +69,7 @@ private:
   Instruction *annotate(Instruction *Access, const Cell *C);
   Value *load(Address From, Type *Ty, Align Alignment, Value *Active,
               const Cell *C);
+  void prefetch(const Cell &C, Position At);
   Value *read(const Expr *Node, const Cell &C, Position At);
   Value *squareRoot(const Expr *Node, Value *Operand, Value *Active);
   Value *callEachLane(const Expr *Node, ArrayRef<Value *> Operands,
@@ -267,24 +269,35 @@ Value *AssignmentEmitter::load(Address From, Type *Ty, Align Alignment,
   return annotate(B.CreateMaskedGather(widen(Ty), From.Pointer, Alignment), C);
 }
 
+void AssignmentEmitter::prefetch(const Cell &C, Position At) {
+  if (!A.LookAhead || At.Vector > 0 || !C.Memory || C.Row)
+    return;
+  auto [Time, Steps] = *A.LookAhead;
+  if (none_of(drop_end(C.Subscripts),
+              [Time = Time](const Formula &F) { return F.involves(Time); }))
+    return;
+  SaveAndRestore Later(E.Variables[Time],
+                       B.CreateAdd(E.Variables[Time], B.getInt64(Steps)));
+  Value *First = address(C, At).Pointer;
+  // The vectors may straddle one more line than they fill.
+  uint64_t Bytes =
+      E.DL.getTypeStoreSize(widen(C.Ty)).getKnownMinValue() * Shape.Vectors;
+  for (uint64_t Offset = 0; Offset < Bytes + Machine::LineBytes;
+       Offset += Machine::LineBytes)
+    B.CreateIntrinsic(
+        Intrinsic::prefetch, First->getType(),
+        {B.CreatePtrAdd(First, B.getInt64(std::min(Offset, Bytes - 1))),
+         B.getInt32(0), B.getInt32(3), B.getInt32(1)});
+}
+
 Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
   if (isRegisters(C))
     return B.CreateLoad(widen(C.Ty), element(C, At));
   bool IsAlwaysThere = C.IsPadded || (!C.Memory && C.Subscripts.empty());
   Value *Active = IsAlwaysThere ? nullptr : activity(Node, At);
   Address From = address(C, At);
-  if (A.Prefetches && From.IsAdjacent && At.Vector == 0) {
-    // The tile may straddle one more line than it fills.
-    Value *Next = address(C, {At.Row + int(Shape.Rows), 0}).Pointer;
-    uint64_t Bytes =
-        E.DL.getTypeStoreSize(widen(C.Ty)).getKnownMinValue() * Shape.Vectors;
-    for (uint64_t Offset = 0; Offset < Bytes + Machine::LineBytes;
-         Offset += Machine::LineBytes)
-      B.CreateIntrinsic(
-          Intrinsic::prefetch, Next->getType(),
-          {B.CreatePtrAdd(Next, B.getInt64(std::min(Offset, Bytes - 1))),
-           B.getInt32(0), B.getInt32(3), B.getInt32(1)});
-  }
+  if (From.IsAdjacent)
+    prefetch(C, At);
   // Scalar addresses spare the moves out of a vector of pointers.
   if (From.Pointer->getType()->isVectorTy() && !Active && !C.Row &&
       Shape.Lanes.isFixed()) {
@@ -342,8 +355,8 @@ Value *AssignmentEmitter::callEachLane(const Expr *Node,
   if (!Active)
     return Call();
   return E.emitConditionally(
-      Active->getType()->isVectorTy() ? B.CreateOrReduce(Active) : Active,
-      Call);
+      Active->getType()->isVectorTy() ? B.CreateOrReduce(Active) : Active, Call,
+      /*IsRare=*/Node->Guard);
 }
 
 Value *AssignmentEmitter::operate(const Expr *Node, Position At) {
@@ -423,6 +436,8 @@ void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
   if (C.IsPadded)
     Active = nullptr;
   Address To = address(C, At);
+  if (To.IsAdjacent)
+    prefetch(C, At);
   if (HasLanes && !To.IsAdjacent && !Active && !C.Row &&
       Shape.Lanes.isFixed()) {
     for (unsigned Lane = 0; Lane < Shape.Lanes.getFixedValue(); ++Lane)

@@ -12,6 +12,7 @@
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -50,13 +51,15 @@ BranchInst *Emitter::emitIf(Value *Condition, function_ref<void()> Then,
 }
 
 Value *Emitter::emitConditionally(Value *Condition,
-                                  function_ref<Value *()> Then) {
+                                  function_ref<Value *()> Then, bool IsRare) {
   BasicBlock *Skipped = B.GetInsertBlock(), *Taken;
   Value *Result;
-  emitIf(Condition, [&] {
+  BranchInst *Test = emitIf(Condition, [&] {
     Result = Then();
     Taken = B.GetInsertBlock();
   });
+  if (IsRare)
+    setBranchWeights(*Test, {1, 2000}, /*IsExpected=*/false);
   PHINode *Phi = B.CreatePHI(Result->getType(), 2);
   Phi->addIncoming(Result, Taken);
   Phi->addIncoming(Constant::getNullValue(Result->getType()), Skipped);

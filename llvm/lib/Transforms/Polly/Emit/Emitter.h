@@ -54,7 +54,8 @@ public:
   BranchInst *emitIf(Value *Condition, function_ref<void()> Then,
                      function_ref<void()> Else = nullptr);
   /// Gives zero where \p Condition fails.
-  Value *emitConditionally(Value *Condition, function_ref<Value *()> Then);
+  Value *emitConditionally(Value *Condition, function_ref<Value *()> Then,
+                           bool IsRare = false);
   /// Runs \p Body from \p First to \p Last. Returns the branch back.
   BranchInst *emitLoop(Value *First, Value *Last,
                        function_ref<void(Value *)> Body,

@@ -224,12 +224,12 @@ void Estimator::addStatement(const Statement *S, const Widening &W,
     std::optional<int64_t> Step = Depth ? Info[A].step(*Depth) : 0;
     if (Step && std::abs(*Step) <= Machine::LineBytes) {
       // A prefetcher follows only so many rows at once.
-      constexpr double MaxStreams = 16;
+      constexpr double MaxStreams = 8;
       double Streams = Info[A].Follows & W.RowBit ? W.Rows : 1;
       if (W.LaneBit && !Info[A].step(Log2_32(W.LaneBit)))
         Streams *= W.Lanes * W.Vectors;
       if (*Step && Streams > MaxStreams)
-        Jumping[A] = 256 / Streams;
+        Jumping[A] = 1024 / (Streams * Streams);
       return;
     }
     double Bytes = Info[A].Bytes;

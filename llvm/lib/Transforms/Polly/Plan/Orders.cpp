@@ -13,8 +13,13 @@ using namespace llvm::polly;
 
 unsigned Region::bandEnd() const { return G.front()->commonDepth(*G.back()); }
 
-unsigned Region::blockSize(uint64_t Wanted, unsigned Multiple) const {
-  if (Info.Opts.PlanSeed)
+unsigned Region::blockSize(uint64_t Wanted, std::optional<unsigned> Slot,
+                           unsigned Multiple) const {
+  if (Slot && !Info.Opts.Tiling)
+    Wanted = UINT64_MAX;
+  else if (Slot && *Slot < Info.Opts.TileSizes.size())
+    Wanted = Info.Opts.TileSizes[*Slot];
+  else if (Info.Opts.PlanSeed)
     Wanted = Multiple * (2 + Info.Opts.PlanSeed % 3);
   return std::max<uint64_t>(std::min<uint64_t>(Wanted, 1 << 16) / Multiple,
                             Multiple > 1 ? 1 : 2) *
@@ -170,8 +175,9 @@ void polly::interchange(const Region &At, Proposals Propose) {
   Axis Along = Axis::along(At.G, Sunk);
   if (mayPermute(At, bit(Sunk), bit(Sunk))) {
     PlanNode Strips = PlanNode::loop(
-        Along.inBlocks(At.blockSize(Info.Target.Caches[0] / 4 / Bytes),
-                       LaneBlock),
+        Along.inBlocks(
+            At.blockSize(Info.Target.Caches[0] / 4 / Bytes, std::nullopt),
+            LaneBlock),
         Order);
     Propose(std::move(Strips), 1);
   }
@@ -180,20 +186,22 @@ void polly::interchange(const Region &At, Proposals Propose) {
 void polly::tileForCache(const Region &At, Proposals Propose) {
   const Statement *Hot = At.Info.busiest(At.G)[0];
   unsigned Outer = At.Depth, Inner = Outer + 1;
-  if (At.bandEnd() <= Inner || !mayPermute(At, bit(Outer) | bit(Inner), 0))
+  if (!At.Info.Opts.Tiling || At.bandEnd() <= Inner ||
+      !mayPermute(At, bit(Outer) | bit(Inner), 0))
     return;
   // Square blocks of whole lines, for arrays that are walked crosswise.
-  unsigned Side =
-      At.blockSize(4 * Machine::LineBytes / At.Info[Hot->Write].Bytes);
+  unsigned Side = 4 * Machine::LineBytes / At.Info[Hot->Write].Bytes;
   for (bool Swaps : {false, true}) {
     if (Swaps && (Hot->depth() > Inner + 1 || !mayPermute(At, 0, bit(Outer))))
       continue;
     PlanNode Order =
         originalOrder(At, {0, Swaps ? std::optional(Outer) : std::nullopt});
-    Order = PlanNode::loop(Axis::along(At.G, Inner).inBlocks(Side, LaneBlock),
-                           std::move(Order));
-    Order = PlanNode::loop(Axis::along(At.G, Outer).inBlocks(Side, RowBlock),
-                           std::move(Order));
+    Order = PlanNode::loop(
+        Axis::along(At.G, Inner).inBlocks(At.blockSize(Side, 1), LaneBlock),
+        std::move(Order));
+    Order = PlanNode::loop(
+        Axis::along(At.G, Outer).inBlocks(At.blockSize(Side, 0), RowBlock),
+        std::move(Order));
     Order.Summary = "tiled " + describe(At.loop(Outer)) + " and " +
                     describe(At.loop(Inner)) + " for the cache";
     Propose(std::move(Order), Swaps);

@@ -142,7 +142,7 @@ std::optional<Choice> Search::distribute(const Region &At) {
     if (!Expanded.empty())
       Node = PlanNode::loop(
           Axis::along(At.G, At.Depth)
-              .inBlocks(At.blockSize(480), FirstStrip + At.Depth),
+              .inBlocks(At.blockSize(480, std::nullopt), FirstStrip + At.Depth),
           std::move(Node));
     Node.Summary = "distributed " + describe(At.loop(At.Depth));
     Node.Recipe = recipe(At, 0, 0);

@@ -75,13 +75,13 @@ PlanNode polly::blockForCaches(const Region &At, const Group &Hot,
   uint64_t Bytes = At.Info[Hot[0]].WidestBits / 8;
   // A panel of lanes stays in the first cache while the rows of a block pass by
   // from the second. The block of lanes waits in the third.
-  uint64_t Length = At.blockSize(M.Caches[0] / 2 / (Lanes.Size * Bytes));
-  Length = std::min<uint64_t>(Length, 384);
+  uint64_t Length = At.blockSize(
+      std::min<uint64_t>(M.Caches[0] / 2 / (Lanes.Size * Bytes), 384), 2);
   uint64_t PanelBytes = (Reduction ? Length : 640) * Bytes;
-  unsigned BlockRows = At.blockSize(M.Caches[1] / 2 / PanelBytes,
+  unsigned BlockRows = At.blockSize(M.Caches[1] / 2 / PanelBytes, 0,
                                     std::lcm(Rows.Size, Lanes.Size));
   unsigned BlockLanes = At.blockSize(
-      M.Caches[2] / 4 / PanelBytes / (Reduction ? 1 : 2), Lanes.Size);
+      M.Caches[2] / 4 / PanelBytes / (Reduction ? 1 : 2), 1, Lanes.Size);
 
   PlanNode Node = PlanNode::loop(Rows, std::move(Body));
   Node = PlanNode::loop(Lanes, std::move(Node));
@@ -113,19 +113,22 @@ static bool lanesConflict(const Region &At, unsigned Lane) {
 }
 
 static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
-                               unsigned Lane, Proposals Propose) {
+                               unsigned Lane, bool HasBetween,
+                               Proposals Propose) {
   const Survey &Info = At.Info;
   Group Hot = Info.busiest(At.G);
   DepthMask Axes = bit(Lane) | (Row ? bit(*Row) : 0), BetweenMask = 0;
   // Other loops over the results go around the tile, and reductions inside.
   SmallVector<unsigned, 2> Between;
   for (unsigned Depth = At.Depth; Depth < At.bandEnd(); ++Depth)
-    if (Row && !(Axes & bit(Depth)) && !Info.isTiny(&At.loop(Depth)) &&
+    if (HasBetween && !(Axes & bit(Depth)) && !Info.isTiny(&At.loop(Depth)) &&
         !Info.carries(At.G, outside(At.Depth), Depth)) {
       Between.push_back(Depth);
       BetweenMask |= bit(Depth);
     }
   DepthMask Outer = Axes | BetweenMask;
+  if (!Row && HasBetween && Between.empty())
+    return;
   if (!(outside(Hot[0]->depth()) & ~outside(At.Depth) & ~Outer) ||
       !isUniform(At, Lane, Outer) || (Row && !isUniform(At, *Row, Outer)) ||
       !mayPermute(At, Outer, Axes) || lanesConflict(At, Lane))
@@ -140,7 +143,8 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
     Reduction.reset();
 
   PlanNode Body = originalOrder(At, {Outer});
-  unsigned Variant = (Row.value_or(MaxDepth) * MaxDepth + Lane) * 4;
+  unsigned Variant =
+      (Row.value_or(MaxDepth + HasBetween) * MaxDepth + Lane) * 4;
   for (const TileShape &Shape : findTileShapes(Info, Hot, Row, Lane))
     for (unsigned Packing : {2, 1, 0}) {
       Axis Lanes = Axis::along(At.G, Lane).inBlocks(Shape.lanes(), LaneTile);
@@ -160,11 +164,16 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
                      " register tile, vectorized over " +
                      describe(At.loop(Lane));
       Axis Along = Reduction ? Axis::along(At.G, *Reduction) : Axis();
-      Propose(Row ? blockForCaches(At, Hot, Rows, Lanes,
-                                   Reduction ? &Along : nullptr, Between,
-                                   std::move(Node))
-                  : PlanNode::loop(Lanes, std::move(Node)),
-              Variant + Packing);
+      if (Row) {
+        Node =
+            blockForCaches(At, Hot, Rows, Lanes, Reduction ? &Along : nullptr,
+                           Between, std::move(Node));
+      } else {
+        Node = PlanNode::loop(Lanes, std::move(Node));
+        for (unsigned Depth : reverse(Between))
+          Node = PlanNode::loop(Axis::along(At.G, Depth), std::move(Node));
+      }
+      Propose(std::move(Node), Variant + Packing);
     }
 }
 
@@ -210,7 +219,7 @@ static void proposeJam(const Region &At, unsigned Row,
         Versions[1].Filters[S->Id] = IsPartial;
       }
       Propose(PlanNode::loop(Rows, PlanNode::sequence(std::move(Versions))),
-              1000 + 2 * Sunk.value_or(MaxDepth) + Splits);
+              10000 + 2 * Sunk.value_or(MaxDepth) + Splits);
     }
 }
 
@@ -246,10 +255,11 @@ void polly::tileForRegisters(const Region &At, Proposals Propose) {
   }
   for (unsigned Lane = End; Lane-- > First;) {
     if (Lane == First)
-      proposeVectorTiles(At, std::nullopt, Lane, Propose);
+      for (bool HasBetween : {false, true})
+        proposeVectorTiles(At, std::nullopt, Lane, HasBetween, Propose);
     for (unsigned Row = First; Row < End; ++Row)
       if (Row != Lane)
-        proposeVectorTiles(At, Row, Lane, Propose);
+        proposeVectorTiles(At, Row, Lane, true, Propose);
   }
   proposeJam(At, First, std::nullopt, Propose);
   if (End > First + 1 && !At.Info[&At.loop(First + 1)].Coupled)

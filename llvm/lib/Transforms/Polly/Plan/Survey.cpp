@@ -171,6 +171,9 @@ void Survey::digest(const NestLoop &L) {
     if (none_of(Lower,
                 [&](int64_t Slope) { return is_contained(Upper, -Slope); }))
       Result.Coupled |= bit(Outer);
+    else if (any_of(Lower, [](int64_t Slope) { return Slope; }) &&
+             !is_contained(Upper, 0))
+      Result.IsWindow = true;
   }
 }
 

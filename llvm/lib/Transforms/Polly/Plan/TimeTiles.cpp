@@ -116,7 +116,7 @@ void polly::tileTime(const Region &At, Proposals Propose) {
           return;
         Arrays.insert(A->Target);
       }
-  if (Rank < 1 || Rank > 3 || Arrays.empty())
+  if (!Info.Opts.Tiling || Rank < 1 || Rank > 3 || Arrays.empty())
     return;
 
   SmallVector<Axis, 3> Places;
@@ -146,11 +146,11 @@ void polly::tileTime(const Region &At, Proposals Propose) {
   for (unsigned D = 0; D < Rank; ++D)
     Node = PlanNode::loop(
         Places[D].inBlocks(
-            At.blockSize(Blocks[D],
+            At.blockSize(Blocks[D], D + 1,
                          D + 1 == Rank && !Info.Opts.PlanSeed ? 32 : 1),
             FirstSkewedBlock + 1 + D),
         std::move(Node));
-  unsigned Steps = At.blockSize(Span / Slope, 2);
+  unsigned Steps = At.blockSize(Span / Slope, 0, 2);
   Node =
       PlanNode::loop(Axis::along(At.G, Time).inBlocks(Steps, FirstSkewedBlock),
                      std::move(Node));

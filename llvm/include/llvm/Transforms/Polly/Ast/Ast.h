@@ -56,8 +56,9 @@ struct Assignment {
   Formula Mask = 1;
   /// Whether those that have none must keep what their register holds.
   bool KeepsIdleLanes = true;
-  /// Whether to fetch what the next tile down will read here.
-  bool Prefetches = false;
+  /// For vectors that jump from row to row as this variable rises, what it will
+  /// have reached when they are needed again. They are fetched ahead of that.
+  std::optional<std::pair<Var, int64_t>> LookAhead;
   DebugLoc Location;
 };
 

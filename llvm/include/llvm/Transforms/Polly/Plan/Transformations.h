@@ -29,8 +29,10 @@ struct Region {
   /// The depth at which the statements no longer share a loop.
   unsigned bandEnd() const;
   const NestLoop &loop(unsigned At) const { return *G[0]->Loops[At]; }
-  /// Shrinks a block, in steps of \p Multiple, when plans are being tested.
-  unsigned blockSize(uint64_t Wanted, unsigned Multiple = 1) const;
+  /// Rounds \p Wanted down to a multiple, unless the options say otherwise. \p
+  /// Slot is the place of the size in -polly-tile-sizes, if it has one.
+  unsigned blockSize(uint64_t Wanted, std::optional<unsigned> Slot,
+                     unsigned Multiple = 1) const;
 };
 
 /// Receives a proposal. Those of one variant are all legal or all illegal.
