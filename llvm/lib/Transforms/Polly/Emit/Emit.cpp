@@ -13,7 +13,9 @@
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Transforms/Polly/Deduction.h"
 #include "llvm/Transforms/Utils/BuildLibCalls.h"
+#include "llvm/Transforms/Utils/CodeExtractor.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -101,21 +103,13 @@ static void addAliasScopes(Emitter &E) {
 
 static void emitFastPath(Emitter &E, Value *Heap) {
   IRBuilder<> &B = E.B;
-  // Lifetimes let the nests of a function share their stack space.
-  SmallVector<Value *, 4> Locals;
-  for (auto [Buf, S] : zip(E.Program.Buffers, E.Buffers))
-    if (Buf.Place == Buffer::Stack && !Buf.Extents.empty())
-      Locals.push_back(S.Base);
-  for (Value *Local : Locals)
-    B.CreateLifetimeStart(Local);
+
   addAliasScopes(E);
   E.SawNegative = E.newLocal(B.getInt32Ty(), "negative");
   B.CreateStore(B.getInt32(0), E.SawNegative);
 
   emitNode(E, E.Program.Body, {});
 
-  for (Value *Local : Locals)
-    B.CreateLifetimeEnd(Local);
   if (Heap)
     B.CreateCall(getOrInsertLibFunc(E.F.getParent(), E.TLI, LibFunc_free,
                                     B.getVoidTy(), B.getPtrTy()),
@@ -172,6 +166,27 @@ static void markDone(Loop &Root) {
         makePostTransformationMetadata(Context, L->getLoopID(), {}, Done));
 }
 
+/// Moves the new code to a function of its own. The registers and the stack
+/// that it needs then cost nothing where the original loops run.
+static void outline(Emitter &E) {
+  BasicBlock *Start = E.Outlined[0];
+
+  CodeExtractor Extractor(E.Outlined, /*DT=*/nullptr, /*AggregateArgs=*/false,
+                          nullptr, nullptr, nullptr,
+                          /*AllowVarArgs=*/false, /*AllowAlloca=*/true, nullptr,
+                          "polly");
+  Function *Fast = Extractor.extractCodeRegion(CodeExtractorAnalysisCache(E.F));
+  assert(Fast && "the new code has one entry, and nothing that cannot move");
+  BasicBlock &Entry = Fast->getEntryBlock();
+  for (Instruction &I : make_early_inc_range(*Start))
+    if (isa<AllocaInst>(I))
+      I.moveBefore(Entry, Entry.begin());
+  Fast->removeFnAttr(Attribute::AlwaysInline);
+  Fast->addFnAttr(Attribute::NoInline);
+  Fast->addFnAttr(HeldAttribute);
+  AttributeFuncs::updateMinLegalVectorWidthAttr(*Fast, E.Program.VectorBits);
+}
+
 void polly::emitNest(const Nest &N, const Ast &Program,
                      const TargetLibraryInfo &TLI, const Options &Opts) {
   Emitter E(N, Program, TLI);
@@ -212,11 +227,17 @@ void polly::emitNest(const Nest &N, const Ast &Program,
   B.CreateBr(Join);
 
   markDone(Root);
-  if (Program.VectorBits)
-    AttributeFuncs::updateMinLegalVectorWidthAttr(E.F, Program.VectorBits);
+  // Its new callee may allocate and set errno.
+  E.F.setMemoryEffects(
+      E.F.getMemoryEffects() |
+      (Heap || Counters ? MemoryEffects::unknown() : MemoryEffects::none()));
+  if (Heap)
+    E.F.removeFnAttr(Attribute::NoFree);
+
   // The new code uses these variables outside their old lifetimes.
   for (AllocaInst *Local : N.Locals)
     for (User *U : make_early_inc_range(Local->users()))
       if (cast<Instruction>(U)->isLifetimeStartOrEnd())
         cast<Instruction>(U)->eraseFromParent();
+  outline(E);
 }

@@ -393,6 +393,11 @@ Value *GuardEmitter::run() {
   if (G.LeastWork)
     require(B.CreateICmpUGE(work(), B.getInt64(G.LeastWork)), Outcome::Small);
   require(E.emitCondition(G.IsLongEnough), Outcome::Small);
+  if (G.LeastBytes)
+    require(
+        B.CreateICmpUGE(work(), B.getInt64(G.LeastBytes / Machine::LineBytes)),
+        Outcome::Small);
+  E.beginOutlined();
   require(E.emitCondition(G.Context), Outcome::Small);
   for (const Guard::Load &Load : G.Loads)
     invariant(Load.Assumed->Load);

@@ -24,12 +24,21 @@ Emitter::Emitter(const Nest &N, const Ast &Program,
       Buffers(Program.Buffers.size()) {}
 
 BasicBlock *Emitter::newBlock(const Twine &Name) {
-  return BasicBlock::Create(F.getContext(), "polly." + Name, &F,
-                            N.Root->getHeader());
+  BasicBlock *BB = BasicBlock::Create(F.getContext(), "polly." + Name, &F,
+                                      N.Root->getHeader());
+  if (!Outlined.empty())
+    Outlined.push_back(BB);
+  return BB;
+}
+
+void Emitter::beginOutlined() {
+  Outlined.push_back(newBlock("start"));
+  B.CreateBr(Outlined[0]);
+  B.SetInsertPoint(Outlined[0]);
 }
 
 AllocaInst *Emitter::newLocal(Type *Ty, const Twine &Name) {
-  IRBuilder<> AtEntry(&F.getEntryBlock(), F.getEntryBlock().begin());
+  IRBuilder<> AtEntry(Outlined[0], Outlined[0]->begin());
   AtEntry.SetCurrentDebugLocation(DebugLoc());
   return AtEntry.CreateAlloca(Ty, nullptr, Name);
 }

@@ -48,6 +48,11 @@ public:
   AllocaInst *SawNegative = nullptr;
   CallInst *SquareRoot = nullptr;
 
+  /// The blocks that are to become a function, once the first of them exists.
+  SmallVector<BasicBlock *, 64> Outlined;
+  /// Goes on in that first block.
+  void beginOutlined();
+
   BasicBlock *newBlock(const Twine &Name);
   AllocaInst *newLocal(Type *Ty, const Twine &Name);
   /// Returns the branch.

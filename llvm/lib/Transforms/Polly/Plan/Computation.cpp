@@ -429,9 +429,16 @@ double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
         Instances *= Around.All[S->Id].Values[Depth];
         Longest = std::max(Longest, Around.All[S->Id].Values[Depth]);
       }
+      // Its loops are short, so they are slow to start and end mispredicted.
+      if (Node.Filters.count(S->Id) && *Node.BorderWidth > 0)
+        Cycles += 14 * Instances / Longest;
       if (Node.Filters.count(S->Id))
         Instances *= std::min(1.0, *Node.BorderWidth / Longest);
-      Cycles += Instances * (1 + Info[S].Nodes.size() / 3.0);
+      Demand D;
+      for (const Expr *E : Info[S].Nodes)
+        if (E->K == Expr::Operation)
+          addOperation(E, 1, 1, D);
+      Cycles += Instances * (1 + Info[S].Nodes.size() / 3.0 + 2 * D.SlowCycles);
     }
     return Cycles + 6 * Around.All[Lead->Id].Runs;
   }

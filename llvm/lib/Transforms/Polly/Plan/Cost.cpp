@@ -67,6 +67,8 @@ Thresholds polly::findThresholds(const Survey &Info, const PlanNode &Original,
   Better.walk([&](const PlanNode &Node) {
     Overhead += 150.0 * (!Node.Packs.empty() + !Node.Expanded.empty());
   });
+  for (const Array &A : Info.N.Arrays)
+    Overhead += A.K == Array::Rows ? 600 : 0;
   auto Wins = [&](const Sizes &Trips) {
     return (estimateCycles(Info, Better, 0, Trips) + Overhead) * Margin <
            estimateCycles(Info, Original, 0, Trips);
@@ -112,6 +114,14 @@ Thresholds polly::findThresholds(const Survey &Info, const PlanNode &Original,
         if (Other.Depth == L.Depth)
           Short[Other.Id] = std::min(T, Typical[Other.Id]);
       return Short;
+    });
+    // Rows that are left over from jamming run no faster than before.
+    Better.walk([&](const PlanNode &Node) {
+      if (Node.K != PlanNode::Tile || Node.Lanes.Size > 1)
+        return;
+      const Statement &S = *Node.Statements[0];
+      if (S.Loops[*Node.Rows[S].Depth] == &L)
+        Trips = std::max<double>(Trips, Node.Rows.Size);
     });
     if (Trips > 1)
       Result.Extents.emplace_back(&L, std::min(Trips, 64.0));

@@ -99,7 +99,9 @@ static bool isUniform(const Region &At, unsigned Depth, DepthMask Outer) {
   for (const Statement *S : At.G)
     for (unsigned Inner = At.Depth; Inner < S->depth(); ++Inner)
       if (!(Outer & bit(Inner)) &&
-          ((At.Info[S->Loops[Inner]].Coupled & bit(Depth)) ||
+          (((At.Info[S->Loops[Inner]].Coupled |
+             At.Info[S->Loops[Inner]].Shifted) &
+            bit(Depth)) ||
            (At.Info[&At.loop(Depth)].Coupled & bit(Inner))))
         return false;
   return true;

@@ -90,9 +90,12 @@ void Survey::digest(const Statement &S) {
       if (!Main) {
         D.Divided |= Counters;
         Main.emplace();
-        for (unsigned Depth = 0; Depth < MaxDepth; ++Depth)
-          if (Counters & bit(Depth))
-            Main->Coefficients[Var::counter(Depth)] = 1;
+        // One that only alternates, as between two time levels, covers no
+        // ground.
+        if (!S.Domain.isSubsetOf((Subscript >= 0) & (Subscript <= 2)))
+          for (unsigned Depth = 0; Depth < MaxDepth; ++Depth)
+            if (Counters & bit(Depth))
+              Main->Coefficients[Var::counter(Depth)] = 1;
       } else if (Subscript.numPieces() > 1) {
         D.Clamped |= Counters;
         addInterior(Where.gist(S.Domain), Result.Interior);
@@ -171,9 +174,11 @@ void Survey::digest(const NestLoop &L) {
     if (none_of(Lower,
                 [&](int64_t Slope) { return is_contained(Upper, -Slope); }))
       Result.Coupled |= bit(Outer);
-    else if (any_of(Lower, [](int64_t Slope) { return Slope; }) &&
-             !is_contained(Upper, 0))
-      Result.IsWindow = true;
+    else if (any_of(Lower, [&](int64_t Slope) {
+               return Slope && is_contained(Upper, -Slope);
+             }))
+      Result.Shifted |= bit(Outer);
+    Result.IsWindow |= Result.Shifted;
   }
 }
 

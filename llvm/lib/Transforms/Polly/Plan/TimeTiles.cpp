@@ -112,7 +112,7 @@ void polly::tileTime(const Region &At, Proposals Propose) {
     for (const Access *A : Info[S].Accesses)
       if (A->Target->K != Array::Scalar &&
           popcount(Info[A].Follows >> (Time + 1)) >= int(Rank)) {
-        if (Info[A].Follows & bit(Time))
+        if (Info[A].Follows & ~Info[A].Divided & bit(Time))
           return;
         Arrays.insert(A->Target);
       }
@@ -131,15 +131,16 @@ void polly::tileTime(const Region &At, Proposals Propose) {
   }
 
   // The outermost dimension streams through a window that the steps span. The
-  // innermost stays long, for the vectors and the prefetcher.
+  // innermost stays long, for the vectors and the prefetcher. In three
+  // dimensions such a window fits only the last cache.
   uint64_t Point = Arrays.size() * Info[Lead.Write].Bytes;
   uint64_t Cells = Info.Target.Caches[Rank == 1 ? 0 : 1] * 3 / 4 / Point;
-  uint64_t Span = Rank == 3 ? 6 : Rank == 2 ? 24 : 64;
+  uint64_t Span = Rank == 3 ? 32 : Rank == 2 ? 24 : 64;
   SmallVector<uint64_t, 3> Blocks{Cells - std::min(Cells / 2, Span)};
   if (Rank == 2)
     Blocks = {4, Cells / (4 + Span + 2)};
   if (Rank == 3)
-    Blocks = {2, 16, 1024};
+    Blocks = {4, 24, uint64_t(4096 / Info[Lead.Write].Bytes)};
 
   PlanNode Node = originalOrder(At);
   // The later dimensions go outside, so that the window slides down the first.

@@ -67,6 +67,8 @@ struct LoopDigest {
   bool IsConstant = false;
   /// The outer counters on which the number of iterations grows or shrinks.
   DepthMask Coupled = 0;
+  /// The outer counters with which both of its bounds move.
+  DepthMask Shifted = 0;
   /// It slides a filter over an array, so it is likely to be short.
   bool IsWindow = false;
 };
