@@ -10,6 +10,8 @@ set(LLVM_LINK_COMPONENTS
 include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
 
 add_llvm_unittest(PollyAnalysisTests
+  IslTest.cpp
+  PolynomialTest.cpp
   )
 
 target_link_libraries(PollyAnalysisTests PRIVATE "${ISL_LIBRARY}")

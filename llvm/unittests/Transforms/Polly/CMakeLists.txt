@@ -11,6 +11,8 @@ set(LLVM_LINK_COMPONENTS
 include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
 
 add_llvm_unittest(PollyTransformsTests
+  FormulaTest.cpp
+  VerifierTest.cpp
   )
 
 target_link_libraries(PollyTransformsTests PRIVATE "${ISL_LIBRARY}")

@@ -1,0 +1,314 @@
+//===- VerifierTest.cpp - Legal and illegal plans -------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Verifier.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SourceMgr.h"
+#include "gtest/gtest.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+namespace {
+
+/// The IR of `for (Name = 1; Name < 100; Name++) Body`. The body may use the
+/// counter's neighbours %Name.prev and %Name.next.
+std::string forLoop(StringRef Name, const std::string &Body,
+                    StringRef Phis = "") {
+  return formatv(R"(
+      br label %{0}.before
+    {0}.before:
+      br label %{0}.head
+    {0}.head:
+      %{0} = phi i64 [ 1, %{0}.before ], [ %{0}.next, %{0}.latch ]
+      {2}
+      %{0}.prev = add nsw i64 %{0}, -1
+      %{0}.next = add nsw i64 %{0}, 1
+      {1}
+      br label %{0}.latch
+    {0}.latch:
+      %{0}.more = icmp slt i64 %{0}.next, 100
+      br i1 %{0}.more, label %{0}.head, label %{0}.done
+    {0}.done:
+    )",
+                 Name, Body, Phis);
+}
+
+struct Cell {
+  StringRef Base, Row, Column;
+};
+
+const Linear I{{{Var::counter(0), 1}}}, J{{{Var::counter(1), 1}}},
+    K{{{Var::counter(2), 1}}};
+const Linear MinusI{{{Var::counter(0), -1}}}, MinusJ{{{Var::counter(1), -1}}};
+const Linear IPlusJ{{{Var::counter(0), 1}, {Var::counter(1), 1}}};
+
+Axis axis(const Linear &Position, const PlanNode &Body) {
+  Axis Result;
+  for (const Statement *S : Body.Statements)
+    Result.Coordinates[S->Id].Position = Position;
+  return Result;
+}
+
+PlanNode loop(const Linear &Position, const PlanNode &Body) {
+  return PlanNode::loop(axis(Position, Body), Body);
+}
+
+PlanNode blocks(const Linear &Position, unsigned Time, const PlanNode &Body) {
+  return PlanNode::loop(axis(Position, Body).inBlocks(4, Time), Body);
+}
+
+/// Tiles that stand within the blocks of time 0.
+PlanNode lanes(const Linear &Position, const PlanNode &Body) {
+  return PlanNode::tile({}, axis(Position, Body).inBlocks(4, 0), 4, Body);
+}
+PlanNode rows(const Linear &Position, const PlanNode &Body) {
+  return PlanNode::tile(axis(Position, Body).inBlocks(4, 0), {}, 1, Body);
+}
+
+PlanNode sequence(PlanNode First, PlanNode Second) {
+  return PlanNode::sequence({std::move(First), std::move(Second)});
+}
+
+class VerifierTest : public testing::Test {
+protected:
+  std::string load(StringRef Name, Cell From) {
+    return access(From, ("%" + Name + " = load double").str());
+  }
+  std::string store(Cell To, StringRef Value) {
+    return access(To, ("store double " + Value).str());
+  }
+  std::string copy(Cell To, Cell From) {
+    std::string Name = "value" + std::to_string(NumNames++);
+    return load(Name, From) + store(To, "%" + Name);
+  }
+  std::string accumulate(Cell To, Cell From, const std::string &Flags = "") {
+    return load("old", To) + load("term", From) + "%new = fadd " + Flags +
+           " double %old, %term\n" + store(To, "%new");
+  }
+
+  /// Models \p Loops, which work on the matrices %A and %B.
+  void build(const std::string &Loops) {
+    SMDiagnostic Error;
+    M = parseAssemblyString("define void @f(ptr %A, ptr %B) {" + Loops +
+                                "ret void }",
+                            Error, Context);
+    if (!M || verifyModule(*M, &errs()))
+      report_fatal_error("invalid IR: " + Error.getMessage());
+    DT.recalculate(*M->begin());
+    LI = LoopInfo(DT);
+    TargetLibraryInfoImpl Library;
+    TargetLibraryInfo TLI(Library);
+    AAResults AA(TLI);
+    auto Model = buildNest(**LI.begin(), {LI, DT, AA, TLI});
+    if (!Model)
+      report_fatal_error("refused: " + Model.refusal().message());
+    N = std::move(*Model);
+    Deps = computeDependences(*N);
+  }
+  void buildSquare(const std::string &Body) {
+    build(forLoop("i", forLoop("j", Body)));
+  }
+
+  const Statement &statement(unsigned Id) { return N->Statements.at(Id); }
+  PlanNode leaf(unsigned Id) { return PlanNode::leaf(&statement(Id)); }
+  bool accepts(const PlanNode &Root) {
+    return !verifyPlan(*N, Deps, Root).Culprit;
+  }
+  /// Runs lanes of j through k, and packs what statement 0 reads of %B.
+  PlanNode packed(unsigned NumLoopsInside) {
+    PlanNode Tile = lanes(J, loop(K, sequence(leaf(0), leaf(1))));
+    EXPECT_TRUE(accepts(loop(I, blocks(J, 0, Tile))))
+        << "illegal without a pack";
+    Tile.Packs.push_back({&statement(0), statement(0).Stored->Operands[1],
+                          /*AlongLanes=*/true, /*Depths=*/{2}, NumLoopsInside});
+    return loop(I, blocks(J, 0, Tile));
+  }
+  /// A[i][j] += B[k][j]; B[Written][j] = 0;
+  void buildWithWriteToRow(StringRef Written) {
+    buildSquare(
+        forLoop("k", accumulate({"%A", "%i", "%j"}, {"%B", "%k", "%j"}) +
+                         store({"%B", Written, "%j"}, "0.0")));
+  }
+
+  // A spent budget would reject every plan.
+  void TearDown() override { EXPECT_FALSE(IslContext::hasFailed()); }
+
+  IslContext Isl{100000000};
+  LLVMContext Context;
+  std::unique_ptr<Module> M;
+  DominatorTree DT;
+  LoopInfo LI;
+  std::unique_ptr<Nest> N;
+  Dependences Deps;
+
+private:
+  std::string access(Cell C, const std::string &Instruction) {
+    return formatv("%cell{0} = getelementptr inbounds [128 x double], ptr {1}, "
+                   "i64 {2}, i64 {3}\n{4}, ptr %cell{0}\n",
+                   NumNames++, C.Base, C.Row, C.Column, Instruction);
+  }
+
+  unsigned NumNames = 0;
+};
+
+TEST_F(VerifierTest, LoopsKeepDependences) {
+  // The distance is (1, -1).
+  buildSquare(copy({"%A", "%i", "%j"}, {"%A", "%i.prev", "%j.next"}));
+  EXPECT_TRUE(accepts(loop(I, loop(J, leaf(0)))));
+  EXPECT_TRUE(accepts(loop(I, loop(MinusJ, leaf(0)))));
+  EXPECT_TRUE(accepts(loop(MinusJ, loop(I, leaf(0)))));
+  EXPECT_TRUE(accepts(loop(IPlusJ, loop(I, leaf(0)))));
+  EXPECT_FALSE(accepts(loop(MinusI, loop(J, leaf(0)))));
+  EXPECT_FALSE(accepts(loop(J, loop(I, leaf(0)))));
+  EXPECT_FALSE(accepts(loop(IPlusJ, loop(J, leaf(0)))));
+}
+
+TEST_F(VerifierTest, BlocksKeepDependences) {
+  buildSquare(copy({"%A", "%i", "%j"}, {"%A", "%i.prev", "%j.next"}));
+  PlanNode Points = loop(I, loop(J, leaf(0)));
+  EXPECT_TRUE(accepts(blocks(I, 0, blocks(IPlusJ, 1, Points))));
+  EXPECT_FALSE(accepts(blocks(I, 0, blocks(J, 1, Points))));
+  // One time variable cannot serve two loops.
+  EXPECT_FALSE(accepts(blocks(I, 0, blocks(IPlusJ, 0, Points))));
+}
+
+TEST_F(VerifierTest, FindsParallelLoops) {
+  buildSquare(copy({"%A", "%i", "%j"}, {"%A", "%i.prev", "%j"}));
+  PlanNode Root = loop(I, loop(J, leaf(0)));
+  Verdict Result = verifyPlan(*N, Deps, Root);
+  EXPECT_FALSE(Result.ParallelLoops.contains(&Root));
+  EXPECT_TRUE(Result.ParallelLoops.contains(&Root.Children[0]));
+}
+
+TEST_F(VerifierTest, SequencesKeepDependences) {
+  // S1 feeds S0 of the next row.
+  buildSquare(copy({"%A", "%i", "%j"}, {"%B", "%i.prev", "%j"}) +
+              store({"%B", "%i", "%j"}, "0.0"));
+  PlanNode Reader = loop(I, loop(J, leaf(0))),
+           Writer = loop(I, loop(J, leaf(1)));
+  EXPECT_TRUE(accepts(sequence(Writer, Reader)));
+  EXPECT_EQ(verifyPlan(*N, Deps, sequence(Reader, Writer)).Culprit,
+            &statement(0));
+}
+
+TEST_F(VerifierTest, EveryStatementRunsOnce) {
+  buildSquare(store({"%A", "%i", "%j"}, "0.0") +
+              store({"%B", "%i", "%j"}, "1.0"));
+  PlanNode Both = loop(I, loop(J, sequence(leaf(0), leaf(1))));
+  PlanNode First = loop(I, loop(J, leaf(0)));
+  EXPECT_TRUE(accepts(Both));
+  EXPECT_EQ(verifyPlan(*N, Deps, First).Culprit, &statement(1));
+  EXPECT_EQ(verifyPlan(*N, Deps, sequence(Both, First)).Culprit, &statement(0));
+}
+
+TEST_F(VerifierTest, EveryInstanceRunsOnce) {
+  buildSquare(store({"%A", "%i", "%j"}, "0.0"));
+  auto Only = [&](Set Filter) {
+    PlanNode Part = loop(J, leaf(0));
+    Part.Filters[0] = std::move(Filter);
+    return Part;
+  };
+  Aff X(I), Y(J);
+  EXPECT_TRUE(accepts(loop(I, sequence(Only(Y < X), Only(Y >= X)))));
+  EXPECT_FALSE(accepts(loop(I, sequence(Only(Y < X), Only(Y > X)))));
+  EXPECT_FALSE(accepts(loop(I, sequence(Only(Y <= X), Only(Y >= X)))));
+  EXPECT_FALSE(accepts(loop(I, Only(Y < X))));
+}
+
+TEST_F(VerifierTest, LanesMustNotConflict) {
+  buildSquare(copy({"%A", "%i", "%j"}, {"%A", "%i", "%j.prev"}));
+  EXPECT_TRUE(accepts(blocks(I, 0, lanes(I, loop(J, leaf(0))))));
+  EXPECT_FALSE(accepts(loop(I, blocks(J, 0, lanes(J, leaf(0))))));
+  // Rows, unlike lanes, run in turn.
+  EXPECT_TRUE(accepts(loop(I, blocks(J, 0, rows(J, leaf(0))))));
+}
+
+TEST_F(VerifierTest, TileMustCoverItsBlock) {
+  buildSquare(store({"%A", "%i", "%j"}, "0.0"));
+  EXPECT_TRUE(accepts(loop(I, blocks(J, 0, lanes(J, leaf(0))))));
+  EXPECT_FALSE(accepts(loop(I, blocks(J, 1, lanes(J, leaf(0))))));
+  EXPECT_FALSE(accepts(loop(I, lanes(J, leaf(0)))));
+}
+
+TEST_F(VerifierTest, OnlyReassociationFreesASum) {
+  for (bool Reassociates : {false, true}) {
+    buildSquare(accumulate({"%A", "0", "%i"}, {"%B", "%i", "%j"},
+                           Reassociates ? "reassoc" : ""));
+    EXPECT_EQ(accepts(loop(I, loop(MinusJ, leaf(0)))), Reassociates);
+    // In any order, but not at once.
+    EXPECT_FALSE(accepts(loop(I, blocks(J, 0, lanes(J, leaf(0))))));
+  }
+}
+
+TEST_F(VerifierTest, PackOfCellThatIsWrittenBeforeItsRead) {
+  buildWithWriteToRow("%k.next");
+  EXPECT_FALSE(accepts(packed(1)));
+}
+
+TEST_F(VerifierTest, PackOfCellThatIsWrittenAfterItsRead) {
+  buildWithWriteToRow("%k.prev");
+  EXPECT_TRUE(accepts(packed(1)));
+  // The next iteration of i would read a stale copy.
+  EXPECT_FALSE(accepts(packed(2)));
+  EXPECT_FALSE(accepts(packed(3)));
+}
+
+TEST_F(VerifierTest, ScalarMustOutliveItsUses) {
+  // s = 0; for j: s += B[i][j]; A[0][i] = s;
+  build(forLoop(
+      "i",
+      forLoop("j",
+              load("term", {"%B", "%i", "%j"}) + "%sum = fadd double %s, %term",
+              "%s = phi double [ 0.0, %j.before ], [ %sum, %j.latch ]") +
+          store({"%A", "0", "%i"}, "%sum")));
+  ASSERT_EQ(N->Statements.size(), 3u);
+  auto Providing = [&](PlanNode Node) {
+    Node.Private.push_back(statement(0).Write->Target);
+    return Node;
+  };
+  PlanNode Sum = loop(J, leaf(1));
+  EXPECT_TRUE(
+      accepts(loop(I, Providing(PlanNode::sequence({leaf(0), Sum, leaf(2)})))));
+  EXPECT_FALSE(
+      accepts(loop(I, PlanNode::sequence({leaf(0), Providing(Sum), leaf(2)}))));
+
+  // Distribution needs a cell for each i at once.
+  EXPECT_TRUE(accepts(Providing(
+      PlanNode::sequence({loop(I, leaf(0)), loop(I, Sum), loop(I, leaf(2))}))));
+  EXPECT_FALSE(accepts(
+      sequence(loop(I, leaf(0)), loop(I, Providing(sequence(Sum, leaf(2)))))));
+}
+
+TEST_F(VerifierTest, HeldCellMustHaveNoOtherAccess) {
+  for (StringRef Read : {"%A", "%B"}) {
+    // From A, this reads the held cell when j = i.
+    buildSquare(accumulate({"%A", "0", "%i"}, {Read, "0", "%j"}));
+    PlanNode Sum = loop(J, leaf(0));
+    EXPECT_TRUE(accepts(loop(I, Sum)));
+    Sum.Held.push_back(statement(0).Write);
+    EXPECT_EQ(accepts(loop(I, Sum)), Read == "%B");
+  }
+}
+
+TEST_F(VerifierTest, RowsMustNotShareAHeldCell) {
+  buildSquare(accumulate({"%A", "0", "%i"}, {"%B", "%i", "%j"}));
+  PlanNode Update = leaf(0);
+  EXPECT_TRUE(accepts(loop(I, blocks(J, 0, rows(J, Update)))));
+  Update.Held.push_back(statement(0).Write);
+  EXPECT_FALSE(accepts(loop(I, blocks(J, 0, rows(J, Update)))));
+}
+
+} // namespace
