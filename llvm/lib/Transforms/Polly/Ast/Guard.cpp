@@ -44,8 +44,7 @@ Guard polly::buildGuard(const Survey &Info, const Thresholds &AtLeast) {
   for (const NestLoop *L :
        Info.busiest(Group(make_pointer_range(N.Statements)))[0]->Loops)
     Result.WorkFactors.push_back(extentOf(*L, Context));
-  Result.LeastWork = AtLeast.Work;
-  Result.LeastBytes = AtLeast.Bytes;
+  Result.AtLeast = AtLeast;
 
   Result.Context = Formula(Context);
   Result.Ranges = lower(N.Assumed.Ranges, Context);

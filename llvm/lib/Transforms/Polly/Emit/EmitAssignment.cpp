@@ -74,6 +74,7 @@ private:
   Value *squareRoot(const Expr *Node, Value *Operand, Value *Active);
   Value *callEachLane(const Expr *Node, ArrayRef<Value *> Operands,
                       Value *Active);
+  Value *selectRareCall(const Expr *Node, Position At);
   Value *operate(const Expr *Node, Position At);
   Value *value(const Expr *Node, Position At);
   void write(Value *Stored, Value *Active, Position At);
@@ -355,11 +356,37 @@ Value *AssignmentEmitter::callEachLane(const Expr *Node,
   if (!Active)
     return Call();
   return E.emitConditionally(
-      Active->getType()->isVectorTy() ? B.CreateOrReduce(Active) : Active, Call,
-      /*IsRare=*/Node->Guard);
+      Active->getType()->isVectorTy() ? B.CreateOrReduce(Active) : Active,
+      Call);
+}
+
+/// Whether \p Node selects a call that is there for a special case, such as the
+/// product of complex infinities.
+static bool selectsRareCall(const Expr *Node) {
+  return Node->Opcode == Instruction::Select &&
+         Node->Operands[1]->Opcode == Instruction::Call &&
+         Node->Operands[1]->Guard &&
+         none_of(postOrder(Node->Operands[1]),
+                 [](const Expr *E) { return E->SetsErrno; });
+}
+
+/// Branches around the whole select, so that the usual path keeps no mask.
+Value *AssignmentEmitter::selectRareCall(const Expr *Node, Position At) {
+  Value *Test = B.CreateFreeze(widen(value(Node->Operands[0], At)));
+  Value *Usual = widen(value(Node->Operands[2], At));
+  SaveAndRestore KnownValues(Values);
+  SaveAndRestore KnownMasks(Masks);
+  return E.emitConditionally(
+      B.CreateOrReduce(Test),
+      [&] {
+        return B.CreateSelect(Test, widen(value(Node->Operands[1], At)), Usual);
+      },
+      Usual);
 }
 
 Value *AssignmentEmitter::operate(const Expr *Node, Position At) {
+  if (HasLanes && (dependencies(Node) & OnLane) && selectsRareCall(Node))
+    return selectRareCall(Node, At);
   SmallVector<Value *, 3> Operands;
   for (const Expr *Operand : Node->Operands)
     Operands.push_back(value(Operand, At));

@@ -55,7 +55,7 @@ private:
   Value *parameter(Var V);
   Value *polynomial(const Polynomial &P);
   void checkRanges(ArrayRef<RangeCheck> Ranges);
-  Value *work();
+  Value *work(unsigned FromDepth = 0);
   Bytes measure(const Guard::Extent &Extent);
   void inspectRows(Bytes &All, bool IsWritten);
   void forEachPart(const Bytes &All,
@@ -177,12 +177,12 @@ void GuardEmitter::checkRanges(ArrayRef<RangeCheck> Ranges) {
 }
 
 /// Roughly the number of instances, or a large number if there are more.
-Value *GuardEmitter::work() {
+Value *GuardEmitter::work(unsigned FromDepth) {
   auto Limited = [&](Value *V) {
     return B.CreateBinaryIntrinsic(Intrinsic::umin, V, B.getInt64(INT32_MAX));
   };
   Value *Product = nullptr;
-  for (const Formula &Factor : G.WorkFactors) {
+  for (const Formula &Factor : drop_begin(G.WorkFactors, FromDepth)) {
     Value *Length = Limited(E.emitInteger(Factor));
     Product = Product ? B.CreateMul(Limited(Product), Length) : Length;
   }
@@ -305,7 +305,7 @@ void GuardEmitter::requirePartsDisjoint(const Bytes &X, const Bytes &Y,
   Value *Pays = B.CreateICmpULE(
       B.CreateMul(B.CreateMul(Count(X), Count(Y)),
                   B.getInt64(X.Rows && Y.Rows ? WorkPerPair : 1)),
-      G.LeastWork || G.LeastBytes ? work() : B.getInt64(INT64_MAX));
+      G.AtLeast.Work || G.AtLeast.Bytes ? work() : B.getInt64(INT64_MAX));
   require(B.CreateOr(IsObvious, Pays), Outcome::Overlap);
 
   AllocaInst *Clash = E.newLocal(B.getInt1Ty(), "clash");
@@ -390,13 +390,18 @@ Value *GuardEmitter::allocate() {
 
 Value *GuardEmitter::run() {
   E.ComputeParameter = [this](Var V) { return parameter(V); };
-  if (G.LeastWork)
-    require(B.CreateICmpUGE(work(), B.getInt64(G.LeastWork)), Outcome::Small);
+  if (G.AtLeast.Work)
+    require(B.CreateICmpUGE(work(), B.getInt64(G.AtLeast.Work)),
+            Outcome::Small);
+  if (G.AtLeast.InnerWork)
+    require(B.CreateICmpUGE(work(G.AtLeast.KeptDepth),
+                            B.getInt64(G.AtLeast.InnerWork)),
+            Outcome::Small);
   require(E.emitCondition(G.IsLongEnough), Outcome::Small);
-  if (G.LeastBytes)
-    require(
-        B.CreateICmpUGE(work(), B.getInt64(G.LeastBytes / Machine::LineBytes)),
-        Outcome::Small);
+  if (G.AtLeast.Bytes)
+    require(B.CreateICmpUGE(work(),
+                            B.getInt64(G.AtLeast.Bytes / Machine::LineBytes)),
+            Outcome::Small);
   E.beginOutlined();
   require(E.emitCondition(G.Context), Outcome::Small);
   for (const Guard::Load &Load : G.Loads)
@@ -418,8 +423,9 @@ Value *GuardEmitter::run() {
     const Bytes &Own = Measured[Extent.Of] = measure(Extent);
     Total = B.CreateAdd(Total, B.CreateSub(Own.End, Own.Begin));
   }
-  if (G.LeastBytes)
-    require(B.CreateICmpUGE(Total, B.getInt64(G.LeastBytes)), Outcome::Small);
+  if (G.AtLeast.Bytes)
+    require(B.CreateICmpUGE(Total, B.getInt64(G.AtLeast.Bytes)),
+            Outcome::Small);
 
   auto RequireOutside = [&](ArrayRef<const Array *> Arrays, Value *Pointer,
                             uint64_t Size) {

@@ -60,18 +60,19 @@ BranchInst *Emitter::emitIf(Value *Condition, function_ref<void()> Then,
 }
 
 Value *Emitter::emitConditionally(Value *Condition,
-                                  function_ref<Value *()> Then, bool IsRare) {
+                                  function_ref<Value *()> Then, Value *Usual) {
   BasicBlock *Skipped = B.GetInsertBlock(), *Taken;
   Value *Result;
   BranchInst *Test = emitIf(Condition, [&] {
     Result = Then();
     Taken = B.GetInsertBlock();
   });
-  if (IsRare)
+  if (Usual)
     setBranchWeights(*Test, {1, 2000}, /*IsExpected=*/false);
   PHINode *Phi = B.CreatePHI(Result->getType(), 2);
   Phi->addIncoming(Result, Taken);
-  Phi->addIncoming(Constant::getNullValue(Result->getType()), Skipped);
+  Phi->addIncoming(Usual ? Usual : Constant::getNullValue(Result->getType()),
+                   Skipped);
   return Phi;
 }
 

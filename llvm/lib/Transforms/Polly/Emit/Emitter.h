@@ -58,9 +58,10 @@ public:
   /// Returns the branch.
   BranchInst *emitIf(Value *Condition, function_ref<void()> Then,
                      function_ref<void()> Else = nullptr);
-  /// Gives zero where \p Condition fails.
+  /// Where \p Condition fails, gives zero, or else \p Usual, which is then
+  /// expected.
   Value *emitConditionally(Value *Condition, function_ref<Value *()> Then,
-                           bool IsRare = false);
+                           Value *Usual = nullptr);
   /// Runs \p Body from \p First to \p Last. Returns the branch back.
   BranchInst *emitLoop(Value *First, Value *Last,
                        function_ref<void(Value *)> Body,

@@ -162,7 +162,8 @@ void Estimator::addOperation(const Expr *E, double Count, unsigned Lanes,
                  : std::max(1.0, double(Lanes) * E->Ty->getScalarSizeInBits() /
                                      M.VectorBits);
   if (isLibraryCall(E))
-    D.SlowCycles += E->Guard ? Count : Count * Lanes * (Lanes > 1 ? 34 : 30);
+    D.SlowCycles += E->Guard ? Count * (Lanes > 1 ? 8 : 1)
+                             : Count * Lanes * (Lanes > 1 ? 34 : 30);
   else if (isIntegerDivision(E))
     D.SlowCycles += Count * Lanes * (Lanes > 1 ? 9 : 7);
   else if (isSquareRoot(E))

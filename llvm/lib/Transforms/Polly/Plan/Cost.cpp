@@ -59,6 +59,19 @@ double polly::estimateCycles(const Survey &Info, const PlanNode &Node,
   return std::max(Computation, Traffic) + 0.3 * std::min(Computation, Traffic);
 }
 
+/// The number of loops around the innermost transformation that holds \p S.
+static unsigned countKeptLoops(const PlanNode &Root, const Statement *S) {
+  unsigned Loops = 0, Result = 0;
+  Root.walk([&](const PlanNode &Node) {
+    if (!Node.contains(S))
+      return;
+    if (Node.Recipe)
+      Result = Loops;
+    Loops += Node.K == PlanNode::Loop && Node.Scan.Size == 1;
+  });
+  return std::min(Result, S->depth() - 1);
+}
+
 Thresholds polly::findThresholds(const Survey &Info, const PlanNode &Original,
                                  const PlanNode &Better, double Length) {
   // Estimates are rough, and worst for small sizes.
@@ -91,15 +104,29 @@ Thresholds polly::findThresholds(const Survey &Info, const PlanNode &Original,
   double Least =
       LeastThatWins(Length, [&](double L) { return assumeSizes(Info, L); });
   Extents AtLeast = extentsWithin(Info, 0, assumeSizes(Info, Least));
+  auto WorkOf = [&](const Sizes &Trips, unsigned FromDepth) {
+    double Work = 1;
+    for (const NestLoop *L : drop_begin(Busiest[0]->Loops, FromDepth))
+      Work *= Trips[L->Id] * (Info[L].Coupled ? 2 : 1);
+    return std::min(Work, 0x1p30);
+  };
   if (Least > 48) {
     // A gain that comes so late is one in cache misses.
     Result.Bytes = estimateFootprint(Info, Original.Statements, AtLeast);
   } else if (Least > 1) {
-    double Work = 1;
-    for (const NestLoop *L : Busiest[0]->Loops)
-      Work *=
-          AtLeast[Busiest[0]->Id].Values[L->Depth] * (Info[L].Coupled ? 2 : 1);
-    Result.Work = std::min(Work, 0x1p30);
+    Result.Work = WorkOf(assumeSizes(Info, Least), 0);
+    // Many small problems in a row pay for the guard, but not for much else.
+    if ((Result.KeptDepth = countKeptLoops(Better, Busiest[0]))) {
+      auto WithLongOuter = [&](double Inner) {
+        Sizes Trips = assumeSizes(Info, Inner);
+        for (const NestLoop *L :
+             ArrayRef(Busiest[0]->Loops).take_front(Result.KeptDepth))
+          Trips[L->Id] = std::max(Trips[L->Id], std::min(Typical[L->Id], 16.0));
+        return Trips;
+      };
+      Result.InnerWork = WorkOf(
+          WithLongOuter(LeastThatWins(Least, WithLongOuter)), Result.KeptDepth);
+    }
   }
 
   for (const NestLoop &L : Info.N.Loops) {

@@ -118,7 +118,7 @@ struct Guard {
   Formula IsLongEnough = 1;
   /// The extents of the loops around a busiest statement.
   std::vector<Formula> WorkFactors;
-  uint64_t LeastWork = 0, LeastBytes = 0;
+  Thresholds AtLeast;
   Formula Context;
   std::vector<RangeCheck> Ranges;
   std::vector<Load> Loads;

@@ -135,8 +135,10 @@ struct PlanNode {
 struct Thresholds {
   /// The least number of values of a loop's counter.
   SmallVector<std::pair<const NestLoop *, uint64_t>, 4> Extents;
-  /// The least number of instances of the busiest statement.
-  uint64_t Work = 0;
+  /// The least number of instances of the busiest statement: in all, and in one
+  /// iteration of the loops outside KeptDepth, which the plan leaves alone.
+  uint64_t Work = 0, InnerWork = 0;
+  unsigned KeptDepth = 0;
   /// The least size of all arrays together.
   uint64_t Bytes = 0;
 };
