@@ -11,7 +11,7 @@
 #include "Inputs/product.h"
 
 // CHECK-LABEL: define {{.*}}@first(
-// CHECK: @malloc(
+// CHECK: call {{.*}}@first.polly(
 void first(MATRICES) {
   PRODUCT(n, C, A, B); // first-remark {{register tile}}
 }
@@ -22,7 +22,7 @@ INLINE void second(MATRICES) {
 }
 
 // CHECK-LABEL: define {{.*}}@host(
-// CHECK-NOT: call {{.*}}@malloc(
+// CHECK-NOT: @{{(host|second|third)}}.polly
 void host(MATRICES) { second(n, C, A, B); }
 
 void third(MATRICES) {
