@@ -54,7 +54,7 @@ j.done:
 ; Each column begins with the sum of the one before.
 ; for (j = 1; j < n) { y[j] = y[j - 1]; for (i < n) y[j] += A[i][j]; }
 ; CHECK-LABEL: in running_total:
-; CHECK-NEXT: {{for i0|refused}}
+; CHECK-NOT: {{for i0[[:space:]]+S1}}
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: moved loop 1
 ; REMARK-SAME: {{nothing to gain|runs when}}

@@ -89,7 +89,7 @@ TEST_F(PolynomialTest, OverflowStaysInvalid) {
   // The product wraps to zero in 64 bits.
   Polynomial Wrapped = Large * Large;
   for (const Polynomial &P :
-       {Wrapped, Wrapped * 0, I + Wrapped, Wrapped - Wrapped,
+       {Wrapped, Wrapped * 0, I + Wrapped, I - Wrapped,
         I.substitute(VarI, Wrapped), Polynomial(INT64_MIN)}) {
     EXPECT_FALSE(P.isValid());
     EXPECT_FALSE(P.constant());
