@@ -2,13 +2,10 @@ include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
 
 add_llvm_component_library(LLVMPollyTransforms
   Deduction.cpp
-  Normalize.cpp
   Options.cpp
   PassedRange.cpp
   Passes.cpp
   Pipeline.cpp
-  Privatize.cpp
-  Reductions.cpp
   Remarks.cpp
   Requests.cpp
   SeparateStorage.cpp
@@ -24,6 +21,9 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/EmitGuard.cpp
   Emit/Emitter.cpp
   Emit/RunReport.cpp
+  Normalize/Accumulators.cpp
+  Normalize/Extrema.cpp
+  Normalize/WorkArrays.cpp
   Plan/Computation.cpp
   Plan/Cores.cpp
   Plan/Cost.cpp

@@ -160,6 +160,7 @@ PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
   auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
   Preparer Steps(F, FAM);
   std::vector<Prepared> Ready;
+  SmallPtrSet<const Instruction *, 4> Blamed;
   Steps.forEachNest([&](Loop &Root) {
     OrRefusal<Prepared> Result = Steps.prepare(Root);
     if (Result && !passesBisection()) {
@@ -168,7 +169,10 @@ PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
     }
     if (!Result) {
       ++NumRefused;
-      remarkRefused(ORE, Root, Result.refusal());
+      // The nests within often fail for the same cause.
+      if (const Instruction *Culprit = Result.refusal().Culprit;
+          !Culprit || Blamed.insert(Culprit).second)
+        remarkRefused(ORE, Root, Result.refusal());
       // The search has already looked at the nests within.
       return is_contained({Refusal::NoGain, Refusal::ExcludedFunction},
                           Result.refusal().Reason) ||

@@ -102,9 +102,7 @@ std::optional<Refusal> AssumptionCollector::addHoistedLoads() {
       if (S.IsWrite && any_of(Instructions, [&](LoadInst *I) {
             return Fixed.mayClobber(S.Inst, I);
           })) {
-        // The guard would read a table of rows by a size that may be stale.
-        if (S.Location.RowLoad)
-          return Refusal{Refusal::UnsafeInvariantLoad, Instructions[0]};
+
         Clobbers.push_back(&S);
         if (!is_contained(H.Clobbers, S.Cell.Target))
           H.Clobbers.push_back(S.Cell.Target);

@@ -132,6 +132,8 @@ static std::string nameOf(const Expr &Base) {
     if (!Records.empty())
       return Records[0]->getVariable()->getName().str();
   }
+  if (const auto *A = dyn_cast<Argument>(Base.Source); A && !A->hasName())
+    return "argument" + std::to_string(A->getArgNo() + 1);
   return Base.Source->getName().str();
 }
 

@@ -28,6 +28,8 @@ using namespace llvm::polly;
 
 /// A change must promise this much to be worth the risk of a wrong estimate.
 static constexpr double RequiredGain = 1.2;
+/// In statements rated. Beyond it, the search keeps the remaining loops.
+static constexpr uint64_t MaxEffort = 20000;
 
 namespace {
 
@@ -49,13 +51,14 @@ public:
 private:
   const Choice &planLoop(const Group &G, unsigned Depth);
   std::optional<Choice> distribute(const Region &At);
-  Choice rate(PlanNode Node, unsigned Depth, bool IsChanged) const;
+  Choice rate(PlanNode Node, unsigned Depth, bool IsChanged);
   uint64_t recipe(const Region &At, unsigned Transformation,
                   unsigned Variant) const;
 
   const Survey &Info;
   const DenseSet<uint64_t> &RuledOut;
   Sizes Trips;
+  uint64_t Effort = 0;
   /// The scalars that the distribution of outer loops has expanded.
   SmallVector<const Array *, 2> Ambient;
   std::map<std::tuple<uint64_t, unsigned, size_t>, Choice> Known;
@@ -75,7 +78,8 @@ uint64_t Search::recipe(const Region &At, unsigned Transformation,
   return hashOf({maskOf(At.G), At.Depth, Transformation, Variant});
 }
 
-Choice Search::rate(PlanNode Node, unsigned Depth, bool IsChanged) const {
+Choice Search::rate(PlanNode Node, unsigned Depth, bool IsChanged) {
+  Effort += Node.Statements.size() * (1 + Info.Deps.size() / 64);
   holdCells(Info, Node, outside(Depth));
   append_range(Node.Expanded, Ambient);
   double Score = estimateCycles(Info, Node, Depth, Trips);
@@ -89,7 +93,8 @@ Choice Search::rate(PlanNode Node, unsigned Depth, bool IsChanged) const {
 
 std::optional<Choice> Search::distribute(const Region &At) {
   SmallVector<Group, 4> Parts = findComponents(At);
-  if (Parts.size() == 1 || RuledOut.contains(recipe(At, 0, 0)))
+  if (Parts.size() == 1 || Effort > MaxEffort ||
+      RuledOut.contains(recipe(At, 0, 0)))
     return std::nullopt;
 
   // Parts that share a scalar may stay together, at the cost of one loop only,
@@ -186,7 +191,7 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
        {tileForRegisters, tileCores, jamWavefront, interchange, tileForCache,
         tileTime, splitIterations}) {
     ++Index;
-    if (IslContext::hasFailed())
+    if (IslContext::hasFailed() || Effort > MaxEffort)
       break;
     Transformation(At, [&](PlanNode Node, unsigned Variant) {
       Node.Recipe = recipe(At, Index, Variant);

@@ -1,4 +1,4 @@
-//===- Privatize.cpp - Work arrays for each iteration ---------------------===//
+//===- WorkArrays.cpp - Work arrays for each iteration --------------------===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.

@@ -1,4 +1,4 @@
-//===- Reductions.cpp - Reductions that start afresh ----------------------===//
+//===- Extrema.cpp - Minima and maxima that start afresh ------------------===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.

@@ -1,4 +1,4 @@
-//===- Normalize.cpp - Rewrites that free a nest for planning -------------===//
+//===- Accumulators.cpp - Scalars in the cells of their results -----------===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.
@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "llvm/Transforms/Polly/Normalize.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Transforms/Polly/Normalize.h"
 
 using namespace llvm;
 using namespace llvm::polly;
