@@ -131,6 +131,13 @@ StringRef polly::getErrnoLocator(const Module &M) {
 }
 
 bool polly::isEligible(const Function &F) {
+  // Elsewhere the guard's 64-bit arithmetic needs a runtime library.
+  Triple Target(F.getParent()->getTargetTriple());
+  if (Target.isBPF() || Target.isWasm() || Target.isAMDGPU() ||
+      Target.isNVPTX() || Target.isSPIRV() || Target.isSPIR() ||
+      Target.isArch16Bit() ||
+      (Target.isArch32Bit() && F.hasFnAttribute("no-builtins")))
+    return false;
   return none_of(
       ArrayRef{Attribute::OptimizeNone, Attribute::OptimizeForSize,
                Attribute::MinSize, Attribute::Cold, Attribute::StrictFP,

@@ -43,7 +43,8 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
   case Refusal::ExcludedFunction:
     return {"ExcludedFunction",
             "the function is cold, optimized for size, instrumented by a "
-            "sanitizer or strict about floating point"};
+            "sanitizer or strict about floating point, or the target is not "
+            "supported"};
   case Refusal::NoGain:
     return {"NoGain", "nothing to gain"};
   case Refusal::FailedVerification:

@@ -218,7 +218,10 @@ struct Assumptions {
   /// The pairs of arrays that nothing is known to keep apart. Besides, distinct
   /// subscripts of a written array must give distinct addresses.
   std::vector<std::pair<const Array *, const Array *>> Disjoint;
-  /// The arrays that must not hold errno, which the nest may set.
+  /// Whether the nest may set errno. Then no hoisted load may read it, and none
+  /// of
+  /// these arrays may hold it.
+  bool SetsErrno = false;
   SmallVector<const Array *, 2> NotErrno;
 };
 

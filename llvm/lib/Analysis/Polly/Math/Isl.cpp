@@ -436,6 +436,15 @@ static void forEachPiece(const Aff &A, function_ref<void(isl_aff *)> Visit) {
       &Visit);
 }
 
+unsigned Aff::numDivisions() const {
+  int Result = 0;
+  forEachPiece(*this, [&](isl_aff *Piece) {
+    Result = std::max(Result, isl_aff_dim(Piece, isl_dim_div));
+    isl_aff_free(Piece);
+  });
+  return Result;
+}
+
 std::optional<Linear> Aff::linear() const {
   std::optional<Linear> Result;
   if (numPieces() == 1)

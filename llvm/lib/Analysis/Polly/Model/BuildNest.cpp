@@ -13,6 +13,7 @@
 
 #include "Statements.h"
 #include "Unflatten.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/IR/Dominators.h"
@@ -41,6 +42,7 @@ private:
                 std::vector<RangeAssumption> &Out);
   std::optional<Refusal> addHoistedLoads();
   void addDisjointArrays();
+  std::optional<Refusal> checkErrnoReaders() const;
 
   Nest &N;
   const FunctionFacts &Facts;
@@ -148,9 +150,26 @@ std::optional<Refusal> AssumptionCollector::addHoistedLoads() {
   return std::nullopt;
 }
 
+static bool mayBeErrno(const Instruction &Access, const Type *Ty) {
+  return !Ty->isFloatingPointTy() || !Access.hasMetadata(LLVMContext::MD_tbaa);
+}
+
+std::optional<Refusal> AssumptionCollector::checkErrnoReaders() const {
+  for (const Statement &S : N.Statements)
+    for (const Expr *E : S.nodes())
+      if (auto *Load = dyn_cast_or_null<LoadInst>(E->Source);
+          E->K == Expr::Lookup && mayBeErrno(*Load, E->Ty) &&
+          isModSet(Facts.AA.getModRefInfoMask(MemoryLocation::get(Load))))
+        return Refusal{Refusal::NonAffineAddress, Load};
+  if ((!N.Assumed.NotErrno.empty() || !N.Assumed.Loads.empty()) &&
+      getErrnoLocator(*N.Root->getHeader()->getModule()).empty())
+    return Refusal{Refusal::UnknownCall};
+  return std::nullopt;
+}
+
 void AssumptionCollector::addDisjointArrays() {
   SmallPtrSet<const Array *, 8> Used;
-  bool SetsErrno = false;
+  bool &SetsErrno = N.Assumed.SetsErrno;
   for (const Statement &S : N.Statements) {
     SetsErrno |= S.setsErrno();
     for (const Access *A : S.accesses())
@@ -161,8 +180,7 @@ void AssumptionCollector::addDisjointArrays() {
     if (!Used.contains(First))
       continue;
     if (SetsErrno && !is_contained(N.Assumed.NotErrno, First) &&
-        !(A.Cell.Ty->isFloatingPointTy() &&
-          A.Inst->hasMetadata(LLVMContext::MD_tbaa)))
+        mayBeErrno(*A.Inst, A.Cell.Ty))
       N.Assumed.NotErrno.push_back(First);
     for (const Site &B : Mem.sites()) {
       std::pair Pair(First, B.Cell.Target);
@@ -189,10 +207,9 @@ std::optional<Refusal> AssumptionCollector::run() {
     for (Instruction &I : *BB)
       if (I.isLifetimeStartOrEnd())
         N.Locals.push_back(cast<AllocaInst>(I.getOperand(1)));
-  if (!N.Assumed.NotErrno.empty() &&
-      getErrnoLocator(*N.Root->getHeader()->getModule()).empty())
-    return Refusal{Refusal::UnknownCall};
   std::optional<Refusal> Failure = addHoistedLoads();
+  if (N.Assumed.SetsErrno && !Failure)
+    Failure = checkErrnoReaders();
   Fixed.markUsedParameters();
   return Failure;
 }

@@ -106,6 +106,7 @@ std::optional<Set> Indices::compare(ICmpInst &Compare) {
 
   // InstCombine tests two signs at once.
   if (match(Left, m_Or(m_Value(A), m_Value(B))) &&
+      !Flow.isInOtherLoop(cast<Instruction>(Left)) &&
       ((Predicate == ICmpInst::ICMP_SLT && match(Right, m_Zero())) ||
        (Predicate == ICmpInst::ICMP_SGT && match(Right, m_AllOnes())))) {
     std::optional<Aff> X = signedAff(A, At), Y = signedAff(B, At);
@@ -179,7 +180,8 @@ Indices::Condition Indices::condition(Value *V, const BasicBlock *At) {
     return Result.MayHold.numDisjuncts() > MaxDisjuncts ? Unknown : Result;
   }
 
-  if (auto *Compare = dyn_cast<ICmpInst>(V)) {
+  if (auto *Compare = dyn_cast<ICmpInst>(V);
+      Compare && !Flow.isInOtherLoop(Compare)) {
     Attempt Try(*this);
     std::optional<Set> Holds = compare(*Compare);
     Try.keepIf(Holds.has_value());

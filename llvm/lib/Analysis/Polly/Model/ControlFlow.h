@@ -58,6 +58,12 @@ public:
   /// The outermost loop that is or holds \p Inner, but not \p Outer.
   Loop *outermostWithout(Loop *Inner, const Loop *Outer) const;
   const NestLoop *model(const Loop *L) const { return Models.lookup(L); }
+  /// Whether \p I is in a loop beside the nest. That loop may be replaced too,
+  /// and then provides only the values that the program itself uses after it.
+  bool isInOtherLoop(const Instruction *I) const {
+    const Loop *L = Facts.LI.getLoopFor(I->getParent());
+    return L && !L->contains(N.Root) && !N.Root->contains(L);
+  }
   bool isHeader(const BasicBlock *BB) const {
     return Facts.LI.isLoopHeader(BB);
   }

@@ -19,7 +19,8 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::polly;
 
-static constexpr unsigned MaxPieces = 4, MaxAlternatives = 3, MaxNesting = 100;
+static constexpr unsigned MaxPieces = 4, MaxDivisions = 2, MaxAlternatives = 3,
+                          MaxNesting = 100;
 
 static unsigned widthOf(const Value *V) {
   return V->getType()->getIntegerBitWidth();
@@ -46,7 +47,8 @@ std::optional<Aff> Indices::toAff(const Polynomial &P) {
       Sum = Sum + Aff(M[0]) * Coefficient;
   }
   // This is what spares 64-bit computations a check at run time.
-  if (Sum.magnitude(MaxCounter) > 0x1p60 || Sum.numPieces() > 4 * MaxPieces)
+  if (Sum.magnitude(MaxCounter) > 0x1p60 || Sum.numPieces() > 4 * MaxPieces ||
+      Sum.numDivisions() > MaxDivisions)
     return std::nullopt;
   return Sum;
 }
@@ -145,7 +147,7 @@ std::optional<Indices::Integer> Indices::evaluateInteger(Value *V) {
   // A narrow value is usually meant to wrap.
   bool IsNarrow = widthOf(V) < 32 || (I && isa<ZExtInst, SExtInst>(I) &&
                                       widthOf(I->getOperand(0)) < 32);
-  if (I && !(Invariant && IsNarrow)) {
+  if (I && !(Invariant && IsNarrow) && !Flow.isInOtherLoop(I)) {
     Attempt Try(*this);
     std::optional<Integer> Result = evaluateRing(*I);
     Try.keepIf(Result && Result->Residue.isValid());
@@ -246,7 +248,7 @@ std::optional<Indices::Integer> Indices::evaluateDivision(Instruction &I) {
   }
   if (match(&I, m_AShr(m_Shl(m_Value(Unshifted), m_SpecificInt(32)),
                        m_SpecificInt(32))) &&
-      widthOf(&I) == 64) {
+      widthOf(&I) == 64 && !Flow.isInOtherLoop(cast<Instruction>(Operand))) {
     if ((P = residue(Unshifted, At)))
       assume(*P, INT32_MIN, INT32_MAX, At);
     return P ? std::optional(Integer{*P, true}) : std::nullopt;
@@ -261,7 +263,11 @@ std::optional<Indices::Integer> Indices::evaluateDivision(Instruction &I) {
   else if (Divisor > 1)
     P = unsignedValue(Operand, At);
   std::optional<Aff> Dividend = P ? toAff(*P) : std::nullopt;
-  if (!Dividend || Opcode == Instruction::Shl)
+  // On nested divisions and large factors, as in a hash, single steps of isl
+  // take so long that the budget is no protection.
+  constexpr double MaxFactors = 32;
+  if (!Dividend || Opcode == Instruction::Shl || Dividend->numDivisions() ||
+      Dividend->magnitude(1) - Dividend->magnitude(0) > MaxFactors)
     return std::nullopt;
 
   Aff Quotient = Dividend->floorDiv(Divisor);
@@ -421,7 +427,8 @@ Addresses Indices::evaluateOffset(GEPOperator &GEP, const BasicBlock *At) {
 Addresses Indices::evaluatePointer(Value *V) {
   auto *I = dyn_cast<Instruction>(V);
   const BasicBlock *At = I ? I->getParent() : nullptr;
-  if (auto *GEP = dyn_cast<GEPOperator>(V)) {
+  if (auto *GEP = dyn_cast<GEPOperator>(V);
+      GEP && !(I && Flow.isInOtherLoop(I))) {
     Attempt Try(*this);
     Addresses Result = evaluateOffset(*GEP, At);
     Try.keepIf(!Result.empty());

@@ -78,7 +78,8 @@ const Expr *Invariants::operation(unsigned Opcode, Type *Ty,
              ? Like->isIdenticalToWhenDefined(cast<Instruction>(E->Source)) ||
                    Opcode == Instruction::Load ||
                    (!isa<CallInst>(Like) &&
-                    Like->isSameOperationAs(cast<Instruction>(E->Source)))
+                    Like->isSameOperationAs(cast<Instruction>(E->Source)) &&
+                    !isa<FPMathOperator>(Like))
              : Like == E->Source))
       return E;
   Expr *E = N.makeExpr(

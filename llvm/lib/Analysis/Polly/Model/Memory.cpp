@@ -67,11 +67,14 @@ std::optional<Refusal> Memory::addBlockOperation(MemIntrinsic &I) {
     return Refusal{Refusal::UnsupportedInstruction, &I};
 
   // Work on the elements that other statements use, or else on wide integers.
+  // The x87 unit of a 32-bit CPU would change a signalling NaN.
   int64_t Size = std::gcd(Bytes->content(), 8);
   Type *Ty = Type::getIntNTy(I.getContext(), 8 * Size);
   for (const Site &S : Sites)
     if ((SharesBase(To, S.Location) || SharesBase(From, S.Location)) &&
-        !S.Cell.Ty->isPointerTy() && !isa<MemIntrinsic>(S.Inst) &&
+        !S.Cell.Ty->isPointerTy() &&
+        (S.Cell.Ty->isIntegerTy() || DL.getPointerSizeInBits() == 64) &&
+        !isa<MemIntrinsic>(S.Inst) &&
         Size % DL.getTypeStoreSize(S.Cell.Ty) == 0) {
       Ty = S.Cell.Ty;
       Size = DL.getTypeStoreSize(Ty);

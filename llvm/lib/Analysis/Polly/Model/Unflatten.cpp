@@ -41,7 +41,8 @@ static bool splitLoop(Nest &N, Indices &Ix, ArrayRef<Statement *> Body,
   SmallVector<Access *, 4> Followers;
   for (const Statement *S : Body) {
     if (S->depth() + 1 >= MaxDepth ||
-        !S->Loops.back()->Iterations.isSubsetOf(S->Domain) ||
+        !(S->Loops.back()->Iterations & N.Assumed.Context)
+             .isEqualTo(S->Domain & N.Assumed.Context) ||
         any_of(S->nodes(), [](const Expr *E) {
           return E->K == Expr::Index || E->K == Expr::Member;
         }))

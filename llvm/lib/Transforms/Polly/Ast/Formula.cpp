@@ -202,7 +202,10 @@ static void print(raw_ostream &OS, const Formula &F, unsigned Binding) {
   } else if (!Precedence) {
     OS << Symbol << '(';
     interleave(
-        F.Operands, OS, [&](auto &Operand) { print(OS, Operand, 0); },
+        F.Operands, OS,
+        [&](auto &Operand) {
+          print(OS, Operand, F.K == Formula::FloorDivide ? 5 : 0);
+        },
         F.K == Formula::FloorDivide ? " / " : ", ");
     OS << ')';
   } else {

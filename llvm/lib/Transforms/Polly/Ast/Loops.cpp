@@ -212,6 +212,12 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
   }
 
   std::vector<AstNode> Steps, Loops;
+  // Iterations that reuse a buffer are no longer independent.
+  size_t NumBuffers = Out.Buffers.size();
+  auto ReusesBuffer = [&] {
+    return any_of(drop_begin(Out.Buffers, NumBuffers),
+                  [](const Buffer &B) { return !B.Extents.empty(); });
+  };
   Frames.push_back({&Here, &Steps});
   for (const auto &[When, Case] : Cases)
     Loops.push_back(scan(
@@ -221,8 +227,9 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
           bool HasLanes = Here.Tile && Here.Tile->Lanes.Size > 1;
           bool IsCold = Here.IsBorder || Here.Partial;
           For.IsRare = Here.IsBorder;
-          For.IsParallel =
-              IsInnermost && Verified.ParallelLoops.contains(&Node);
+          For.IsParallel = IsInnermost &&
+                           Verified.ParallelLoops.contains(&Node) &&
+                           !ReusesBuffer();
           if (IsTiny(Node) && !IsCold)
             For.Treatment = AstNode::AsTheyLike;
           else if (!IsInnermost || (IsCold && (HasLanes || !Here.Tile)))

@@ -211,7 +211,8 @@ AssignmentEmitter::address(const Cell &C, Position At,
     else if (Slope != 0)
       IsAdjacent = false;
   }
-  IsAdjacent &= Step == int64_t(E.DL.getTypeStoreSize(C.Ty));
+  // A vector packs its bits, where an array gives each cell whole bytes.
+  IsAdjacent &= 8 * Step == int64_t(E.DL.getTypeSizeInBits(C.Ty));
 
   bind(At, IsAdjacent ? OnlyLane.value_or(0) : OnlyLane);
   for (auto [Subscript, Stride] :

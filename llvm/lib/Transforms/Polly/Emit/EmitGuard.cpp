@@ -62,6 +62,7 @@ private:
                    function_ref<void(Value *, Value *, Value *)> Visit);
   void requirePartsDisjoint(const Bytes &X, const Bytes &Y, Value *IsObvious);
   void requireDisjoint(const Bytes &X, const Bytes &Y);
+  void checkArrays();
   Value *allocate();
 
   Emitter &E;
@@ -388,6 +389,54 @@ Value *GuardEmitter::allocate() {
   return Block;
 }
 
+void GuardEmitter::checkArrays() {
+  const Assumptions &Assumed = E.N.Assumed;
+  auto BytesAt = [&](Value *Pointer, uint64_t Size) {
+    Value *Begin = toInteger(Pointer);
+    return Bytes{Begin, B.CreateAdd(Begin, B.getInt64(Size))};
+  };
+  auto BytesOf = [&](const HoistedLoad &H) {
+    return BytesAt(invariant(H.Load->Operands[0]),
+                   E.DL.getTypeStoreSize(H.Load->Ty));
+  };
+  std::optional<Bytes> Errno;
+  if (Assumed.SetsErrno &&
+      !(Assumed.NotErrno.empty() && Assumed.Loads.empty())) {
+    Errno = BytesAt(E.emitErrnoAddress(), 4);
+    for (const HoistedLoad &H : Assumed.Loads)
+      requireDisjoint(*Errno, BytesOf(H));
+  }
+
+  DenseMap<const Array *, Bytes> Measured;
+  Value *Total = B.getInt64(0);
+  // Tables of rows come last, when their sizes are known to hold.
+  for (Array::Kind Kind : {Array::Memory, Array::Rows})
+    for (const Guard::Extent &Extent : G.Extents) {
+      const Array *A = Extent.Of;
+      if (A->K != Kind)
+        continue;
+      Emitter::Storage &S = E.Arrays[A->Id];
+      S.Base = invariant(A->Base);
+      for (const Polynomial &Stride : A->Strides)
+        S.Strides.push_back(polynomial(Stride));
+      if (Extent.IsAccessed.isConstant(0))
+        continue;
+      const Bytes &Own = Measured[A] = measure(Extent);
+      Total = B.CreateAdd(Total, B.CreateSub(Own.End, Own.Begin));
+      for (const HoistedLoad &H : Assumed.Loads)
+        if (is_contained(H.Clobbers, A))
+          requireDisjoint(Own, BytesOf(H));
+      if (is_contained(Assumed.NotErrno, A))
+        requireDisjoint(Own, *Errno);
+    }
+  if (G.AtLeast.Bytes)
+    require(B.CreateICmpUGE(Total, B.getInt64(G.AtLeast.Bytes)),
+            Outcome::Small);
+  for (auto [X, Y] : Assumed.Disjoint)
+    if (Measured.contains(X) && Measured.contains(Y))
+      requireDisjoint(Measured[X], Measured[Y]);
+}
+
 Value *GuardEmitter::run() {
   E.ComputeParameter = [this](Var V) { return parameter(V); };
   if (G.AtLeast.Work)
@@ -411,39 +460,7 @@ Value *GuardEmitter::run() {
       parameter(Var::param(Index));
   checkRanges(G.Ranges);
 
-  DenseMap<const Array *, Bytes> Measured;
-  Value *Total = B.getInt64(0);
-  for (const Guard::Extent &Extent : G.Extents) {
-    Emitter::Storage &S = E.Arrays[Extent.Of->Id];
-    S.Base = invariant(Extent.Of->Base);
-    for (const Polynomial &Stride : Extent.Of->Strides)
-      S.Strides.push_back(polynomial(Stride));
-    if (Extent.IsAccessed.isConstant(0))
-      continue;
-    const Bytes &Own = Measured[Extent.Of] = measure(Extent);
-    Total = B.CreateAdd(Total, B.CreateSub(Own.End, Own.Begin));
-  }
-  if (G.AtLeast.Bytes)
-    require(B.CreateICmpUGE(Total, B.getInt64(G.AtLeast.Bytes)),
-            Outcome::Small);
-
-  auto RequireOutside = [&](ArrayRef<const Array *> Arrays, Value *Pointer,
-                            uint64_t Size) {
-    Bytes Own{toInteger(Pointer)};
-    Own.End = B.CreateAdd(Own.Begin, B.getInt64(Size));
-    for (const Array *A : Arrays)
-      if (Measured.contains(A))
-        requireDisjoint(Measured[A], Own);
-  };
-  for (auto [X, Y] : E.N.Assumed.Disjoint)
-    if (Measured.contains(X) && Measured.contains(Y))
-      requireDisjoint(Measured[X], Measured[Y]);
-  for (const HoistedLoad &H : E.N.Assumed.Loads)
-    RequireOutside(H.Clobbers, invariant(H.Load->Operands[0]),
-                   E.DL.getTypeStoreSize(H.Load->Ty));
-  if (!E.N.Assumed.NotErrno.empty())
-    RequireOutside(E.N.Assumed.NotErrno, E.emitErrnoAddress(), 4);
-
+  checkArrays();
   Value *Block = allocate();
   require(B.getTrue(), Outcome::Range);
   E.ComputeParameter = nullptr;

@@ -44,6 +44,9 @@ static bool canLiveIn(const Nest &N, const Array &Scalar,
       if (User->Write->Target == &Scalar && User->commonDepth(S) > Rank)
         Busy |= User->Domain.projectOut(IsInner);
     for (const Access *A : S.accesses()) {
+      // Unlike a register, the cell may not exist where its value is unwanted.
+      if (A->Target == &Scalar && A != S.Write && !Runs.isSubsetOf(Busy))
+        return false;
       Set Hits =
           A->Domain & A->overlap(Cell, 0, [](Var) { return false; }) & Busy;
       if (Hits.isEmpty())
@@ -54,6 +57,8 @@ static bool canLiveIn(const Nest &N, const Array &Scalar,
       Set Exact = Hits;
       for (auto [Mine, Theirs] : zip(A->Subscripts, Cell.Subscripts))
         Exact &= equals(Mine, Theirs);
+      if (!Hits.isSubsetOf(Exact))
+        return false;
       Returned |= Exact;
       Borrowed = Borrowed - Exact;
     }

@@ -61,7 +61,8 @@ static std::optional<WorkArray> asWorkArray(const Nest &N, const NestLoop &L,
         continue;
       if (!Result.Sample)
         Result.Sample = Use;
-      if (Use->Ty != Result.Sample->Ty || Use->Width != 1 ||
+      if (Use->Ty != Result.Sample->Ty || !S.Domain.isSubsetOf(L.Iterations) ||
+          Use->Width != 1 ||
           any_of(Use->Subscripts,
                  [&](const Aff &F) { return F.involves(IsOuter); }) ||
           (Use == S.Write ? S.Guard != nullptr : !isWrittenFirst(Use, L, Deps)))

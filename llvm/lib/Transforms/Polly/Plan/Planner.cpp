@@ -271,6 +271,9 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
       if ((Result.Cost + 500) * RequiredGain > Result.OriginalCost)
         continue;
       Result.AtLeast = findThresholds(Info, Original, Result.Root, Length);
+      if (Result.AtLeast.Bytes >
+          64 * Info.Target.Caches[Machine::NumCaches - 1])
+        continue;
     }
     placeScalars(Info.N, Result.Root);
     return Result;

@@ -12,7 +12,7 @@
 /// relation is a condition on two copies of the same variables.
 ///
 /// An isl error, a spent budget included, makes later results invalid, and
-/// queries on those give the answer that claims least. Whoever owns the
+/// those are never empty, equal or subsets. Whoever owns the
 /// IslContext asks it for failure before trusting any result.
 ///
 //===----------------------------------------------------------------------===//
@@ -220,6 +220,8 @@ public:
   }
   bool isObviouslyEqualTo(const Aff &O) const;
   unsigned numPieces() const;
+  /// The most in any piece.
+  unsigned numDivisions() const;
   /// Each piece, extended to all values, with the set on which it applies.
   SmallVector<std::pair<Set, Aff>, 2> pieces() const;
   /// The one expression that gives all values, if it has no division.
