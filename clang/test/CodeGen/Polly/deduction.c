@@ -4,6 +4,8 @@
 // DEFINE:   -Rpass=polly -Rpass-missed=polly -emit-llvm %s
 // RUN: %{cc} -mllvm -polly -verify -o %t
 
+// A directive must stay on one line.
+// clang-format off
 #include "Inputs/product.h"
 
 void *malloc(unsigned long);

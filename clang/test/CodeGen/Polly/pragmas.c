@@ -7,6 +7,8 @@
 // This flag marks every loop as the pragma against unrolling does.
 // RUN: %{cc} -mllvm -polly -fopenmp-simd -fno-unroll-loops -o %t -verify=expected,flag
 
+// A directive must stay on one line.
+// clang-format off
 #define BY_COLUMNS(Pragma)                                                     \
   for (int j = 0; j < n; j++) {                                                \
     _Pragma(Pragma) for (int i = 0; i < n; i++) B[i * n + j] += A[i * n + j];  \

@@ -13,10 +13,7 @@
 
 target triple = "x86_64-unknown-linux-gnu"
 
-; A call keeps vector lanes from competing with the blocks.
-declare double @shade(double) nounwind willreturn memory(none)
-
-; for (i < n) for (j < n) B[i][j] = shade(A[j][i]);
+; for (i < n) for (j < n) B[j][i] = A[i][j];
 ; CHECK-LABEL: in transpose:
 ; CHECK-NEXT: for i0 in blocks
 ; CHECK-NEXT: for i1 in blocks
@@ -46,11 +43,10 @@ j.loop:
   br i1 %j.more, label %j.body, label %j.done
 
 j.body:
-  %A.j.i = getelementptr inbounds [2048 x double], ptr %A, i64 %j, i64 %i
-  %a = load double, ptr %A.j.i
-  %b = call double @shade(double %a)
-  %B.i.j = getelementptr inbounds [2048 x double], ptr %B, i64 %i, i64 %j
-  store double %b, ptr %B.i.j
+  %A.i.j = getelementptr inbounds [2048 x float], ptr %A, i64 %i, i64 %j
+  %a = load float, ptr %A.i.j
+  %B.j.i = getelementptr inbounds [2048 x float], ptr %B, i64 %j, i64 %i
+  store float %a, ptr %B.j.i
   %j.next = add nsw i64 %j, 1
   br label %j.loop
 
@@ -61,6 +57,9 @@ j.done:
 i.done:
   ret void
 }
+
+; A call keeps vector lanes from competing with the blocks.
+declare double @shade(double) nounwind willreturn memory(none)
 
 ; Blocks would reverse the dependence of distance (1, -1).
 ; for (i < n) for (j < n) B[i + 1][j] = shade(A[j][i] + B[i][j + 1]);

@@ -145,7 +145,7 @@ std::optional<Indices::Integer> Indices::evaluateInteger(Value *V) {
   auto *I = dyn_cast<Instruction>(V);
   const Expr *Invariant = Fixed.find(V);
   // A narrow value is usually meant to wrap.
-  bool IsNarrow = widthOf(V) < 32 || (I && isa<ZExtInst, SExtInst>(I) &&
+  bool IsNarrow = widthOf(V) < 32 || (isa_and_nonnull<ZExtInst, SExtInst>(I) &&
                                       widthOf(I->getOperand(0)) < 32);
   if (I && !(Invariant && IsNarrow) && !Flow.isInOtherLoop(I)) {
     Attempt Try(*this);
