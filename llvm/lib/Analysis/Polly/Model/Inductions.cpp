@@ -104,11 +104,25 @@ const Indices::Inductions &Indices::inductions(const Loop *L) {
     }
   }
 
+  // The best counter is the variable that the exit tests, unless that only
+  // counts the remaining trips, as in Fortran.
+  auto IsTested = [&](const Found &F) {
+    return feeds(F.Phi, L->getExitingBlock()->getTerminator());
+  };
+  auto CountsTrips = [&](const Found &F) {
+    return F.Step.Residue == -1 && IsTested(F) &&
+           all_of(F.Phi->users(), [&](const User *U) {
+             return isa<ICmpInst>(U) ||
+                    (U->hasOneUse() && U->user_back() == F.Phi);
+           });
+  };
+  bool HasTripCounter = any_of(Steps, CountsTrips);
   for (const Found &F : Steps) {
     int64_t Step = F.Step.Residue.constant().value_or(0);
+
     if (!F.Start.Number || std::abs(Step) != 1 ||
         F.Start.Number->Residue.degree([](Var) { return true; }) > 1 ||
-        !feeds(F.Phi, L->getExitingBlock()->getTerminator()) ||
+        (HasTripCounter ? CountsTrips(F) : !IsTested(F)) ||
         !toAff(F.Start.Number->Residue))
       continue;
     Result->Primary = F.Phi;
