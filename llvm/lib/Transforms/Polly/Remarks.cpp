@@ -52,6 +52,8 @@ static std::string describeConditions(const Nest &N, const Plan &Chosen,
   if (Chosen.AtLeast.Bytes)
     Conditions.push_back(formatv("the arrays span {0} KiB or more",
                                  Chosen.AtLeast.Bytes / 1024));
+  if (!Chosen.AtLeast.Unaligned.empty())
+    Conditions.push_back("rows are not a multiple of 4 KiB apart");
   if (Program.usesHeap())
     Conditions.push_back("malloc succeeds");
   Conditions.push_back("indices stay in range");

@@ -421,6 +421,9 @@ void GuardEmitter::checkArrays() {
         S.Strides.push_back(polynomial(Stride));
       if (Extent.IsAccessed.isConstant(0))
         continue;
+      if (is_contained(G.AtLeast.Unaligned, A))
+        require(B.CreateIsNotNull(B.CreateAnd(S.Strides.end()[-2], 4095)),
+                Outcome::Shape);
       const Bytes &Own = Measured[A] = measure(Extent);
       Total = B.CreateAdd(Total, B.CreateSub(Own.End, Own.Begin));
       for (const HoistedLoad &H : Assumed.Loads)

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Estimate.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -72,6 +73,26 @@ static unsigned countKeptLoops(const PlanNode &Root, const Statement *S) {
   return std::min(Result, S->depth() - 1);
 }
 
+static SmallVector<const Array *, 2> findCrowdedArrays(const Survey &Info,
+                                                       const PlanNode &Root) {
+  constexpr unsigned MaxRows = 16;
+  SmallVector<const Array *, 2> Result;
+  Root.walk([&](const PlanNode &Tile) {
+    if (Tile.K != PlanNode::Tile || Tile.Lanes.Size == 1 || !Tile.Packs.empty())
+      return;
+    SmallSetVector<const Array *, 4> Walked;
+    for (const Statement *S : Info.busiest(Tile.Statements))
+      for (const Access *A : Info[S].Accesses)
+        if (A->Target->K == Array::Memory &&
+            !Info[A].step(*Tile.Lanes[*S].Depth) &&
+            Info[A].isContiguous(S->depth() - 1) && A->Subscripts.size() > 1)
+          Walked.insert(A->Target);
+    if (Walked.size() > 2 && Walked.size() * Tile.Lanes.Size > MaxRows)
+      append_range(Result, Walked);
+  });
+  return Result;
+}
+
 Thresholds polly::findThresholds(const Survey &Info, const PlanNode &Original,
                                  const PlanNode &Better, double Length) {
   // Estimates are rough, and worst for small sizes.
@@ -99,6 +120,7 @@ Thresholds polly::findThresholds(const Survey &Info, const PlanNode &Original,
   };
 
   Thresholds Result;
+  Result.Unaligned = findCrowdedArrays(Info, Better);
   Group Busiest = Info.busiest(Original.Statements);
   Sizes Typical = assumeSizes(Info, Length);
   double Least =

@@ -141,6 +141,9 @@ struct Thresholds {
   unsigned KeptDepth = 0;
   /// The least size of all arrays together.
   uint64_t Bytes = 0;
+  /// Arrays whose rows must not lie whole pages apart. The plan walks more of
+  /// them at once than one set of the cache would hold.
+  SmallVector<const Array *, 2> Unaligned;
 };
 
 struct Plan {
