@@ -22,6 +22,7 @@
 #include "Invariants.h"
 
 namespace llvm {
+class GEPOperator;
 class ICmpInst;
 class PHINode;
 

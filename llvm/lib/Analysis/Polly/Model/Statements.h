@@ -18,6 +18,7 @@
 #define LLVM_LIB_ANALYSIS_POLLY_MODEL_STATEMENTS_H
 
 #include "Memory.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 namespace llvm::polly {
 

@@ -8,7 +8,9 @@
 
 #include "llvm/Transforms/Polly/Plan/Transformations.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Type.h"
 
 using namespace llvm;
 using namespace llvm::polly;

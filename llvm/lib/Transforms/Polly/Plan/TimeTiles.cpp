@@ -14,6 +14,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Transforms/Polly/Plan/Transformations.h"
 
 using namespace llvm;

@@ -16,6 +16,7 @@
 #define LLVM_TRANSFORMS_POLLY_PLAN_SURVEY_H
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/Type.h"
 #include "llvm/Transforms/Polly/Plan/Machine.h"
 #include "llvm/Transforms/Polly/Plan/Plan.h"
 
