@@ -5,15 +5,14 @@
 readonly cache=${XDG_CACHE_HOME:-~/.cache}/polly
 readonly isl_root="$cache/isl"
 
+# install_packages PACKAGE...
 install_packages() {
-  local packages missing=() package as_root=()
-  # shellcheck disable=SC2154 # root comes from common.sh.
-  mapfile -t packages < <(grep -v '^#' "$root/utils/lib/packages.txt")
+  local missing=() package as_root=()
   command -v apt-get >/dev/null ||
     die "this script needs apt and LLVM 19 packages, as in Debian 12." \
       "Elsewhere, build from source: see polly/docs/building.md"
 
-  for package in "${packages[@]}"; do
+  for package; do
     [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>&1) == installed* ]] ||
       missing+=("$package")
   done
@@ -33,11 +32,11 @@ install_packages() {
   fi
 }
 
-# unpack_source BINARY_PACKAGE SOURCE_PACKAGE[=VERSION] FOLDER
+# download_source BINARY_PACKAGE SOURCE_PACKAGE[=VERSION]
 # Takes the source from the archives that offer the binary package. apt works
 # in a private folder, so this needs no privileges and no deb-src entry.
-unpack_source() {
-  local binary=$1 source=$2 folder=$3
+download_source() {
+  local binary=$1 source=$2
   local downloads="$cache/downloads/$source"
   local apt=(apt-get -q
     -o "Dir::Etc::SourceList=$downloads/sources.list"
@@ -58,24 +57,46 @@ unpack_source() {
   (cd "$downloads" && "${apt[@]}" update && "${apt[@]}" source --download-only "$source") ||
     die "could not download the source of $source. Check the network, and" \
       "that the installed $binary is the version that the archive offers"
+}
 
+# unpack_source BINARY_PACKAGE SOURCE_PACKAGE[=VERSION] FOLDER
+unpack_source() {
+  local source=$2 folder=$3
+  download_source "$1" "$source"
   step "Unpacking the source of $source"
-  local descriptions=("$downloads"/*.dsc)
+  local descriptions=("$cache/downloads/$source"/*.dsc)
   rm -rf "$folder"
   # apt has verified the files against the archive's signed index.
   dpkg-source -q --no-check --no-copy -x "${descriptions[-1]}" "$folder" >/dev/null
 }
 
+llvm_version() {
+  dpkg-query -W -f '${source:Version}' llvm-19-dev
+}
+
 # Sets llvm_source to the source that the installed archives were built from.
 fetch_llvm() {
   local version
-  version=$(dpkg-query -W -f '${source:Version}' llvm-19-dev)
+  version=$(llvm_version)
   llvm_source="$cache/llvm-project-${version#*:}"
   [[ ! -d $llvm_source ]] || return 0
 
   unpack_source llvm-19-dev "llvm-toolchain-19=$version" "$llvm_source.partial"
   rm -rf "$llvm_source.partial/polly"
   mv "$llvm_source.partial" "$llvm_source"
+}
+
+# unpack_llvm_release FOLDER: LLVM as it was released. Debian's patches change
+# the driver's behaviour, and some of clang's own tests fail with them.
+unpack_llvm_release() {
+  local folder=$1 source
+  [[ ! -d $folder ]] || return 0
+  source=llvm-toolchain-19=$(llvm_version)
+  download_source llvm-19-dev "$source"
+  step "Unpacking LLVM into $folder"
+  mkdir -p "$folder.partial"
+  tar -xf "$cache/downloads/$source"/*.orig.tar.xz -C "$folder.partial" --strip-components=1
+  mv "$folder.partial" "$folder"
 }
 
 # Builds isl with imath-32, which is MIT-licensed throughout and faster than
@@ -104,8 +125,10 @@ build_isl() (
 
 # Builds in other folders share the cache, so they take turns to fill it.
 prepare_prerequisites() {
-  local lock
-  install_packages
+  local lock packages
+  # shellcheck disable=SC2154 # root comes from common.sh.
+  mapfile -t packages < <(grep -v '^#' "$root/utils/lib/packages.txt")
+  install_packages "${packages[@]}"
   mkdir -p "$cache" || die "cannot create the cache folder $cache"
   exec {lock}>"$cache/lock"
   flock "$lock"
