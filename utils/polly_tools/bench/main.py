@@ -10,7 +10,7 @@ from pathlib import Path
 from .. import ROOT
 from ..cli import UsageError, add_clang_option, find_command, whole_number
 from ..programs import BENCHMARKS, Program, find_programs
-from . import chart, record, table
+from . import baseline, chart, record, table
 from .compilers import NAMES, find_compiler
 from .measure import Result, build_all, time_runs
 
@@ -59,6 +59,12 @@ def _parse_arguments() -> argparse.Namespace:
         default=ROOT / "build/bench",
         help="for results.json and speedups.svg (default: build/bench)",
     )
+    parser.add_argument(
+        "--baseline",
+        metavar="FILE",
+        type=Path,
+        help="fail on a regression against this earlier results.json",
+    )
     return parser.parse_args()
 
 
@@ -84,9 +90,21 @@ def _is_sound(result: Result) -> bool:
     )
 
 
+def _load_baseline(
+    options: argparse.Namespace, programs: list[Program]
+) -> baseline.Baseline:
+    if options.baseline is None:
+        return baseline.Baseline({})
+    if "ours" not in options.compilers:
+        raise UsageError("--baseline needs 'ours' among the compilers")
+    names = [program.name for program in programs]
+    return baseline.load(options.baseline, options.flags, options.size, names)
+
+
 def main() -> int:
     options = _parse_arguments()
     programs = _select(options.names)
+    saved = _load_baseline(options, programs)
     find_command("size", "install binutils")
     compilers = [
         find_compiler(name, options.clang, options.flags)
@@ -99,6 +117,11 @@ def main() -> int:
         print(table.heading(options.compilers))
         for result in results:
             time_runs(result, options.size)
+            if saved.has_regressed(result):
+                # Another process may have been in the way.
+                for measurement in result.measurements.values():
+                    measurement.seconds.clear()
+                time_runs(result, options.size)
             print(table.row(result, options.compilers), flush=True)
             for name, failure in result.failures.items():
                 print(f"{name}: {failure}", file=sys.stderr)
@@ -117,4 +140,7 @@ def main() -> int:
     unsound = [each.program.name for each in results if not _is_sound(each)]
     if unsound:
         print(f"Failed or differs: {', '.join(unsound)}", file=sys.stderr)
-    return 1 if unsound else 0
+    regressions = saved.regressions(results)
+    for name, share in regressions.items():
+        print(f"Regression: {name} kept {share:.0%} of its speed-up", file=sys.stderr)
+    return 1 if unsound or regressions else 0

@@ -1,0 +1,74 @@
+"""Finds regressions against the saved results of an earlier run.
+
+It compares speed-ups over plain clang rather than times, so that a machine
+which is busier than it was does not look like a regression.
+"""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean
+
+from ..cli import UsageError
+from .measure import Result
+from .record import FORMAT_VERSION, processor_name
+
+# The least share of the saved speed-up. One benchmark varies by 30% from run to
+# run on a shared machine, and the mean of many far less.
+BENCHMARK_SHARE = 0.6
+SUITE_SHARE = 0.85
+SMALLEST_SUITE = 10
+
+
+@dataclass(frozen=True)
+class Baseline:
+    speedups: dict[str, float]
+
+    def share(self, result: Result) -> float | None:
+        saved, now = self.speedups.get(result.program.name), result.speedup("ours")
+        return now / saved if saved and now else None
+
+    def has_regressed(self, result: Result) -> bool:
+        share = self.share(result)
+        return share is not None and share < BENCHMARK_SHARE
+
+    def regressions(self, results: list[Result]) -> dict[str, float]:
+        """The benchmarks and suites that got slower, with the share they kept."""
+        found, suites = {}, defaultdict(list)
+        for result in results:
+            if share := self.share(result):
+                suites[result.program.suite].append(share)
+                if self.has_regressed(result):
+                    found[result.program.name] = share
+        for suite, shares in suites.items():
+            if len(shares) >= SMALLEST_SUITE and geometric_mean(shares) < SUITE_SHARE:
+                found[f"{suite} as a whole"] = geometric_mean(shares)
+        return found
+
+
+def load(path: Path, flags: list[str], size: int | None, names: list[str]) -> Baseline:
+    """Refuses results that a run with these settings cannot be compared with."""
+    try:
+        saved = json.loads(path.read_bytes())
+        if saved["format_version"] > FORMAT_VERSION:
+            raise UsageError(f"'{path}' was written by a later utils/bench")
+        settings = {
+            "processor": (saved["processor"], processor_name()),
+            "flags": (saved["compilers"]["plain"]["flags"], flags),
+            "size": (saved["size"], size),
+        }
+        speedups = {
+            name: float(speedup)
+            for name, entry in saved["benchmarks"].items()
+            if (speedup := entry.get("ours", {}).get("speedup")) is not None
+        }
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise UsageError(f"'{path}' is not a results.json of utils/bench: {error!r}")
+
+    for setting, (then, now) in settings.items():
+        if then != now:
+            raise UsageError(f"'{path}' has {setting} {then}, but this run has {now}")
+    if speedups.keys().isdisjoint(names):
+        raise UsageError(f"'{path}' has our speed-up for none of these benchmarks")
+    return Baseline(speedups)

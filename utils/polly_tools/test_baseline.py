@@ -1,0 +1,62 @@
+"""Tests of utils/bench --baseline."""
+
+import json
+import tempfile
+import unittest
+from pathlib import Path
+
+from .bench import baseline, record
+from .bench.measure import Measurement, Result
+from .cli import UsageError
+from .programs import Program
+
+
+def result(name, speedup):
+    times = {"plain": 1.0, "ours": 1.0 / speedup}
+    return Result(
+        Program(name, Path(name), ""),
+        {each: Measurement(Path(), None, True, [time]) for each, time in times.items()},
+    )
+
+
+def load(text=None, flags=("-O3",), size=None, names=("s/a",), **changes):
+    first_format = {
+        "format_version": 1,
+        "processor": record.processor_name(),
+        "size": None,
+        "compilers": {"plain": {"version": "clang", "flags": ["-O3"]}},
+        "benchmarks": {
+            "s/a": {"plain": {"speedup": 1.0}, "ours": {"speedup": 8.0}},
+            "s/b": {"plain": {"speedup": 1.0}, "ours": {"failure": "crashed"}},
+        },
+    }
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.write(json.dumps(first_format | changes) if text is None else text)
+        file.flush()
+        return baseline.load(Path(file.name), list(flags), size, list(names))
+
+
+class BaselineTest(unittest.TestCase):
+    def test_one_benchmark(self):
+        saved = load()
+        self.assertEqual(saved.regressions([result("s/a", 4)]), {"s/a": 0.5})
+        self.assertEqual(saved.regressions([result("s/a", 6), result("s/b", 1)]), {})
+
+    def test_small_losses_across_a_suite(self):
+        saved = baseline.Baseline({f"s/{i}": 8.0 for i in range(10)})
+        found = saved.regressions([result(name, 6) for name in saved.speedups])
+        self.assertEqual(list(found), ["s as a whole"])
+        self.assertEqual(saved.regressions([result(n, 7) for n in saved.speedups]), {})
+
+    def test_results_that_cannot_be_compared(self):
+        for cause, arguments in {
+            "flags": {"flags": ["-O2"]},
+            "size": {"size": 64},
+            "processor": {"processor": "another"},
+            "none of these": {"names": ["s/b"]},
+            "later": {"format_version": 99},
+            "not a results.json.*JSONDecodeError": {"text": "{"},
+            "not a results.json.*KeyError": {"text": "{}"},
+        }.items():
+            with self.subTest(cause), self.assertRaisesRegex(UsageError, cause):
+                load(**arguments)
