@@ -39,18 +39,63 @@ typedef struct {
   double re, im;
 } pair_double;
 
+// What iterators run along. No counter comes near its ends.
+static double ruler[2048];
+#define RULER (ruler + 1024)
+
+#ifdef __NO_MATH_ERRNO__
+#define MATH_ERRNO 0
+#else
+#define MATH_ERRNO errno
+#endif
+
+#ifdef __cplusplus
+#pragma clang diagnostic ignored "-Wc++11-narrowing"
+
+// As std::vector is laid out, but over the memory that a trial provides.
+template <typename T> struct Vector {
+  T *first, *last, *limit;
+  T &operator[](ptrdiff_t i) { return first[i]; }
+};
+
+template <typename T, typename Index> struct Matrix {
+  using Wide = decltype(+Index());
+  T *cells;
+  Index pitch;
+  T &operator()(Wide row, Wide column) { return cells[row * pitch + column]; }
+};
+
+struct Untyped {
+  void *pointer;
+  template <typename T> operator T *() const { return (T *)pointer; }
+};
+
+#define UNTYPED(pointer) (Untyped{pointer})
+#define CALL(call)                                                             \
+  try {                                                                        \
+    call;                                                                      \
+  } catch (int) {                                                              \
+    printf("threw, ");                                                         \
+  }
+enum { WORDS_PER_ROW = 3 };
+#else
+#define UNTYPED(pointer) ((void *)(pointer))
+#define CALL(call) call
+enum { WORDS_PER_ROW = 1 };
+#endif
+
 // The rest is the oracle, which must not depend on the optimizer.
 #pragma clang optimize off
 
 typedef enum { EXACT, PADDED, SHORT, ZERO, NEGATIVE } Pitch;
 typedef enum { AT_ZERO, AT_BOTTOM, AT_MIDDLE, AT_TOP } Origin;
-typedef enum { INTEGERS, FLOATS, DOUBLES } Content;
+typedef enum { INTEGERS, BOOLS, FLOATS, DOUBLES } Content;
 
 typedef struct {
   int64_t m, n, p;
   Pitch pitch;
   Origin origin;
-  bool overlap;
+  bool overlap, out_of_memory;
   uint64_t seed;
 } Trial;
 
@@ -65,6 +110,7 @@ typedef struct {
   int64_t element_bytes;
   Content content;
   bool has_row_table;
+  Pages global;
   // Inclusive ranges, from the probe. With a row table, offsets are columns.
   bool touched;
   int64_t first, last, first_row, last_row;
@@ -106,6 +152,12 @@ static void observe_real(double value) {
   memcpy(&bits, &value, sizeof bits);
   observe_integer(isnan(value) ? UINT64_MAX : bits);
 }
+
+#ifdef __cplusplus
+struct Cleanup {
+  ~Cleanup() { observe_integer(1); }
+};
+#endif
 
 // The probe
 
@@ -178,23 +230,48 @@ static uint64_t counter_origin(uint64_t bottom, uint64_t top) {
 enum { MARGIN_BYTES = 1 << 26 };
 
 // Returns `bytes` that start or end at an inaccessible page.
-static char *map_guarded(Pages *pages, size_t bytes) {
+static char *map_guarded(Pages *pages, size_t bytes, bool at_end) {
   size_t page = sysconf(_SC_PAGESIZE);
   pages->bytes = (bytes + page - 1) / page * page;
-  char *mapping = mmap(NULL, pages->bytes + 2 * MARGIN_BYTES, PROT_NONE,
-                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  char *mapping = (char *)mmap(NULL, pages->bytes + 2 * MARGIN_BYTES, PROT_NONE,
+                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED ||
       mprotect(mapping + MARGIN_BYTES, pages->bytes, PROT_READ | PROT_WRITE)) {
     perror("cannot map an array");
     exit(1);
   }
   pages->start = mapping + MARGIN_BYTES;
-  return pages->start + random_below(2) * (pages->bytes - bytes);
+  return pages->start + at_end * (pages->bytes - bytes);
 }
 
 static void unmap(Pages pages) {
   if (pages.start)
     munmap(pages.start - MARGIN_BYTES, pages.bytes + 2 * MARGIN_BYTES);
+}
+
+// The optimizer's scratch is full of junk, and ends at an inaccessible page.
+static int live_blocks;
+
+void *wrapped_malloc(size_t bytes) __asm__("__wrap_malloc");
+void *wrapped_malloc(size_t bytes) {
+  if (trial.out_of_memory) {
+    errno = ENOMEM;
+    return NULL;
+  }
+  Pages pages;
+  char *block = map_guarded(&pages, (bytes + 15) / 16 * 16 + 16, true) + 16;
+  memset(block, 0x5a, bytes);
+  ((Pages *)block)[-1] = pages;
+  __atomic_fetch_add(&live_blocks, 1, __ATOMIC_RELAXED);
+  return block;
+}
+
+void wrapped_free(void *block) __asm__("__wrap_free");
+void wrapped_free(void *block) {
+  if (block) {
+    __atomic_fetch_sub(&live_blocks, 1, __ATOMIC_RELAXED);
+    unmap(((Pages *)block)[-1]);
+  }
 }
 
 // Small values keep in-place products finite. A few zeros of either sign show a
@@ -208,7 +285,8 @@ static void fill(Pages pages, Content content) {
     else if (content == FLOATS)
       *(float *)(pages.start + i) = value;
     else
-      *(uint32_t *)(pages.start + i) = random_bits() >> 16;
+      *(uint32_t *)(pages.start + i) =
+          random_bits() >> 16 & (content == BOOLS ? 0x01010101 : UINT32_MAX);
   }
 }
 
@@ -238,8 +316,16 @@ static void place(Array *host, Array *guest) {
     end = MAX(end, end_of(guest) + shift);
   }
   int64_t bytes = host->element_bytes;
-  host->cells =
-      map_guarded(&host->cell_pages, (end - first) * bytes) - first * bytes;
+  if (host->global.start) {
+    host->cell_pages = host->global;
+    host->cells = host->global.start;
+    if (first < 0 || end * bytes > (int64_t)host->global.bytes)
+      guest = NULL;
+  } else {
+    host->cells =
+        map_guarded(&host->cell_pages, (end - first) * bytes, random_below(2)) -
+        first * bytes;
+  }
   fill(host->cell_pages, host->content);
   if (guest)
     guest->cells = host->cells + shift * bytes;
@@ -248,24 +334,27 @@ static void place(Array *host, Array *guest) {
 static void build_row_table(Array *array) {
   seed_for(array->name);
   int64_t count = row_count(array);
-  char **rows = (char **)map_guarded(&array->row_pages, count * sizeof *rows);
+  typedef char *Row[WORDS_PER_ROW];
+  Row *rows = (Row *)map_guarded(&array->row_pages, count * sizeof(Row),
+                                 random_below(2));
   for (int64_t row = 0; row < count; row++)
-    rows[row] = array->cells + row * array->row_pitch * array->element_bytes;
+    *rows[row] = array->cells + row * array->row_pitch * array->element_bytes;
   if (count > 0 && trial.pitch != EXACT) {
-    char **one = &rows[random_below(count)],
-         **other = &rows[random_below(count)], *saved = *one;
+    char **one = rows[random_below(count)], **other = rows[random_below(count)],
+         *saved = *one;
     *one = *other;
     if (!trial.overlap)
       *other = saved;
   }
-  array->rows = rows - array->first_row;
+  array->rows = rows[-array->first_row];
 }
 
 // Arrays of different types never overlap: that would break strict aliasing.
 static Array *choose_guest(Array *host, Array *end) {
   for (Array *guest = host + 1; trial.overlap && guest < end; guest++) {
     seed_for(host->name ^ guest->name);
-    if (!guest->cells && !strcmp(host->type, guest->type) && random_below(3))
+    if (!guest->cells && !guest->global.start &&
+        !strcmp(host->type, guest->type) && random_below(3))
       return guest;
   }
   return NULL;
@@ -297,10 +386,8 @@ static bool place_arrays(const char *nest, Array *arrays, int count) {
 
 // Hashes whole pages, to see a stray store beside an array too.
 static void end_trial(Array *arrays, int count) {
-#ifndef __NO_MATH_ERRNO__
-  printf("errno %d, ", errno);
-#endif
-  printf("observed %016" PRIx64, digest);
+  printf("errno %d, leaked %d, observed %016" PRIx64, MATH_ERRNO, live_blocks,
+         digest);
   for (Array *array = arrays; array < arrays + count; array++) {
     Pages pages = array->cell_pages;
     digest = 0;
@@ -312,7 +399,8 @@ static void end_trial(Array *arrays, int count) {
       else
         observe_integer(*(uint64_t *)(pages.start + i));
     printf(", %c %016" PRIx64, array->name, digest);
-    unmap(pages);
+    if (!array->global.start)
+      unmap(pages);
     unmap(array->row_pages);
   }
   puts("");

@@ -4,7 +4,7 @@ import argparse
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NoReturn, TypeVar
 
@@ -48,6 +48,15 @@ def find_command(name: str, remedy: str) -> str:
     if path is None:
         raise UsageError(f"'{name}' is missing or not executable; {remedy}")
     return os.path.abspath(path)
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part} of {whole} ({part / max(whole, 1):.0%})"
+
+
+def section(title: str, rows: Sequence[tuple[str, object]]) -> list[str]:
+    body = [f"  {value!s:>20}  {label}" for label, value in rows]
+    return [f"{title}:", *(body or ["  none"])]
 
 
 def in_parallel(

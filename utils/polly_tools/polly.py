@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .cli import UsageError, find_command
@@ -19,6 +20,10 @@ _REMARK = re.compile(
     r"^(.*?):(\d+):\d+: remark: (.*) \[-Rpass(-missed)?=polly\]$", re.M
 )
 _RUN_REPORT = re.compile(r"^polly: (.*?):(\d+): .*: (fast \d+.*)$", re.M)
+
+
+def llvm_options(options: Iterable[str]) -> list[str]:
+    return [word for option in options for word in ("-mllvm", option)]
 
 
 def find_clang(path: str) -> str:

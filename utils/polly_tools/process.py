@@ -45,6 +45,7 @@ def run(
     command: Sequence[str | Path],
     limit: float = HANG_SECONDS,
     environment: Mapping[str, str] | None = None,
+    cwd: str | Path | None = None,
 ) -> Finished:
     words = [str(word) for word in command]
     timed_out = threading.Event()
@@ -57,6 +58,7 @@ def run(
             stdin=subprocess.DEVNULL,
             stdout=stdout,
             stderr=stderr,
+            cwd=cwd,
             env={**os.environ, **(environment or {})},
         )
 

@@ -71,9 +71,11 @@ class FuzzerTest(unittest.TestCase):
         sanitize = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
         for seed in range(8):
             with self.subTest(seed=seed), tempfile.TemporaryDirectory() as folder:
-                source, program = f"{folder}/fuzzed.c", f"{folder}/fuzzed"
-                Path(source).write_text(to_source(generate(seed)).text)
-                command = ["clang-19", *sanitize, f"-I{TESTS}", source, "-lm"]
+                drawn, program = generate(seed), f"{folder}/fuzzed"
+                source = program + drawn.suffix
+                Path(source).write_text(to_source(drawn).text)
+                clang = "clang-19" if drawn.suffix == ".c" else "clang++-19"
+                command = [clang, *sanitize, f"-I{TESTS}", source, "-lm"]
                 built = run([*command, "-o", program])
                 self.assertTrue(built.ok, built.explain())
                 finished = run([program])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from . import tree as t
@@ -20,7 +20,10 @@ _LAYOUTS = (
     [Layout.FLAT] * 8
     + [Layout.VLA] * 4
     + [Layout.VIEW, Layout.VIEW, Layout.TABLE, Layout.ACCESSOR, Layout.PAIRS]
+    + [Layout.GLOBAL, Layout.GLOBAL, Layout.GLOBAL_POINTER]
 )
+_CXX_LAYOUTS = _LAYOUTS + [Layout.VECTOR, Layout.VIEW, Layout.TABLE] * 4
+_UNIT_STEP_FORMS = (Form.NOT_EQUAL, Form.ITERATOR, Form.DOWN_POSTFIX)
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,9 @@ class Axis:
 
 
 class Builder:
-    def __init__(self, random: Random) -> None:
+    def __init__(self, random: Random, is_cxx: bool) -> None:
         self.random = random
+        self.is_cxx = is_cxx
         self.signed = self.chance(0.7)
         self.index_type = random.choice(_SIGNED if self.signed else _UNSIGNED)
         self.shifted = self.chance(0.1)
@@ -50,18 +54,49 @@ class Builder:
         self.statements: list[t.Statement] = []
         self._mixed_indices = not self.shifted and self.chance(0.12)
         self._mixed_elements = self.chance(0.2)
-        self._layout = None if self.chance(0.2) else random.choice(_LAYOUTS)
+        self._layouts = _CXX_LAYOUTS if is_cxx else _LAYOUTS
+        self._layout = None if self.chance(0.2) else random.choice(self._layouts)
         self._own_pitches = self.chance(0.3)
         self._fixed_extents = self.chance(0.12)
         self._running_pointers = self.chance(0.15)
         self._one_based = self.chance(0.12)
+        self._middle_exits = self.chance(0.1)
         self._arrays = self._scalars = self._loops = 0
+        # What earlier loops of the function offer to later ones.
+        self._earlier_arrays: list[Array] = []
+        self._earlier_scalars: list[t.Scalar] = []
+        self._earlier_counters: dict[str, str] = {}
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
 
     def size(self) -> Affine:
         return self.random.choice([self.m, self.n, self.p])
+
+    def share_with_later_loops(self) -> None:
+        """Lets them use the arrays, scalars and a counter of those so far."""
+        so_far = t.If(t.Formula("1", ()), tuple(self.statements))
+        arrays = dict.fromkeys(access.array for access in t.find(so_far, Access))
+        self._earlier_arrays = [each for each in arrays if each.layout != Layout.STREAM]
+        self._earlier_scalars = [
+            each.target for each in self.statements if isinstance(each, t.Declare)
+        ]
+        # The probe must be able to tell the counter's last value.
+        if not (self.shifted or self._mixed_indices or t.find(so_far, t.Exit)):
+            self.statements = self._keep_a_counter(self.statements)
+
+    def _keep_a_counter(self, block: Sequence[t.Statement]) -> list[t.Statement]:
+        result = list(block)
+        for at, loop in enumerate(block):
+            if isinstance(loop, t.Loop) and self.chance(0.7):
+                if self.chance(0.3):
+                    body = tuple(self._keep_a_counter(loop.body))
+                    result[at] = replace(loop, body=body)
+                elif loop.form not in (Form.ITERATOR, Form.DOWN_POSTFIX):
+                    result[at] = replace(loop, outlives=True)
+                    self._earlier_counters[self.random.choice(t.SIZES)] = loop.counter
+                    self._earlier_scalars.append(t.Scalar(loop.counter, loop.type))
+        return result
 
     # Storage
 
@@ -76,9 +111,11 @@ class Builder:
         layout = layout or self._layout_for(len(extents), element)
         inner = extents[1:]
         own_pitch = bool(inner) and (self._own_pitches or layout == Layout.VIEW)
-        if layout == Layout.TABLE:
-            own_pitch = False
-        elif self._fixed_extents and not own_pitch:
+        # C++ has no arrays of variable length.
+        is_fixed = layout == Layout.GLOBAL or (layout == Layout.VLA and self.is_cxx)
+        own_pitch &= not is_fixed and layout != Layout.TABLE
+        is_fixed |= self._fixed_extents and not own_pitch and layout != Layout.TABLE
+        if is_fixed:
             inner = tuple(
                 affine(FIXED_EXTENT * max(1, sum(abs(c) for _, c in each.terms)))
                 for each in inner
@@ -92,17 +129,26 @@ class Builder:
             return self.element
         if self.element.floating:
             return self.random.choice([t.FLOAT, t.DOUBLE, t.FLOAT, t.I8])
-        return self.random.choice([t.U8, t.I8, t.I16, t.U16, t.I32])
+        return self.random.choice([t.U8, t.I8, t.I16, t.U16, t.I32, t.BOOL])
 
     def _layout_for(self, rank: int, element: Type) -> Layout:
-        layout = self._layout or self.random.choice(_LAYOUTS)
+        layout = self._layout or self.random.choice(self._layouts)
         possible = {
             Layout.TABLE: rank == 2,
             Layout.VLA: rank > 1,
+            Layout.GLOBAL: rank < 3,
             Layout.ACCESSOR: rank > 1,
             Layout.PAIRS: element.floating,
         }
         return layout if possible.get(layout, True) else Layout.FLAT
+
+    def any_array(self, *extents: Affine) -> Array:
+        """A new array, or one of this rank from the earlier loops."""
+        rank = len(extents)
+        known = [each for each in self._earlier_arrays if len(each.extents) == rank - 1]
+        if known and self.chance(0.5):
+            return self.random.choice(known)
+        return self.array(*extents)
 
     def work_vector(self, extent: Affine) -> Array:
         layout = self.random.choice([Layout.LOCAL, Layout.FLAT])
@@ -114,8 +160,8 @@ class Builder:
         return Access(array, subscripts, ".im" if self.chance(0.3) else ".re")
 
     def fresh(self, *axes: Axis) -> Access:
-        """An element of a new array that these subscripts span."""
-        array = self.array(*(axis.extent for axis in axes))
+        """An element of an array that these subscripts span."""
+        array = self.any_array(*(axis.extent for axis in axes))
         return self.at(array, *(axis.index for axis in axes))
 
     def scalar(
@@ -132,6 +178,8 @@ class Builder:
         return t.Operation(operator, operands, self.type)
 
     def factor(self) -> Value:
+        if self._earlier_scalars and self.chance(0.5):
+            return self.random.choice(self._earlier_scalars)
         return t.Scalar(self.random.choice(t.FACTORS), self.factor_type)
 
     def compare(self, left: Value, right: Value) -> t.Comparison:
@@ -166,12 +214,14 @@ class Builder:
                 self.op("halve", value),
                 self.op("risky /", value, self.factor()),
                 self.op("sqrt", self.op("abs", value)),
+                self.op(self.random.choice(["exp", "log"]), value),
             ]
         )
 
     def index_value(self, index: Index) -> Value:
         # The factor keeps the value from being folded once a loop is unrolled.
-        return self.op("*", t.IndexValue(index), self.factor())
+        factor = t.Scalar(t.FACTORS[0], self.factor_type)
+        return self.op("*", t.IndexValue(index), factor)
 
     def affine_condition(self, first: Affine, second: Affine) -> t.Formula:
         template = self.random.choice(
@@ -190,6 +240,10 @@ class Builder:
 
     def observe(self, *values: Value) -> None:
         self.statements += map(t.Observe, values)
+
+    def leave(self, condition: t.Formula | t.Comparison) -> None:
+        keywords = ["break", "continue", "return"] + ["throw"] * self.is_cxx
+        self.statements.append(t.Exit(self.random.choice(keywords), condition))
 
     def copy_row(self, target: Access, source: Access, count: Affine) -> None:
         function = self.random.choice(["memcpy", "memmove"])
@@ -223,14 +277,18 @@ class Builder:
         """Yields an index that runs over [start, end), or over part of it."""
         self._loops += 1
         counter = f"i{self._loops}"
-        start, end = (affine(x) if isinstance(x, int) else x for x in (start, end))
+        start, end = self._bound(start), self._bound(end)
         shift = 0
         if self._one_based and isinstance(start, Affine) and isinstance(end, Affine):
             start, end, shift = start + 1, end + 1, 1
         with self._block() as body:
             yield affine(counter) - shift
         form = self._form(start, self.chance(0.1) if down is None else down)
-        strided = form not in (Form.NOT_EQUAL, Form.DOWN_POSTFIX) and self.chance(0.05)
+        if form == Form.LESS and self._middle_exits and self.chance(0.5):
+            # A `continue` would skip the test.
+            if not any(t.find(each, t.Exit) for each in body):
+                form = Form.MIDDLE_EXIT
+        strided = form not in _UNIT_STEP_FORMS and self.chance(0.05)
         loop = t.Loop(
             counter,
             self._counter_type(),
@@ -241,8 +299,19 @@ class Builder:
             step=self.random.choice([2, 2, 3, 4]) if strided else 1,
             running_pointers=self._running_pointers and self.chance(0.7),
             in_helper=self.chance(0.08),
+            variable_step=form not in _UNIT_STEP_FORMS and self.chance(0.02),
+            exit_after=self.random.randint(1, len(body)),
         )
         self.statements.append(loop)
+
+    def _bound(self, bound: Index | int) -> Index:
+        if not isinstance(bound, Affine):
+            return affine(bound) if isinstance(bound, int) else bound
+        terms = (
+            affine(self._earlier_counters.get(name, name)) * coefficient
+            for name, coefficient in bound.terms
+        )
+        return sum(terms, affine(bound.constant))
 
     def _form(self, start: Index, down: bool) -> Form:
         if down:
@@ -252,7 +321,7 @@ class Builder:
         if self.signed or self._one_based:
             forms += [Form.AT_MOST] * (30 if self._one_based else 2)
         if start == affine(0):
-            forms.append(Form.NOT_EQUAL)
+            forms += [Form.NOT_EQUAL] + [Form.ITERATOR] * (not self.shifted)
         return self.random.choice(forms)
 
     def _counter_type(self) -> Type:

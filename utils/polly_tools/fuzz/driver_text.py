@@ -1,8 +1,17 @@
 """Prints the probe of a nest, and the function that runs one trial of it."""
 
 from .index_text import affine_text, flattened, grouped, indented
-from .kernel_text import element_type, last_index, passes_pitch, running_accesses
+from .kernel_text import (
+    class_of,
+    element_type,
+    is_global,
+    last_index,
+    passes_pitch,
+    running_accesses,
+    step_text,
+)
 from .tree import (
+    BOOL,
     FACTORS,
     I64,
     LOCAL_LENGTH,
@@ -11,6 +20,8 @@ from .tree import (
     Affine,
     Array,
     Bulk,
+    Comparison,
+    Exit,
     Form,
     Formula,
     If,
@@ -30,36 +41,42 @@ from .tree import (
 
 
 def driver_lines(nest: Nest) -> list[str]:
-    arrays = nest.passed_arrays
+    arrays = nest.placed_arrays
     types = [nest.index_type, *(loop.type for loop in find(nest, Loop))]
     smallest = max(each.smallest for each in types)
     largest = min(each.largest for each in [*types, I64])
     # An index from the data is probed at both of its extremes.
     first_guess = 0 if find(nest, Indirect) else 7
     draw = "random_real()" if nest.factor_type.floating else "random_real() * 1000"
+    on_data = any(isinstance(each.condition, Comparison) for each in find(nest, Exit))
+    probe = [
+        *(_handle(array, number) for number, array in enumerate(arrays)),
+        *(f"int64_t {loop.counter} = 0;" for loop in nest.outliving_loops),
+        *_probe_block(nest.body, is_certain=not on_data),
+    ]
     body = [
         f"begin_trial(next, {_literal(smallest)}, {largest});",
         *(f"int64_t {size} = held(trial.{size});" for size in SIZES),
+        *(["int64_t unit = 1 + trial.seed % 3;"] if nest.has_unit else []),
         *(line for array in arrays for line in _pitch_lines(array)),
         f"Array arrays[{len(arrays) + 1}] = {{",
-        *indented([f"{_description(array)}," for array in arrays]),
+        *indented([f"{_description(nest, array)}," for array in arrays]),
         "};",
         f"for (int64_t guess = {first_guess}; guess <= 7; guess += 7) {{",
-        *indented([_handle(array, number) for number, array in enumerate(arrays)]),
-        *indented(_probe_block(nest.body)),
+        *indented(["{", *indented(probe), "}", "returned:;"]),
         "}",
         f'if (!place_arrays("{nest.name}", arrays, {len(arrays)}))',
         "  return;",
         *(f"{nest.factor_type.name} {name} = {draw};" for name in FACTORS),
-        f"{nest.name}({', '.join(_arguments(nest))});",
+        *_call_lines(nest),
         f"end_trial(arrays, {len(arrays)});",
     ]
     return [f"static void try_{nest.name}(Trial next) {{", *indented(body), "}"]
 
 
 def trial_line(nest: Nest, trial: Trial) -> str:
-    overlap = str(trial.overlap).lower()
-    members = [*trial.sizes, trial.pitch, trial.origin, overlap, trial.seed]
+    switches = [str(each).lower() for each in (trial.overlap, trial.out_of_memory)]
+    members = [*trial.sizes, trial.pitch, trial.origin, *switches, trial.seed]
     return f"try_{nest.name}((Trial){{{', '.join(map(str, members))}}});"
 
 
@@ -77,11 +94,17 @@ def _pitch_lines(array: Array) -> list[str]:
     return lines
 
 
-def _description(array: Array) -> str:
+def _description(nest: Nest, array: Array) -> str:
     element = element_type(array)
-    content = f"{array.type.name.upper()}S" if array.type.floating else "INTEGERS"
-    table = str(array.layout == Layout.TABLE).lower()
-    return f"{{'{array.name}', \"{element}\", sizeof({element}), {content}, {table}}}"
+    is_special = array.type.floating or array.type == BOOL
+    content = f"{array.type.name.upper()}S" if is_special else "INTEGERS"
+    members = [f"'{array.name}'", f'"{element}"', f"sizeof({element})", content]
+    if array.layout == Layout.TABLE:
+        members.append(".has_row_table = true")
+    elif array.layout == Layout.GLOBAL:
+        name = f"{nest.name}_{array.name}"
+        members.append(f".global = {{(char *){name}, sizeof {name}}}")
+    return f"{{{', '.join(members)}}}"
 
 
 def _handle(array: Array, number: int) -> str:
@@ -91,26 +114,41 @@ def _handle(array: Array, number: int) -> str:
     return handle
 
 
-def _arguments(nest: Nest) -> list[str]:
+def _call_lines(nest: Nest) -> list[str]:
+    lines: list[str] = []
     arguments: list[str] = []
+
+    def pass_object(kind: str, name: str, members: str) -> None:
+        lines.append(f"{kind} {name} = {{{members}}};")
+        arguments.append(name if nest.is_cxx else f"&{name}")
+
     if nest.sizes == Sizes.ARGUMENTS:
         arguments += SIZES
     elif nest.sizes == Sizes.IN_STRUCT:
-        arguments.append(f"&(struct {nest.name}_sizes){{m, n, p}}")
+        pass_object(f"struct {nest.name}_sizes", "sizes", ", ".join(SIZES))
     if nest.shifted:
         bottom, top = _literal(nest.index_type.smallest), nest.index_type.largest
         arguments.append(f"counter_origin({bottom}, {top}u)")
-    arguments += FACTORS
-    for number, array in enumerate(nest.passed_arrays):
+    if nest.has_unit:
+        arguments.append("unit")
+    if nest.sizes == Sizes.GLOBAL:
+        lines += [f"{nest.name}_{name} = {name};" for name in SIZES + FACTORS]
+    else:
+        arguments += FACTORS
+    for number, array in enumerate(nest.placed_arrays):
         member = "rows" if array.layout == Layout.TABLE else "cells"
-        data = f"(void *)arrays[{number}].{member}"
+        data = f"UNTYPED(arrays[{number}].{member})"
         if passes_pitch(array):
             arguments.append(f"ld{array.name}")
-        if array.layout == Layout.VIEW:
-            pitch = f"ld{array.name}" if array.own_pitch else "0"
-            data = f"&(struct {nest.name}_{array.name}){{{data}, {pitch}}}"
-        arguments.append(data)
-    return arguments
+        if array.layout == Layout.VIEW and array.own_pitch:
+            data += f", ld{array.name}"
+        if container := class_of(nest, array):
+            pass_object(container, array.name, data)
+        elif array.layout == Layout.GLOBAL_POINTER:
+            lines.append(f"{nest.name}_{array.name} = {data};")
+        elif not is_global(array):
+            arguments.append(data)
+    return [*lines, f"CALL({nest.name}({', '.join(arguments)}));"]
 
 
 def _index(index: Index) -> str:
@@ -136,7 +174,9 @@ def _touch(access: Access, further: str = "") -> str:
             return f"touch({array.name}, 0, {array.name}_stored++);"
         case Layout.TABLE:
             return f"touch({array.name}, {', '.join(subscripts)});"
-        case Layout.VLA:
+        case Layout.VLA | Layout.GLOBAL:
+            if array.layout == Layout.GLOBAL:
+                subscripts[0] = f"below({subscripts[0]}, {LOCAL_LENGTH})"
             pairs = zip(subscripts[1:], pitches)
             subscripts[1:] = [f"below({each}, {pitch})" for each, pitch in pairs]
     return f"touch({array.name}, 0, {flattened(subscripts, pitches)});"
@@ -152,22 +192,29 @@ def _uses(node: Node) -> list[str]:
     return list(dict.fromkeys(touches + checks))
 
 
-def _probe_block(statements: tuple[Statement, ...]) -> list[str]:
-    return [line for each in statements for line in _probe(each)]
+def _probe_block(statements: tuple[Statement, ...], is_certain: bool) -> list[str]:
+    return [line for each in statements for line in _probe(each, is_certain)]
 
 
-def _probe(statement: Statement) -> list[str]:
-    """Takes both sides of whatever depends on the data."""
+def _probe(statement: Statement, is_certain: bool) -> list[str]:
+    """Takes both sides of whatever depends on the data.
+
+    So it takes an exit only where the nest is certain to get there too.
+    """
     match statement:
         case Loop():
-            return _probe_loop(statement)
+            return _probe_loop(statement, is_certain)
+        case Exit(keyword, Formula() as condition):
+            action = keyword if keyword in ("break", "continue") else "goto returned"
+            return [f"if ({_index(condition)}) {action if is_certain else ''};"]
         case If(Formula() as condition, body, otherwise):
-            lines = [f"if ({_index(condition)}) {{", *indented(_probe_block(body))]
+            lines = [f"if ({_index(condition)}) {{"]
+            lines += indented(_probe_block(body, is_certain))
             if otherwise:
-                lines += ["} else {", *indented(_probe_block(otherwise))]
+                lines += ["} else {", *indented(_probe_block(otherwise, is_certain))]
             return [*lines, "}"]
         case If(condition, body, otherwise):
-            return _uses(condition) + _probe_block(body + otherwise)
+            return _uses(condition) + _probe_block(body + otherwise, is_certain=False)
         case Swap(first, second):
             a, b = first.name, second.name
             return [f"{{ Array *old = {a}; {a} = {b}; {b} = old; }}"]
@@ -178,16 +225,16 @@ def _probe(statement: Statement) -> list[str]:
     return _uses(statement)
 
 
-def _probe_loop(loop: Loop) -> list[str]:
-    counter, step = loop.counter, loop.step
+def _probe_loop(loop: Loop, is_certain: bool) -> list[str]:
+    counter, step = loop.counter, step_text(loop)
     start, end = f"held({_index(loop.start)})", f"held({_index(loop.end)})"
     lines = _uses(loop.start) + _uses(loop.end)
-    for _, first in running_accesses(loop):
-        subscripts = (*first.subscripts, *first.array.pitches)
+    for _, cell in running_accesses(loop):
+        subscripts = (*cell.subscripts, *cell.array.pitches)
         lines += [f"unwrapped({_index(each)});" for each in subscripts]
-    if loop.form in (Form.AT_MOST, Form.DOWN):
+    if loop.form in (Form.AT_MOST, Form.DOWN, Form.MIDDLE_EXIT):
         lines.append(f"held({_index(last_index(loop))});")
-    if loop.form == Form.NOT_EQUAL:
+    if loop.form in (Form.NOT_EQUAL, Form.ITERATOR):
         lines.append(f"require({start} <= {end});")
     if loop.form == Form.DOWN_POSTFIX:
         # The last decrement may wrap an unsigned counter; nothing reads it.
@@ -196,9 +243,18 @@ def _probe_loop(loop: Loop) -> list[str]:
         advance = f"{counter} -= {step}"
         if loop.form == Form.DOWN:
             advance = f"held({advance})"
-        heading = f"{counter} = {end} - 1, start = {start}; {counter} >= start"
+        first, limit, test = f"{end} - 1", start, f"{counter} >= limit"
     else:
         advance = f"held({counter} += {step})"
-        heading = f"{counter} = {start}, end = {end}; {counter} < end"
-    body = indented(_probe_block(loop.body))
-    return [*lines, f"for (int64_t {heading}; {advance}) {{", *body, "}"]
+        first, limit, test = start, end, f"{counter} < limit"
+    body = _probe_block(loop.body[: loop.exit_after], is_certain)
+    if loop.form == Form.MIDDLE_EXIT:
+        test = ""
+        body.append(f"if ({counter} >= limit - 1) break;")
+    body += _probe_block(loop.body[loop.exit_after :], is_certain)
+    begin = f"{counter} = {first}"
+    if loop.outlives:
+        lines.append(f"{begin};")
+    declared = f"limit = {limit}" + ("" if loop.outlives else f", {begin}")
+    heading = f"for (int64_t {declared}; {test}; {advance}) {{"
+    return [*lines, heading, *indented(body), "}"]

@@ -1,62 +1,54 @@
 """Draws a program from a seed: its nests, their trials and the flags."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from random import Random
 
 from .builder import Builder
+from .campaign import draw_flags
 from .shapes import WEIGHTS
 from .tree import SIZES, Loop, Nest, Node, Program, Sizes, Trial, children
 
 NESTS_PER_PROGRAM = 10
-
-# Nothing beyond the host's instruction set, since the programs must run.
-_TARGETS = [
-    *[["-march=native"]] * 4,
-    *[["-march=x86-64"]] * 2,
-    ["-march=x86-64-v2"],
-    ["-march=native", "-mno-fma"],
-    ["-march=native", "-mtune=skylake"],
-    ["-march=native", "-mprefer-vector-width=128"],
-]
-_OCCASIONAL_FLAGS = [
-    "-g",
-    "-fwrapv",
-    "-fno-strict-aliasing",
-    "-fno-math-errno",
-    "-ffp-contract=off",
-]
-_LARGEST_SIZE_BY_DEPTH = {4: 26, 5: 14}
+_LARGEST_SIZE_BY_DEPTH = {4: 26, 5: 14, 6: 10}
 
 
-def generate(seed: int) -> Program:
+def generate(seed: int, target: str = "x86-64") -> Program:
     random = Random(seed)
-    flags = [random.choice(["-O2", "-O3", "-O3"]), *random.choice(_TARGETS)]
-    flags += [flag for flag in _OCCASIONAL_FLAGS if random.random() < 0.08]
-    optimizer_flags = []
-    if random.random() < 0.85:
-        optimizer_flags.append("-polly-process-unprofitable")
-        if random.random() < 0.75:
-            optimizer_flags.append(f"-polly-plan-seed={random.randint(1, 9999)}")
-    if random.random() < 0.06:
-        optimizer_flags.append(f"-polly-budget={int(10 ** random.uniform(2, 6))}")
-    nests = (_nest(random, f"nest{number}") for number in range(NESTS_PER_PROGRAM))
-    return Program(tuple(nests), tuple(flags), tuple(optimizer_flags))
+    is_cxx = random.random() < 0.25
+    nests = (_nest(random, f"nest{at}", is_cxx) for at in range(NESTS_PER_PROGRAM))
+    return Program(tuple(nests), *draw_flags(random, target))
 
 
-def _nest(random: Random, name: str) -> Nest:
-    builder = Builder(random)
-    (shape,) = random.choices(list(WEIGHTS), list(WEIGHTS.values()))
+def _add_shape(builder: Builder) -> str:
+    (shape,) = builder.random.choices(list(WEIGHTS), list(WEIGHTS.values()))
     shape(builder)
+    return shape.__name__
+
+
+def _add_neighbours(builder: Builder) -> str:
+    """Two shapes that share values, now and then within one more loop."""
+    with builder.loop(0, 2) if builder.chance(0.25) else nullcontext():
+        _add_shape(builder)
+        builder.share_with_later_loops()
+        _add_shape(builder)
+    return "neighbours"
+
+
+def _nest(random: Random, name: str, is_cxx: bool) -> Nest:
+    builder = Builder(random, is_cxx)
+    shape = _add_neighbours(builder) if builder.chance(0.1) else _add_shape(builder)
     nest = Nest(
         name,
-        shape.__name__,
+        shape,
         builder.index_type,
         builder.factor_type,
         tuple(builder.statements),
         trials=(),
-        sizes=random.choices(list(Sizes), [7, 2, 1])[0],
+        sizes=random.choices(list(Sizes), [7, 2, 1, 1])[0],
         restrict=builder.restrict,
         shifted=builder.shifted,
+        is_cxx=is_cxx,
     )
     trials = _trials(builder, _LARGEST_SIZE_BY_DEPTH.get(_depth(nest), 70))
     if nest.sizes == Sizes.CONSTANT:
@@ -91,6 +83,7 @@ def _trials(builder: Builder, largest: int) -> list[Trial]:
         trial(sizes(1, 9), "EXACT"),
         trial((random.choice([4, 8, min(16, largest)]),) * len(SIZES), "EXACT"),
         *(trial(edge_sizes(), "PADDED", builder.chance(0.2)) for _ in range(4)),
+        replace(trial(sizes(9, 36), "EXACT"), out_of_memory=True),
         trial(sizes(2, 24), "SHORT"),
         trial(sizes(2, 24), random.choice(["ZERO", "NEGATIVE"])),
         trial(sizes(2, 24), "EXACT", overlap=True),

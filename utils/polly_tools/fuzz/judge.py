@@ -1,19 +1,19 @@
-"""Compiles a program with and without the optimizer and compares the runs."""
+"""Compiles a source with and without the optimizer and compares the runs."""
 
+import shlex
+import signal
 import tempfile
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
 from pathlib import Path
 
 from .. import polly
-from ..process import first_difference, run
-from ..programs import TESTS
-from .source import Source, llvm_options, to_source
-from .tree import Program
+from ..process import Finished, first_difference, run
 
-# The optimizer promises to add no more than this to a compile.
-SLOW_SECONDS_PER_NEST = 2.0
-RUN_LIMIT_SECONDS = 30.0
+THREAD_COUNTS = (1, 2, 3, 16)
+# How many times longer than the plain program the optimized one may run.
+_SLACK = 3
 
 
 class Fault(Enum):
@@ -22,11 +22,11 @@ class Fault(Enum):
     COMPILER_CRASH = "compiler crashed"
     SLOW_COMPILE = "slow compile"
     INVALID_PROGRAM = "fails without the optimizer"
+    ENDLESS_PROGRAM = "does not end without the optimizer"
 
 
 @dataclass
 class Verdict:
-    source: Source
     fault: Fault | None = None
     detail: str = ""
     added_seconds: float = 0.0
@@ -39,48 +39,130 @@ class Verdict:
         return self
 
 
-def commands(clang: str, program: Program, path: Path) -> list[list[str]]:
-    """Plain, then optimized; the last word of each is the executable."""
-    common = [clang, *program.flags, "-w", f"-I{TESTS}", str(path), "-lm"]
-    optimizing = [*polly.OPTIMIZE, *llvm_options(program), *polly.REMARKS]
-    return [
-        [*common, "-o", str(path.with_suffix(".plain"))],
-        [*common, *optimizing, *polly.REPORT_RUNS, "-fno-crash-diagnostics"]
-        + ["-o", str(path.with_suffix(".optimized"))],
-    ]
+@dataclass(frozen=True)
+class Case:
+    text: str
+    suffix: str
+    # For every compilation, and for the optimized one alone.
+    flags: tuple[str, ...]
+    optimizer_flags: tuple[str, ...]
+    # What the optimizer may add to the compile time.
+    allowed_seconds: float
+    # The CPU time after which the plain program counts as endless.
+    run_seconds: int = 10
 
 
-def judge(clang: str, program: Program) -> Verdict:
-    verdict = Verdict(to_source(program))
-    with tempfile.TemporaryDirectory(prefix="polly-fuzz-") as folder:
-        path = Path(folder, "fuzzed.c")
-        path.write_text(verdict.source.text)
-        plain_command, our_command = commands(clang, program, path)
+@dataclass(frozen=True)
+class Build:
+    commands: list[list[str]]
+    executable: Path
 
-        plain_build = run(plain_command)
-        expected = run(plain_command[-1:]) if plain_build.ok else plain_build
-        if not expected.ok:
-            return verdict.failing(Fault.INVALID_PROGRAM, expected.explain())
-        verdict.output = expected.stdout
+    @cached_property
+    def steps(self) -> list[Finished]:
+        """Runs the commands, as far as the first that fails."""
+        steps = []
+        for command in self.commands:
+            steps.append(run(command))
+            if not steps[-1].ok:
+                break
+        return steps
 
-        allowance = SLOW_SECONDS_PER_NEST * len(program.nests)
-        our_build = run(our_command, limit=60 + 3 * allowance)
-        verdict.added_seconds = our_build.cpu_seconds - plain_build.cpu_seconds
-        if not our_build.ok:
-            fault = Fault.SLOW_COMPILE if our_build.timed_out else Fault.COMPILER_CRASH
-            messages = our_build.stderr.splitlines()
-            cause = [line for line in messages if ": remark: " not in line][:12]
-            return verdict.failing(fault, "\n".join([our_build.ending, *cause]))
-        verdict.remarks = polly.parse_remarks(our_build.stderr)
+    @property
+    def built(self) -> Finished:
+        return self.steps[-1]
 
-        actual = run(our_command[-1:], limit=RUN_LIMIT_SECONDS)
-    verdict.reports = polly.parse_run_reports(actual.stderr)
-    if not actual.ok:
-        last_trial = actual.stdout.rpartition("\n")[2]
-        return verdict.failing(Fault.PROGRAM_CRASH, last_trial + actual.ending)
-    if difference := first_difference(expected.stdout, actual.stdout):
-        return verdict.failing(Fault.WRONG_RESULT, difference)
-    if verdict.added_seconds > allowance:
+    @property
+    def cpu_seconds(self) -> float:
+        return sum(step.cpu_seconds for step in self.steps)
+
+    def run(self, cpu_seconds: int, threads: int = 1) -> Finished:
+        # Idle threads must not spin, since there are more of them than cores.
+        openmp = {"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive"}
+        limits = ["prlimit", f"--cpu={cpu_seconds}:", "--core=0"]
+        return run([*limits, self.executable], environment=openmp)
+
+
+@dataclass(frozen=True)
+class Judge:
+    clang: str
+    # Leaves out LLVM's vectorizers and its optimizing back end.
+    quick: bool = False
+
+    def reproducer(self, case: Case, path: Path) -> str:
+        builds = self._plain(case, path), self._optimized(case, path)
+        compiles = [shlex.join(each) for build in builds for each in build.commands]
+        runs = [f"<({shlex.quote(str(build.executable))})" for build in builds]
+        return " && ".join([*compiles, f"diff {' '.join(runs)}"])
+
+    def __call__(self, case: Case) -> Verdict:
+        with tempfile.TemporaryDirectory(prefix="polly-fuzz-") as folder:
+            path = Path(folder, "fuzzed" + case.suffix)
+            path.write_text(case.text)
+            return self._judge(case, path)
+
+    def _judge(self, case: Case, path: Path) -> Verdict:
+        ours = self._optimized(case, path)
+        # -O0 is cheap, and nearly always agrees. The same flags have the last word.
+        for plain in (self._plain(case, path, "-O0"), self._plain(case, path)):
+            verdict = _compare(case, plain, ours)
+            if verdict.fault in (None, Fault.INVALID_PROGRAM, Fault.ENDLESS_PROGRAM):
+                break
+        return verdict
+
+    def _driver(self, case: Case) -> list[str]:
+        mode = ["--driver-mode=g++"] if case.suffix == ".cpp" else []
+        return [self.clang, *mode, *case.flags, "-w", "-fno-crash-diagnostics"]
+
+    def _plain(self, case: Case, path: Path, *flags: str) -> Build:
+        return _linked([*self._driver(case), *flags], path, path.with_suffix(".plain"))
+
+    def _optimized(self, case: Case, path: Path) -> Build:
+        command = [*self._driver(case), *polly.OPTIMIZE, *polly.REMARKS]
+        command += [*polly.llvm_options(case.optimizer_flags), *polly.REPORT_RUNS]
+        command.append("-fverify-intermediate-code")
+        executable = path.with_suffix(".optimized")
+        if not self.quick:
+            return _linked(command, path, executable)
+        # ThinLTO's first half ends soon after the optimizer.
+        bitcode = path.with_suffix(".bc")
+        first_half = [*command, "-flto=thin", "-c", str(path), "-o", str(bitcode)]
+        rest = _linked([*command, "-Xclang", "-O0"], bitcode, executable)
+        return Build([first_half, *rest.commands], executable)
+
+
+def _linked(command: list[str], source: Path, executable: Path) -> Build:
+    files = [str(source), "-lm", "-o", str(executable)]
+    return Build([[*command, "-fuse-ld=lld", *files]], executable)
+
+
+def _compare(case: Case, plain: Build, ours: Build) -> Verdict:
+    verdict = Verdict()
+    expected = plain.run(case.run_seconds) if plain.built.ok else plain.built
+    if not expected.ok:
+        is_endless = expected.status == -signal.SIGXCPU
+        fault = Fault.ENDLESS_PROGRAM if is_endless else Fault.INVALID_PROGRAM
+        return verdict.failing(fault, expected.explain())
+    verdict.output = expected.stdout
+
+    verdict.added_seconds = ours.cpu_seconds - plain.cpu_seconds
+    if not (built := ours.built).ok:
+        fault = Fault.SLOW_COMPILE if built.timed_out else Fault.COMPILER_CRASH
+        cause = [line for line in built.stderr.splitlines() if ": remark: " not in line]
+        return verdict.failing(fault, "\n".join([built.ending, *cause[:12]]))
+    verdict.remarks = polly.parse_remarks(ours.steps[0].stderr)
+
+    has_threads = "-polly-parallel" in case.optimizer_flags
+    for threads in THREAD_COUNTS if has_threads else [1]:
+        actual = ours.run(_SLACK * case.run_seconds, threads)
+        verdict.reports = polly.parse_run_reports(actual.stderr)
+        setting = f"with OMP_NUM_THREADS={threads}, " if has_threads else ""
+        if not actual.ok:
+            last_trial = actual.stdout.rpartition("\n")[2]
+            detail = setting + last_trial + actual.ending
+            return verdict.failing(Fault.PROGRAM_CRASH, detail)
+        if difference := first_difference(expected.stdout, actual.stdout):
+            return verdict.failing(Fault.WRONG_RESULT, setting + difference)
+    if verdict.added_seconds > case.allowed_seconds:
         detail = f"the optimizer added {verdict.added_seconds:.1f} s"
         return verdict.failing(Fault.SLOW_COMPILE, detail)
     return verdict

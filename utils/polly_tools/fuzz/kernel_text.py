@@ -1,4 +1,4 @@
-"""Prints a nest as the C function that the optimizer sees."""
+"""Prints a nest as the C or C++ function that the optimizer sees."""
 
 from .index_text import affine_text, flattened, grouped, indented
 from .tree import (
@@ -9,10 +9,10 @@ from .tree import (
     Affine,
     Array,
     Assign,
-    Break,
     Bulk,
     Comparison,
     Declare,
+    Exit,
     Form,
     Formula,
     If,
@@ -39,6 +39,25 @@ def passes_pitch(array: Array) -> bool:
     return array.own_pitch and array.layout != Layout.VIEW
 
 
+def is_global(array: Array) -> bool:
+    return array.layout in (Layout.GLOBAL, Layout.GLOBAL_POINTER)
+
+
+def class_of(nest: Nest, array: Array) -> str | None:
+    """The struct or class through which the nest reaches the array, if any."""
+    element = array.type.name
+    match array.layout:
+        case Layout.VIEW if nest.is_cxx:
+            return f"Matrix<{element}, {nest.index_type.name}>"
+        case Layout.VIEW:
+            return f"struct {nest.name}_{array.name}"
+        case Layout.VECTOR:
+            return f"Vector<{element}>"
+        case Layout.TABLE if nest.is_cxx:
+            return f"Vector<Vector<{element}>>"
+    return None
+
+
 def kernel_lines(nest: Nest) -> list[str]:
     return _KernelPrinter(nest).lines()
 
@@ -46,16 +65,19 @@ def kernel_lines(nest: Nest) -> list[str]:
 class _KernelPrinter:
     def __init__(self, nest: Nest) -> None:
         self.nest = nest
-        self.values = ValuePrinter(self.access, self.index)
+        self.reference, arrow = ("&", ".") if nest.is_cxx else ("*", "->")
         self.names = {
-            f"ld{array.name}": f"{array.name}->pitch"
+            f"ld{array.name}": f"{array.name}{arrow}pitch"
             for array in nest.arrays
             if array.layout == Layout.VIEW
         }
         if nest.sizes == Sizes.IN_STRUCT:
-            self.names |= {size: f"sizes->{size}" for size in SIZES}
+            self.names |= {size: f"sizes{arrow}{size}" for size in SIZES}
+        elif nest.sizes == Sizes.GLOBAL:
+            self.names |= {name: f"{nest.name}_{name}" for name in SIZES + FACTORS}
         elif nest.sizes == Sizes.CONSTANT:
             self.names |= zip(SIZES, map(str, nest.trials[0].sizes))
+        self.values = ValuePrinter(self.access, self.index, self.names)
         self.helpers: list[str] = []
         self.enclosing: list[Loop] = []
         self.pointers: dict[Access, str] = {}
@@ -66,8 +88,13 @@ class _KernelPrinter:
             f"{array.type.name} {array.name}[{LOCAL_LENGTH}] = {{0}};"
             for array in nest.arrays
             if array.layout == Layout.LOCAL
-        ] + self.block(nest.body)
-        parameters = ", ".join(self.parameters(nest.passed_arrays).values())
+        ]
+        for loop in nest.outliving_loops:
+            body.append(f"{loop.type.name} {loop.counter} = 0;")
+        if any(each.keyword == "throw" for each in find(nest, Exit)):
+            body.append("Cleanup cleanup;")
+        body += self.block(nest.body)
+        parameters = ", ".join(self.parameters(nest.placed_arrays).values())
         return [
             *self.declarations(),
             *self.helpers,
@@ -81,9 +108,18 @@ class _KernelPrinter:
         lines = []
         if self.nest.sizes == Sizes.IN_STRUCT:
             lines.append(f"struct {nest}_sizes {{ {index} m, n, p; }};")
+        elif self.nest.sizes == Sizes.GLOBAL:
+            lines += [f"{index} {self.names[size]};" for size in SIZES]
+            factor = self.nest.factor_type.name
+            lines += [f"{factor} {self.names[name]};" for name in FACTORS]
         for array in self.nest.arrays:
             name, element = f"{nest}_{array.name}", array.type.name
-            if array.layout == Layout.VIEW:
+            if array.layout == Layout.GLOBAL:
+                extents = f"[{LOCAL_LENGTH}]{self.extents(array)}"
+                lines.append(f"__attribute__((aligned(8))) {element} {name}{extents};")
+            elif array.layout == Layout.GLOBAL_POINTER:
+                lines.append(f"{element} *{name};")
+            elif array.layout == Layout.VIEW and not self.nest.is_cxx:
                 lines.append(f"struct {name} {{ {element} *cells; {index} pitch; }};")
             elif array.layout == Layout.ACCESSOR:
                 wide = self.nest.index_type.promoted.name
@@ -101,29 +137,35 @@ class _KernelPrinter:
         if nest.sizes == Sizes.ARGUMENTS:
             declared = {size: f"{index} {size}" for size in SIZES}
         elif nest.sizes == Sizes.IN_STRUCT:
-            declared = {"sizes": f"const struct {nest.name}_sizes *sizes"}
+            declared["sizes"] = f"const struct {nest.name}_sizes {self.reference}sizes"
         if nest.shifted:
             declared["origin"] = f"{index} origin"
-        declared |= {name: f"{nest.factor_type.name} {name}" for name in FACTORS}
+        if nest.has_unit:
+            declared["unit"] = f"{index} unit"
+        if nest.sizes != Sizes.GLOBAL:
+            declared |= {each: f"{nest.factor_type.name} {each}" for each in FACTORS}
         for array in arrays:
             if passes_pitch(array):
                 declared[f"ld{array.name}"] = f"{index} ld{array.name}"
-            declared[array.name] = self.array_parameter(array)
+            if not is_global(array):
+                declared[array.name] = self.array_parameter(array)
         return declared
+
+    def extents(self, array: Array) -> str:
+        return "".join(f"[{self.index(each)}]" for each in array.pitches)
 
     def array_parameter(self, array: Array) -> str:
         name, element = array.name, element_type(array)
         # Swapping restrict pointers in one scope is undefined.
         restrict = self.nest.restrict and not find(self.nest, Swap)
-        pointer = f"*restrict {name}" if restrict else f"*{name}"
+        pointer = f"*__restrict {name}" if restrict else f"*{name}"
+        if container := class_of(self.nest, array):
+            return f"{container} {self.reference}{name}"
         match array.layout:
-            case Layout.VIEW:
-                return f"struct {self.nest.name}_{name} *{name}"
             case Layout.TABLE:
                 return f"{element} **{name}"
             case Layout.VLA:
-                extents = "".join(f"[{self.index(each)}]" for each in array.pitches)
-                return f"{element} ({pointer}){extents}"
+                return f"{element} ({pointer}){self.extents(array)}"
             case Layout.VOLATILE:
                 return f"volatile {element} {pointer}"
         return f"{element} {pointer}"
@@ -142,17 +184,22 @@ class _KernelPrinter:
         array, name = access.array, access.array.name
         subscripts = [self.index(each) for each in access.subscripts]
         pitches = [self.index(each) for each in array.pitches]
+        if is_global(array):
+            name = f"{self.nest.name}_{name}"
         match array.layout:
             case Layout.STREAM:
                 return f"*{name}++"
-            case Layout.VLA | Layout.TABLE:
+            case Layout.VLA | Layout.TABLE | Layout.GLOBAL:
                 return name + "".join(f"[{each}]" for each in subscripts)
             case Layout.ACCESSOR:
                 row = flattened(subscripts[:-1], pitches)
                 arguments = ", ".join((name, row, pitches[-1], subscripts[-1]))
                 return f"(*{self.nest.name}_{name}({arguments}))"
+            case Layout.VIEW if self.nest.is_cxx and pitches:
+                row = flattened(subscripts[:-1], pitches)
+                return f"{name}({row}, {subscripts[-1]})"
             case Layout.VIEW:
-                name += "->cells"
+                name += ".cells" if self.nest.is_cxx else "->cells"
         return f"{name}[{flattened(subscripts, pitches)}]{access.member}"
 
     def block(self, statements: tuple[Statement, ...]) -> list[str]:
@@ -174,12 +221,16 @@ class _KernelPrinter:
             case Swap(first, second):
                 a, b = first.name, second.name
                 return [f"{{ {first.type.name} *old = {a}; {a} = {b}; {b} = old; }}"]
-            case Break(condition):
-                return [f"if ({values.comparison(condition)}) break;"]
+            case Exit(keyword, condition):
+                action = "throw 1" if keyword == "throw" else keyword
+                return [f"if ({self.condition(condition)}) {action};"]
             case If():
                 return self.conditional(statement)
-            case Loop() if statement.in_helper and _is_separable(statement):
-                return self.helper_call(statement)
+            case Loop() if statement.in_helper and not _returns(statement):
+                if self.nest.is_cxx:
+                    return ["[&] {", *indented(self.loop(statement)), "}();"]
+                if _is_separable(statement) and not self.nest.outliving_loops:
+                    return self.helper_call(statement)
         return self.loop(statement)
 
     def bulk(self, bulk: Bulk) -> str:
@@ -189,11 +240,13 @@ class _KernelPrinter:
         size = f"{grouped(self.index(bulk.count))} * sizeof({bulk.places[0].type.name})"
         return f"{bulk.function}({', '.join(operands)}, {size});"
 
+    def condition(self, condition: Formula | Comparison) -> str:
+        if isinstance(condition, Comparison):
+            return self.values.comparison(condition)
+        return self.index(condition)
+
     def conditional(self, branch: If) -> list[str]:
-        if isinstance(branch.condition, Comparison):
-            condition = self.values.comparison(branch.condition)
-        else:
-            condition = self.index(branch.condition)
+        condition = self.condition(branch.condition)
         lines = [f"if ({condition}) {{", *indented(self.block(branch.body))]
         if branch.otherwise:
             lines += ["} else {", *indented(self.block(branch.otherwise))]
@@ -215,7 +268,8 @@ class _KernelPrinter:
         outer_pointers = dict(self.pointers)
         before, advances = self.start_pointers(loop)
         self.enclosing.append(loop)
-        body = self.block(loop.body)
+        body = self.block(loop.body[: loop.exit_after])
+        rest = self.block(loop.body[loop.exit_after :])
         self.enclosing.pop()
         self.pointers = outer_pointers
 
@@ -225,19 +279,28 @@ class _KernelPrinter:
             body.insert(0, f"{kind} {loop.counter} = {counter} - origin;")
         start, end = self.bound(loop.start), self.bound(loop.end)
         last = self.bound(last_index(loop))
-        sign = "-" if loop.counts_down else "+"
-        step = counter + (sign * 2 if loop.step == 1 else f" {sign}= {loop.step}")
+        if loop.form == Form.MIDDLE_EXIT:
+            body.append(f"if ({counter} >= {last}) break;")
+        elif loop.form == Form.ITERATOR:
+            counter, kind = f"at_{counter}", "const double *"
+            body.insert(0, f"{loop.type.name} {loop.counter} = {counter} - RULER;")
+        body += rest
+        sign, amount = "-" if loop.counts_down else "+", step_text(loop)
+        step = counter + (sign * 2 if amount == "1" else f" {sign}= {amount}")
         first, test = {
             Form.LESS: (start, f"{counter} < {end}"),
             Form.DO_WHILE: (start, f"{counter} < {end}"),
             Form.AT_MOST: (start, f"{counter} <= {last}"),
             Form.NOT_EQUAL: (start, f"{counter} != {end}"),
+            Form.MIDDLE_EXIT: (start, ""),
+            Form.ITERATOR: (f"RULER + {start}", f"{counter} != RULER + {end}"),
             Form.DOWN: (last, f"{counter} >= {start}"),
             Form.DOWN_POSTFIX: (end, f"{counter}-- > {start}"),
         }[loop.form]
         if loop.form != Form.DOWN_POSTFIX:
             advances.insert(0, step)
-        begin, advance = f"{kind} {counter} = {first}", ", ".join(advances)
+        begin = ("" if loop.outlives else f"{kind} ") + f"{counter} = {first}"
+        advance = ", ".join(advances)
         if loop.form == Form.DO_WHILE:
             opening = [*before, f"{begin};", f"if ({test}) do {{"]
             return [*opening, *indented(body), f"}} while ({advance}, {test});"]
@@ -268,6 +331,10 @@ class _KernelPrinter:
         return declarations, advances
 
 
+def step_text(loop: Loop) -> str:
+    return f"{loop.step} * unit" if loop.variable_step else str(loop.step)
+
+
 def last_index(loop: Loop) -> Index:
     if isinstance(loop.end, Affine):
         return loop.end - 1
@@ -277,7 +344,9 @@ def last_index(loop: Loop) -> Index:
 def running_accesses(loop: Loop) -> list[tuple[Access, Access]]:
     """The accesses that a pointer replaces, each with its first instance."""
     first = last_index(loop) if loop.counts_down else loop.start
-    if not loop.running_pointers or not isinstance(first, Affine) or find(loop, Swap):
+    if not loop.running_pointers or not isinstance(first, Affine):
+        return []
+    if loop.variable_step or find(loop, Swap):
         return []
     inner = [each.counter for each in find(loop, Loop)[1:]]
     rewind = first - affine(loop.counter)
@@ -288,10 +357,14 @@ def running_accesses(loop: Loop) -> list[tuple[Access, Access]]:
             for each in access.subscripts
             if isinstance(each, Affine) and not any(map(each.coefficient, inner))
         ]
-        is_flat = access.array.layout in (Layout.FLAT, Layout.VIEW)
+        is_flat = access.array.layout in (Layout.FLAT, Layout.VIEW, Layout.VECTOR)
         if is_flat and len(subscripts) == len(access.subscripts):
             running.append((access, Access(access.array, tuple(subscripts))))
     return running
+
+
+def _returns(loop: Loop) -> bool:
+    return any(each.keyword == "return" for each in find(loop, Exit))
 
 
 def _is_separable(loop: Loop) -> bool:

@@ -15,9 +15,15 @@ _PLAIN_SPELLING: dict[type, dict[str, object]] = {
         "running_pointers": False,
         "in_helper": False,
         "step": 1,
+        "variable_step": False,
         "form": t.Form.LESS,
     },
-    t.Trial: {"overlap": False, "pitch": "EXACT", "origin": "AT_ZERO"},
+    t.Trial: {
+        "overlap": False,
+        "out_of_memory": False,
+        "pitch": "EXACT",
+        "origin": "AT_ZERO",
+    },
 }
 
 

@@ -127,7 +127,7 @@ def chained_products(b: Builder) -> None:
 
 
 def _square(b: Builder) -> Callable[[Affine, Affine], Access]:
-    array, transposed = b.array(b.n, b.n), b.chance(0.3)
+    array, transposed = b.any_array(b.n, b.n), b.chance(0.3)
     return lambda i, j: b.at(array, j, i) if transposed else b.at(array, i, j)
 
 
@@ -240,7 +240,7 @@ def stencil(b: Builder) -> None:
 
 def line_recurrence(b: Builder) -> None:
     """Independent lines, each filtered through scalars or a work vector."""
-    array, by_column = b.array(b.n, b.n), b.chance(0.5)
+    array, by_column = b.any_array(b.n, b.n), b.chance(0.5)
 
     def cell(line: Affine, step: Affine) -> Access:
         return b.at(array, step, line) if by_column else b.at(array, line, step)
@@ -276,7 +276,7 @@ def wavefront(b: Builder) -> None:
 
 def column_statistics(b: Builder) -> None:
     """Several passes down each column; the root may well set errno."""
-    data = b.array(b.m, b.n)
+    data = b.any_array(b.m, b.n)
     grand_total = b.scalar(ZERO)
     with b.loop(0, b.n) as j:
         total = b.scalar(ZERO, t.DOUBLE if b.type.floating else None)
@@ -313,6 +313,49 @@ def nearest(b: Builder) -> None:
         b.assign(b.at(b.array(b.m, element=t.I32), i), where)
 
 
+def flags(b: Builder) -> None:
+    """Whether any or all terms pass a test, for each cell or for the whole."""
+    operator = b.random.choice(["||", "||", "&&", "^"])
+    overall = b.scalar(ZERO, t.BOOL)
+    with ExitStack() as outer:
+        kept = _open_loops(b, outer, b.random.choice([1, 2, 2]), [])
+        array = b.array(*(axis.extent for axis in kept), element=t.BOOL)
+        cell = b.at(array, *(axis.index for axis in kept))
+        initial = t.IndexValue(affine(int(operator == "&&")))
+        flag: Access | t.Scalar = cell if b.chance(0.3) else b.scalar(initial, t.BOOL)
+        with ExitStack() as inner:
+            _, term = _term(b, kept, _open_loops(b, inner, 1, kept))
+            test = b.compare(term, b.factor())
+            if b.chance(0.3):
+                with b.when(test):
+                    b.assign(flag, t.IndexValue(affine(1)))
+            else:
+                b.assign(flag, t.Operation(operator, (flag, test), t.I32))
+        with b.when(t.Comparison("!=", flag, ZERO) if b.chance(0.4) else None):
+            b.assign(cell if b.chance(0.6) else b.fresh(*kept), flag)
+        if b.chance(0.4):
+            b.assign(overall, t.Operation("^", (overall, flag), t.I32))
+    b.observe(overall)
+
+
+def work_array(b: Builder) -> None:
+    """A vector that each row fills and uses, though perhaps not all of it."""
+    work = b.work_vector(b.n + 1)
+    with b.loop(0, b.m) as i:
+        row = Axis(i, b.m)
+        with b.loop(b.random.choice([0, 0, 0, 0, 1]), b.n) as j:
+            column = Axis(j, b.n)
+            with b.when(b.affine_condition(i, j) if b.chance(0.15) else None):
+                b.assign(b.at(work, j), ZERO if b.chance(0.5) else b.fresh(row, column))
+            with b.loop(0, b.p) as k:
+                b.update(b.at(work, j), *_term(b, [row, column], [Axis(k, b.p)]))
+        with b.loop(0, b.n) as j:
+            used = b.at(work, j + b.random.choice([0, 0, 0, 0, 1]))
+            b.assign(b.fresh(row, Axis(j, b.n)), b.expression([used]))
+    if b.chance(0.3):
+        b.observe(b.at(work, affine(0)))
+
+
 def permutation(b: Builder) -> None:
     with ExitStack() as stack:
         axes = _open_loops(b, stack, b.random.choice([2, 2, 3]), [])
@@ -326,7 +369,7 @@ class _FreeForm:
     def __init__(self, b: Builder) -> None:
         self.b = b
         ranks = b.random.choices([1, 2, 2, 2], k=b.random.randint(2, 4))
-        self.arrays = [b.array(*[b.n + 3] * rank) for rank in ranks]
+        self.arrays = [b.any_array(*[b.n + 3] * rank) for rank in ranks]
         self.scalars = [b.scalar(b.factor()) for _ in range(b.random.randint(0, 2))]
 
     def subscript(self, counter: Affine) -> Index:
@@ -350,6 +393,8 @@ class _FreeForm:
             return b.random.choice(self.scalars)
         if b.chance(0.08):
             return b.index_value(b.random.choice(counters))
+        if b.chance(0.04):
+            return b.op("*", b.compare(self.access(counters), ZERO), b.factor())
         return self.access(counters)
 
     def statement(self, counters: list[Affine]) -> None:
@@ -369,6 +414,9 @@ class _FreeForm:
         *outer, inner = counters
         on_indices = b.affine_condition(inner, b.random.choice([*outer, b.m]))
         on_data = b.compare(self.leaf(counters), b.factor())
+        if b.chance(0.15):
+            b.leave(on_indices if b.chance(0.6) else on_data)
+            return
         with b.when(on_indices if b.chance(0.6) else on_data):
             self.statement(counters)
         if b.chance(0.4):
@@ -401,7 +449,7 @@ def free_form(b: Builder) -> None:
 
 def near_miss(b: Builder) -> None:
     """A product with one thing that forbids the usual reordering."""
-    faults = ["break", "call", "gather", "scatter", "bound", "volatile"]
+    faults = ["exit", "exit", "call", "gather", "scatter", "bound", "volatile", "errno"]
     fault = b.random.choice([*faults, "wrap", "square", "feedback", "partial sums"])
     layout = Layout.VOLATILE if fault == "volatile" else Layout.FLAT
     result, left = b.array(b.m, b.n, layout=layout), b.array(b.m, b.p)
@@ -423,8 +471,12 @@ def near_miss(b: Builder) -> None:
             if fault == "feedback":
                 operand = b.at(result, k, j + b.random.randint(0, 1))
             b.update(target, "+", b.op("*", b.at(left, i, k), operand))
-            if fault == "break":
-                b.statements.append(t.Break(b.compare(target, b.factor())))
+            if fault == "exit":
+                on_data = b.compare(target, b.factor())
+                b.leave(on_data if b.chance(0.5) else b.affine_condition(k, j))
+            elif fault == "errno":
+                b.assign(b.fresh(Axis(i, b.m), Axis(k, b.p)), b.op("sqrt", operand))
+                b.update(target, "+", t.ERRNO)
             elif fault == "partial sums":
                 b.assign(b.fresh(Axis(k, b.p), Axis(j, b.n)), target)
         if fault == "call":
@@ -444,6 +496,8 @@ WEIGHTS: dict[Callable[[Builder], None], int] = {
     wavefront: 3,
     column_statistics: 4,
     nearest: 3,
+    flags: 4,
+    work_array: 4,
     permutation: 3,
     free_form: 18,
     near_miss: 8,

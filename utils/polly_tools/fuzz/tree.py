@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeVar
 
@@ -31,6 +31,7 @@ class Type:
 
 I8, I16, I32, I64 = (Type(f"int{n}_t", n) for n in (8, 16, 32, 64))
 U8, U16, U32, U64 = (Type(f"uint{n}_t", n, False) for n in (8, 16, 32, 64))
+BOOL = Type("bool", 8, False)
 FLOAT = Type("float", 32, floating=True)
 DOUBLE = Type("double", 64, floating=True)
 
@@ -93,9 +94,12 @@ Index = Affine | Formula | Indirect
 class Layout(Enum):
     FLAT = auto()  # A[i * n + j]
     ACCESSOR = auto()  # *at(A, i, n, j)
-    VIEW = auto()  # A->cells[i * A->pitch + j]
+    VIEW = auto()  # A->cells[i * A->pitch + j], or A(i, j) in C++
+    VECTOR = auto()  # as FLAT, through a class like std::vector
+    GLOBAL = auto()  # A[i][j], with constant extents
+    GLOBAL_POINTER = auto()  # as FLAT
     VLA = auto()  # A[i][j], with run-time or constant extents
-    TABLE = auto()  # A[i][j], through T **
+    TABLE = auto()  # A[i][j], through T ** or a vector of vectors
     PAIRS = auto()  # A[i * n + j].re
     VOLATILE = auto()
     STREAM = auto()  # *A++, only ever stored to
@@ -161,6 +165,7 @@ class Comparison(Node):
     operator: str
     left: Value
     right: Value
+    type: Type = BOOL
 
 
 @dataclass(frozen=True)
@@ -170,7 +175,7 @@ class Select(Node):
     type: Type
 
 
-Value = Access | Scalar | IndexValue | Operation | Select
+Value = Access | Scalar | IndexValue | Operation | Comparison | Select
 
 
 # Statements
@@ -211,8 +216,11 @@ class Swap(Node):
 
 
 @dataclass(frozen=True)
-class Break(Node):
-    condition: Comparison
+class Exit(Node):
+    """break, continue, return or throw."""
+
+    keyword: str
+    condition: Formula | Comparison
 
 
 @dataclass(frozen=True)
@@ -227,6 +235,8 @@ class Form(Enum):
     AT_MOST = auto()
     NOT_EQUAL = auto()
     DO_WHILE = auto()
+    MIDDLE_EXIT = auto()  # the test stands within the body
+    ITERATOR = auto()  # a pointer runs, and the counter is its distance
     DOWN = auto()  # i = end - 1; i >= start; i--
     DOWN_POSTFIX = auto()  # i = end; i-- > start;
 
@@ -242,24 +252,33 @@ class Loop(Node):
     step: int = 1
     running_pointers: bool = False
     in_helper: bool = False
+    # The step is multiplied by the parameter `unit`.
+    variable_step: bool = False
+    # The number of statements ahead of a MIDDLE_EXIT.
+    exit_after: int = 0
+    # The counter belongs to the function, and later code may read it.
+    outlives: bool = False
 
     @property
     def counts_down(self) -> bool:
         return self.form in (Form.DOWN, Form.DOWN_POSTFIX)
 
 
-Statement = Assign | Declare | Observe | Bulk | Swap | Break | If | Loop
+Statement = Assign | Declare | Observe | Bulk | Swap | Exit | If | Loop
 
 
 SIZES = ("m", "n", "p")
 # Run-time scalars, used where a constant could be folded.
 FACTORS = ("alpha", "beta")
+# Of a local vector, and of the first dimension of a global array.
 LOCAL_LENGTH = 160
+ERRNO = Scalar("MATH_ERRNO", I32)
 
 
 class Sizes(Enum):
     ARGUMENTS = auto()
     IN_STRUCT = auto()
+    GLOBAL = auto()  # and the factors too
     CONSTANT = auto()  # those of the first trial
 
 
@@ -272,6 +291,7 @@ class Trial:
     pitch: str = "EXACT"
     origin: str = "AT_ZERO"
     overlap: bool = False
+    out_of_memory: bool = False
 
 
 @dataclass(frozen=True)
@@ -286,6 +306,15 @@ class Nest(Node):
     restrict: bool = False
     # Counters run from a parameter `origin`, near a limit of the index type.
     shifted: bool = False
+    is_cxx: bool = False
+
+    @property
+    def has_unit(self) -> bool:
+        return any(loop.variable_step for loop in find(self, Loop))
+
+    @property
+    def outliving_loops(self) -> list[Loop]:
+        return [loop for loop in find(self, Loop) if loop.outlives]
 
     @property
     def arrays(self) -> list[Array]:
@@ -295,7 +324,7 @@ class Nest(Node):
         return sorted(used, key=lambda array: array.name)
 
     @property
-    def passed_arrays(self) -> list[Array]:
+    def placed_arrays(self) -> list[Array]:
         return [each for each in self.arrays if each.layout != Layout.LOCAL]
 
 
@@ -306,13 +335,16 @@ class Program:
     flags: tuple[str, ...]
     optimizer_flags: tuple[str, ...]
 
+    @property
+    def suffix(self) -> str:
+        return ".cpp" if self.nests[0].is_cxx else ".c"
+
 
 Kind = TypeVar("Kind", bound=Node)
 
 
 def children(node: Node) -> Iterator[Node]:
-    for field in fields(node):
-        member = getattr(node, field.name)
+    for member in vars(node).values():
         for each in member if isinstance(member, tuple) else (member,):
             if isinstance(each, Node):
                 yield each

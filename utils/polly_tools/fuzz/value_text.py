@@ -1,6 +1,6 @@
 """Prints arithmetic on data such that no input makes it undefined."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from .index_text import grouped
@@ -28,6 +28,8 @@ _FLOATING = {
     "max": "MAX({0}, {1})",
     "abs": "fabs{f}({0})",
     "sqrt": "sqrt{f}({0})",
+    "exp": "exp{f}({0} * 64)",
+    "log": "log{f}({0})",
     "/": "{0} / (fabs{f}({1}) + 1)",
     "risky /": "{0} / {1}",
     "halve": "{0} * 0.5{f}",
@@ -37,6 +39,10 @@ _INTEGER = {
     "max": "MAX({0}, {1})",
     "abs": "{0} & 0x7fff",
     "sqrt": "to_integer(sqrt({0} % 100))",
+    "exp": "to_integer(exp({0} % 900))",
+    "log": "to_integer(log({0} % 100))",
+    "||": "{0} || {1}",
+    "&&": "{0} && {1}",
     "/": "{0} / (({1} & 15) + 1)",
     "risky /": "({1} & 3) ? {0} / ({1} & 3) : 0",
     "halve": "{0} >> 1",
@@ -75,18 +81,22 @@ def _needs_unsigned(operation: Operation) -> bool:
 class ValuePrinter:
     access: Callable[[Access], str]
     index: Callable[[Index], str]
+    # The variables that are spelled otherwise.
+    names: Mapping[str, str]
 
     def value(self, value: Value) -> str:
         match value:
             case Access():
                 return self.access(value)
             case Scalar():
-                return value.name
+                return self.names.get(value.name, value.name)
             case IndexValue():
                 index = grouped(self.index(value.index))
                 return index if index.isdecimal() else f"({value.type.name}){index}"
             case Operation():
                 return self._operation(value)
+            case Comparison():
+                return self.comparison(value)
             case Select():
                 first, second = self._operands(value)
                 return f"{self.comparison(value.condition)} ? {first} : {second}"
