@@ -44,8 +44,9 @@ class Remark:
 
     @property
     def transformations(self) -> set[str]:
-        """The kinds of things done, without their sizes."""
+        """The kinds of things done, without their sizes and names."""
         done = self.text.partition("; runs when")[0]
+        done = re.sub(r"('.*?'|loop \d+)( and ('.*?'|loop \d+))*", "X", done)
         return {without_numbers(step) for step in done.split(", ")}
 
 

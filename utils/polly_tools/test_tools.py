@@ -20,12 +20,13 @@ from .programs import TESTS
 class OutputTest(unittest.TestCase):
     def test_remarks(self) -> None:
         done, missed = polly.parse_remarks(
-            "a b.c:4:3: remark: packed, tiled 6x8; runs when a, b [-Rpass=polly]\n"
+            "a b.c:4:3: remark: packed 'A' and 'B', tiled 6x8; runs when a, b"
+            " [-Rpass=polly]\n"
             "a b.c:7:1: remark: vectorized loop [-Rpass=loop-vectorize]\n"
             "a b.c:9:3: remark: calls f [-Rpass-missed=polly]\n"
         )
         self.assertEqual((done.file, done.line, done.optimized), ("a b.c", 4, True))
-        self.assertEqual(done.transformations, {"packed", "tiled N"})
+        self.assertEqual(done.transformations, {"packed X", "tiled N"})
         self.assertEqual(missed, polly.Remark("a b.c", 9, "calls f", False))
 
     def test_run_reports(self) -> None:
