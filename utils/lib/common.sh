@@ -23,3 +23,26 @@ usage_error() {
   printf '%s: error: %s; see --help\n' "${0##*/}" "$*" >&2
   exit 2
 }
+
+is_vacant() {
+  [[ ! -e $1 || (-d $1 && -z $(ls -A "$1")) ]]
+}
+
+# parse_build_arguments DEFAULT_FOLDER [FOLDER] [-DOPTION=VALUE ...]
+# Sets folder and options.
+parse_build_arguments() {
+  local argument
+  folder='' options=()
+  for argument in "${@:2}"; do
+    case $argument in
+      -h | --help) usage && exit ;;
+      -D?*=*) options+=("$argument") ;;
+      -*) usage_error "unknown option '$argument'" ;;
+      *)
+        [[ -z $folder ]] || usage_error "more than one folder: '$folder' and '$argument'"
+        folder=$argument
+        ;;
+    esac
+  done
+  folder=${folder:-$1}
+}
