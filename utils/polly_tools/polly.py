@@ -11,6 +11,7 @@ from .process import run
 
 OPTIMIZE = ("-floop-optimize-aggressive",)
 FORCE = ("-mllvm", "-polly-process-unprofitable")
+PARALLEL = ("-mllvm", "-polly-parallel")
 REPORT_RUNS = ("-mllvm", "-polly-report-runs")
 REMARKS = ("-Rpass=polly", "-Rpass-missed=polly", "-fno-caret-diagnostics")
 

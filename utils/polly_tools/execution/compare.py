@@ -1,7 +1,7 @@
 """Builds a program with and without the optimizer and compares outputs."""
 
-import shlex
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
 from .. import polly
@@ -20,12 +20,15 @@ class TestFailure(Exception):
 class Mode:
     target: tuple[str, ...]
     forced: bool
+    options: tuple[str, ...] = ()
+    # Each starts one run of the optimized program; the first, the plain one.
+    launchers: tuple[tuple[str, ...], ...] = ((),)
 
     @property
     def optimizer_flags(self) -> tuple[str, ...]:
         # Counting changes the code, so the default mode goes without.
         forcing = (*polly.FORCE, *polly.REPORT_RUNS) if self.forced else ()
-        return (*polly.OPTIMIZE, *forcing, *polly.REMARKS)
+        return (*polly.OPTIMIZE, *forcing, *self.options, *polly.REMARKS)
 
 
 @dataclass
@@ -34,10 +37,13 @@ class Executable:
     built: Finished
     runs: dict[tuple[str, ...], Finished] = field(default_factory=dict)
 
-    def run(self, arguments: tuple[str, ...]) -> Finished:
-        if arguments not in self.runs:
-            self.runs[arguments] = run([self.path, *arguments])
-        finished = self.runs[arguments]
+    def run(
+        self, launcher: tuple[str, ...], arguments: tuple[str, ...]
+    ) -> Finished:
+        command = (*launcher, str(self.path), *arguments)
+        if command not in self.runs:
+            self.runs[command] = run(command)
+        finished = self.runs[command]
         if not finished.ok:
             raise TestFailure(f"{self.built.command}\n{finished.explain()}")
         return finished
@@ -86,14 +92,14 @@ def compare(
     """Raises unless the outputs agree; returns what the guards did."""
     plain, optimized = builds.plain(mode), builds.optimized(mode)
     reports = []
-    for arguments in argument_lists:
-        expected, actual = plain.run(arguments), optimized.run(arguments)
+    for arguments, launcher in product(argument_lists, mode.launchers):
+        expected = plain.run(mode.launchers[0], arguments)
+        actual = optimized.run(launcher, arguments)
         if not expected.stdout:
             raise TestFailure(f"{expected.command}\nprints nothing to compare")
         if difference := first_difference(expected.stdout, actual.stdout):
             raise TestFailure(
-                f"{optimized.built.command}\n"
-                f"with arguments [{shlex.join(arguments)}], {difference}"
+                f"{optimized.built.command}\n{actual.command}\n{difference}"
             )
         reports += polly.parse_run_reports(actual.stderr)
     return reports
@@ -119,6 +125,12 @@ def expect_optimized(executable: Executable, region: Region) -> None:
             f"{executable.built.command}\nnothing optimized in lines "
             f"{region.lines[0]} to {region.lines[-1]}{reasons}"
         )
+
+
+def expect_threads(executable: Executable) -> None:
+    remarks = polly.parse_remarks(executable.built.stderr)
+    if not any("among threads" in remark.text for remark in remarks):
+        raise TestFailure(f"{executable.built.command}\nno loop is shared")
 
 
 def expect_outcomes(

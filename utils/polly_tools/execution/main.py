@@ -12,12 +12,15 @@ from .. import polly
 from ..cli import UsageError, add_clang_option, in_parallel
 from ..programs import Program
 from .compare import TestFailure
-from .program_tests import all_programs, check_program
+from .emulation import TARGETS, find_missing
+from .program_tests import all_programs, check_program, native_modes
 from .spelling_tests import SpellingFile, batches
 from .spellings import Spelling, pairwise_sample
 
 # Maps the names of some tests to why each failed, or to None.
 Verdicts = dict[str, str | None]
+# Runs them, with a folder for their files.
+Job = Callable[[Path], Verdicts]
 
 
 def _verdict(check: Callable[[], None]) -> str | None:
@@ -33,8 +36,14 @@ def _spelling_name(spelling: Spelling) -> str:
 
 
 def _test_program(clang: str, program: Program, folder: Path) -> Verdicts:
-    check = partial(check_program, clang, program, folder)
+    modes = native_modes(program)
+    check = partial(check_program, clang, program, modes, folder)
     return {program.name: _verdict(check)}
+
+
+def _emulate(clang: str, program: Program, unit: str, folder: Path) -> Verdicts:
+    check = partial(check_program, clang, program, [TARGETS[unit]], folder)
+    return {f"{unit}/{program.name}": _verdict(check)}
 
 
 def _test_batch(clang: str, batch: list[Spelling], folder: Path) -> Verdicts:
@@ -45,21 +54,43 @@ def _test_batch(clang: str, batch: list[Spelling], folder: Path) -> Verdicts:
     }
 
 
-def _jobs(clang: str, filters: list[str]) -> list[Callable[[Path], Verdicts]]:
-    programs, spellings = all_programs(), pairwise_sample()
-    names = [each.name for each in programs] + [*map(_spelling_name, spellings)]
+def _choose(names: list[str], filters: list[str]) -> set[str]:
     for text in filters:
         if not any(text in name for name in names):
             raise UsageError(f"no test's name contains '{text}'")
+    return {
+        name for name in names if any(text in name for text in filters or [""])
+    }
 
-    def chosen(name: str) -> bool:
-        return not filters or any(text in name for text in filters)
 
-    spellings = [each for each in spellings if chosen(_spelling_name(each))]
+def _emulated_jobs(clang: str, filters: list[str]) -> list[Job]:
+    tests = {
+        f"{unit}/{program.name}": (program, unit)
+        for program in all_programs()
+        if not program.directive("NATIVE-ONLY")
+        for unit in TARGETS
+    }
+    chosen = _choose([*tests], filters)
+    missing = {unit: find_missing(clang, TARGETS[unit]) for unit in TARGETS}
+    for unit, lack in missing.items():
+        if lack:
+            print(f"SKIP: all of {unit}/, for lack of {lack}")
+    return [
+        partial(_emulate, clang, program, unit)
+        for name, (program, unit) in tests.items()
+        if name in chosen and not missing[unit]
+    ]
+
+
+def _native_jobs(clang: str, filters: list[str]) -> list[Job]:
+    programs, spellings = all_programs(), pairwise_sample()
+    names = [each.name for each in programs] + [*map(_spelling_name, spellings)]
+    chosen = _choose(names, filters)
+    spellings = [each for each in spellings if _spelling_name(each) in chosen]
     # The long jobs go first, so that the cores finish together.
     return [
         *(partial(_test_batch, clang, batch) for batch in batches(spellings)),
-        *(partial(_test_program, clang, p) for p in programs if chosen(p.name)),
+        *(partial(_test_program, clang, p) for p in programs if p.name in chosen),
     ]
 
 
@@ -71,9 +102,15 @@ def main() -> int:
         metavar="FILTER",
         help="run the tests whose folder/name contains one of these",
     )
+    parser.add_argument(
+        "--emulate",
+        action="store_true",
+        help="run under qemu instead, as neon/NAME, sve/NAME and rvv/NAME",
+    )
     add_clang_option(parser)
     options = parser.parse_args()
-    jobs = _jobs(polly.find_clang(options.clang), options.filters)
+    list_jobs = _emulated_jobs if options.emulate else _native_jobs
+    jobs = list_jobs(polly.find_clang(options.clang), options.filters)
 
     scratch = Path(tempfile.mkdtemp(prefix="polly-test-"))
     passed, failed = 0, 0

@@ -8,7 +8,7 @@
 // RUN:   -mllvm -polly-invariant-load-hoisting=true -mllvm -polly-run-dce \
 // RUN:   -mllvm -polly-detect-keep-going -mllvm -polly-opt-fusion=max \
 // RUN:   -mllvm -polly-vectorizer=polly -mllvm -polly-position=after-loopopt \
-// RUN:   -mllvm -polly-parallel -mllvm -polly-num-threads -mllvm 4 2>&1 | count 0
+// RUN:   -mllvm -polly-omp-backend -mllvm GNU 2>&1 | count 0
 // RUN: cmp %t.plain %t.scripted
 
 // RUN: not %{cc} -o %t -mllvm -polly-paralel 2>&1 | FileCheck %s --check-prefix=TYPO

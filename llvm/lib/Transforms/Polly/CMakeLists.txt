@@ -9,18 +9,22 @@ add_llvm_component_library(LLVMPollyTransforms
   Remarks.cpp
   Requests.cpp
   SeparateStorage.cpp
-  Verifier.cpp
   Ast/Assignments.cpp
   Ast/Ast.cpp
   Ast/Buffers.cpp
+  Ast/Forks.cpp
   Ast/Formula.cpp
   Ast/Guard.cpp
   Ast/Loops.cpp
+  Ast/Packs.cpp
   Emit/Emit.cpp
   Emit/EmitAssignment.cpp
   Emit/EmitGuard.cpp
+  Emit/EmitLoops.cpp
   Emit/Emitter.cpp
+  Emit/Fork.cpp
   Emit/RunReport.cpp
+  Emit/Runtime.cpp
   Normalize/Accumulators.cpp
   Normalize/Extrema.cpp
   Normalize/WorkArrays.cpp
@@ -36,8 +40,11 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Splitting.cpp
   Plan/Storage.cpp
   Plan/Survey.cpp
+  Plan/Threads.cpp
   Plan/TimeTiles.cpp
   Plan/Traffic.cpp
+  Verify/Sharing.cpp
+  Verify/Verifier.cpp
 
   ADDITIONAL_HEADER_DIRS
   ${LLVM_MAIN_INCLUDE_DIR}/llvm/Transforms/Polly
@@ -51,6 +58,7 @@ add_llvm_component_library(LLVMPollyTransforms
   LINK_COMPONENTS
   Analysis
   Core
+  FrontendOpenMP
   InstCombine
   IPO
   PollyAnalysis

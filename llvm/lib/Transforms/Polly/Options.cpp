@@ -88,6 +88,26 @@ static cl::list<unsigned, bool, BoundedParser<1, 1 << 20>>
     TileSizes("polly-tile-sizes", cl::cat(Category), cl::CommaSeparated,
               cl::desc("Iterations in a block, from the outermost loop in"));
 
+static cl::opt<bool>
+    Parallel("polly-parallel", cl::cat(Category),
+             cl::desc("Run large nests on the threads of the OpenMP runtime"));
+
+static cl::opt<unsigned, false, BoundedParser<0, 4096>>
+    NumThreads("polly-num-threads", cl::cat(Category),
+               cl::desc("The most threads for a nest (0: as OpenMP says)"));
+
+static cl::opt<Schedule> Scheduling(
+    "polly-scheduling", cl::cat(Category),
+    cl::desc("How threads divide the iterations of a loop"),
+    cl::values(clEnumValN(Schedule::Static, "static", "In fixed shares"),
+               clEnumValN(Schedule::Dynamic, "dynamic", "On demand"),
+               clEnumValN(Schedule::Guided, "guided", "In shrinking chunks"),
+               clEnumValN(Schedule::Runtime, "runtime", "By OMP_SCHEDULE")));
+
+static cl::opt<unsigned, false, BoundedParser<0, 1 << 20>>
+    ChunkSize("polly-scheduling-chunksize", cl::cat(Category),
+              cl::desc("The iterations that a thread takes at once"));
+
 static RegexListOption
     OnlyFunctions("polly-only-func", cl::cat(Category), cl::CommaSeparated,
                   cl::value_desc("regex"),
@@ -153,5 +173,9 @@ Options Options::fromCommandLine() {
           ::ReportRuns,
           {Level1, Level2, Level3},
           ::Tiling,
-          to_vector(::TileSizes)};
+          to_vector(::TileSizes),
+          ::Parallel,
+          ::NumThreads,
+          ::Scheduling,
+          ::ChunkSize};
 }

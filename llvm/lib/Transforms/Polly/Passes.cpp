@@ -60,7 +60,7 @@ public:
 private:
   Function &F;
   FunctionFacts Facts;
-  Machine Target;
+  const TargetTransformInfo &TTI;
   IslContext Isl;
 };
 
@@ -76,14 +76,16 @@ Preparer::Preparer(Function &F, FunctionAnalysisManager &FAM)
                   FAM.getResult<DominatorTreeAnalysis>(F),
                   FAM.getResult<AAManager>(F),
                   FAM.getResult<TargetLibraryAnalysis>(F)},
-      Target(Machine::get(F, FAM.getResult<TargetIRAnalysis>(F), Opts)),
-      Isl(Opts.Budget) {
+      TTI(FAM.getResult<TargetIRAnalysis>(F)), Isl(Opts.Budget) {
   // An allocator's own loops must not call it.
   LibFunc Self;
-  Opts.AllowHeap &=
+  bool MayCallLibrary =
       isLibFuncEmittable(F.getParent(), &Facts.TLI, LibFunc_malloc) &&
       isLibFuncEmittable(F.getParent(), &Facts.TLI, LibFunc_free) &&
       !Facts.TLI.getLibFunc(F, Self);
+  Opts.AllowHeap &= MayCallLibrary;
+  Opts.Parallel =
+      Opts.Parallel && MayCallLibrary && canEmitThreads(*F.getParent());
 }
 
 void Preparer::forEachNest(function_ref<bool(Loop &)> Visit) {
@@ -120,7 +122,10 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
   LLVM_DEBUG(N.print(dbgs()));
   if (IslContext::hasFailed())
     return Refusal{Refusal::OutOfBudget};
-  Survey Info(N, Deps, Target, Opts);
+  Machine Target = Machine::get(F, TTI, Opts, &N);
+  Options Own = Opts;
+  Own.Parallel = Own.Parallel && !dependsOnThread(N, Facts.TLI);
+  Survey Info(N, Deps, Target, Own);
 
   // A plan that fails gives way to the next best.
   constexpr unsigned MaxAttempts = 8;
@@ -138,6 +143,12 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
         timed("PollyVerify", [&] { return verifyPlan(N, Deps, Chosen->Root); });
     Last = {Refusal::FailedVerification};
     if (!Verified.Culprit) {
+      bool IsShared = Own.Parallel && timed("PollyThreads", [&] {
+                        return shareLoops(Info, *Chosen);
+                      });
+      if (Chosen->AtLeast.NeedsThreads && !IsShared)
+        return Refusal{IslContext::hasFailed() ? Refusal::OutOfBudget
+                                               : Refusal::NoGain};
       auto Program =
           timed("PollyAst", [&] { return buildAst(Info, *Chosen, Verified); });
       if (Program && !IslContext::hasFailed())
@@ -148,6 +159,8 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
     ++NumRejectedPlans;
     LLVM_DEBUG(dbgs() << "Rejected, as " << Last.message() << ":\n";
                Chosen->Root.print(dbgs()));
+    if (Chosen->AtLeast.NeedsThreads)
+      break;
     ruleOut(*Chosen, Verified.Culprit, RuledOut);
   }
   return IslContext::hasFailed() ? Refusal{Refusal::OutOfBudget} : Last;

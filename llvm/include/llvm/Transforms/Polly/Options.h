@@ -15,6 +15,9 @@
 
 namespace llvm::polly {
 
+/// How threads divide the iterations of a loop, in the terms of OpenMP.
+enum class Schedule { Automatic, Static, Dynamic, Guided, Runtime };
+
 struct Options {
   /// Transform even where the cost model sees no gain, and at every size.
   bool ProcessUnprofitable;
@@ -32,6 +35,13 @@ struct Options {
   /// Iterations in a block, from the outermost loop inwards; each is positive.
   /// The planner chooses for the loops beyond the end of the list.
   SmallVector<unsigned> TileSizes;
+  /// Whether nests may run on several threads.
+  bool Parallel;
+  /// Zero leaves the number to the OpenMP runtime.
+  unsigned NumThreads;
+  Schedule Scheduling;
+  /// The iterations that a thread takes at once. Zero leaves the choice to us.
+  unsigned ChunkSize;
 
   static Options fromCommandLine();
 };

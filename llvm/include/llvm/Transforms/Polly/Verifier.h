@@ -27,6 +27,10 @@ struct Verdict {
 Verdict verifyPlan(const Nest &N, const Dependences &Deps,
                    const PlanNode &Root);
 
+/// Checks that threads may run a loop of a verified plan as its sharing says.
+/// \p Path leads from the root to that loop.
+bool verifySharing(const Dependences &Deps, ArrayRef<const PlanNode *> Path);
+
 } // namespace llvm::polly
 
 #endif // LLVM_TRANSFORMS_POLLY_VERIFIER_H

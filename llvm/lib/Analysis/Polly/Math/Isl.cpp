@@ -50,6 +50,8 @@ void IslContext::restart(uint64_t MaxOperations) {
 }
 
 std::string Var::name() const {
+  if (*this == vscale())
+    return "vscale";
   static const char *const Prefixes[] = {"p", "i",   "f",    "phi",
                                          "t", "row", "lane", "x"};
   return Prefixes[K] + (isRowOrLane(*this) ? "" : std::to_string(Index)) +

@@ -23,6 +23,9 @@ Cell Lowering::bufferCell(const Layout &L, ArrayRef<Formula> Subscripts) const {
   for (auto [Dimension, Least] : L.Kept)
     Result.Subscripts.push_back(
         Formula(Formula::Subtract, {Subscripts[Dimension], Least}));
+  if (!L.Kept.empty())
+    Result.Subscripts[0] =
+        Formula(Formula::FloorDivide, {Result.Subscripts[0], L.FirstStep});
   return Result;
 }
 

@@ -72,7 +72,10 @@ struct Printer {
       }
       return;
     case AstNode::For:
-      OS << "for (" << Bound << " = " << Node.Arguments[0] << "; " << Bound
+      OS << (Node.Role == AstNode::Serial   ? ""
+             : Node.Role == AstNode::Shared ? "shared "
+                                            : "staged ")
+         << "for (" << Bound << " = " << Node.Arguments[0] << "; " << Bound
          << " <= " << Node.Arguments[1] << "; " << Bound << "++)";
       return printBody(Node.Children[0], Indent);
     case AstNode::Let:
@@ -88,8 +91,14 @@ struct Printer {
       return;
     case AstNode::Tile:
       OS << "lockstep (row < " << Node.Rows << ", lane < "
-         << Node.Vectors * Node.LanesPerVector << ')';
+         << Node.Lanes * Node.Vectors << ')';
       return printBody(Node.Children[0], Indent);
+    case AstNode::Fork:
+      OS << "on threads";
+      return printBody(Node.Children[0], Indent);
+    case AstNode::Barrier:
+      OS << "barrier;\n";
+      return;
     default:
       return print(*Node.Write);
     }

@@ -16,10 +16,6 @@ using namespace llvm::polly;
 /// Small enough for any thread, and for a recursive function.
 static constexpr uint64_t MaxStackBytes = 16 * 1024;
 
-static Var subscript(unsigned Dimension) {
-  return {Var::Temporary, uint16_t(Dimension)};
-}
-
 unsigned Lowering::addBuffer(std::string Name, Type *Ty,
                              std::vector<Formula> Extents, bool IsRegisters) {
   double Bytes = Info.N.Root->getHeader()->getDataLayout().getTypeAllocSize(Ty);
@@ -32,13 +28,12 @@ unsigned Lowering::addBuffer(std::string Name, Type *Ty,
                          IsRegisters ? Buffer::Registers
                          : IsOnStack ? Buffer::Stack
                                      : Buffer::Heap,
-                         std::move(Extents)});
+                         std::move(Extents), IsInFork});
   return Out.Buffers.size() - 1;
 }
 
-/// The values of one subscript in \p Cells, twice over.
-static Set pairsAlong(const Set &Cells, unsigned Dimension) {
-  Var X = subscript(Dimension);
+/// The values of the subscript \p X in \p Cells, twice over.
+static Set pairsAlong(const Set &Cells, Var X) {
   Set Line =
       Cells.projectOut([&](Var V) { return V.K == Var::Temporary && V != X; })
           .coalesce();
@@ -46,19 +41,20 @@ static Set pairsAlong(const Set &Cells, unsigned Dimension) {
 }
 
 /// Makes a buffer for the bounding box of \p Cells, the largest that it gets.
+/// For \p Panels, the first subscript is their time, and a last one is added.
 Lowering::Layout Lowering::addLayout(std::string Name, Type *Ty,
                                      const Set &Cells, unsigned Rank,
                                      const Set &Context,
                                      std::vector<AstNode> &Prologue,
-                                     unsigned Innermost) {
+                                     const Axis *Panels) {
   Layout Result;
   std::vector<Formula> Extents;
   for (unsigned Dimension = 0; Dimension < Rank; ++Dimension) {
     Var X = subscript(Dimension);
-    Set Pairs = pairsAlong(Cells, Dimension);
+    Set Pairs = pairsAlong(Cells, X);
     Aff Length = Aff(X.copy(1)) - X + 1;
     std::optional<int64_t> Most = Pairs.constantMaximum(Length);
-    if (Most == 1 && Innermost == 1)
+    if (Most == 1 && !Panels)
       continue;
     // A constant makes addresses cheaper, unless it wastes too much.
     Extents.push_back(Most && *Most <= 4096
@@ -74,8 +70,14 @@ Lowering::Layout Lowering::addLayout(std::string Name, Type *Ty,
                     .gist(Context))};
     Result.Kept.emplace_back(Dimension, Let.Bound);
   }
-  if (Innermost > 1)
-    Extents.push_back(Innermost);
+  if (Panels)
+    Extents.emplace_back(Panels->width());
+  if (Panels && Panels->SizePerVScale) {
+    Result.FirstStep = Extents.back();
+    Extents[0] = Formula(
+        Formula::Add,
+        {Formula(Formula::FloorDivide, {Extents[0], Result.FirstStep}), 1});
+  }
   Result.BufferIndex = addBuffer(std::move(Name), Ty, std::move(Extents));
   return Result;
 }
@@ -120,7 +122,7 @@ void Lowering::providePrivate(const Array *Scalar, const PlanNode &Node,
 
   auto IsSingle = [&](unsigned Dimension) {
     Var X = subscript(Dimension);
-    return pairsAlong(Cells, Dimension).isSubsetOf(equals(X, X.copy(1)));
+    return pairsAlong(Cells, X).isSubsetOf(equals(X, X.copy(1)));
   };
   Layout &L = Here.Scalars[Scalar->Id];
   if (Scalar->isVariable() && all_of(seq(Rank), IsSingle)) {
@@ -189,97 +191,4 @@ void Lowering::hold(const Access *Held, State &Here,
   Before.push_back(std::move(Load));
   After.push_back(std::move(Store));
   Here.Held.emplace_back(Held, L);
-}
-
-/// Brings the current panel up to date, and redirects its user's reads.
-AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
-  std::vector<AstNode> Steps;
-  Frame Scope = P.NumLoopsInside ? Frames.end()[-int(P.NumLoopsInside)]
-                                 : Frame{&Here, &Steps};
-  const Statement &User = *P.User;
-  const Axis &Along = P.AlongLanes ? Tile.Lanes : Tile.Rows;
-  Aff Progress = P.progress();
-
-  // { Copy[counters of the operand] }, for the panel, over the whole scope.
-  Set Copies =
-      (Scope.Entry->Instances.at(User.Id) & Along.block(User))
-          .projectOut([&](Var V) {
-            return isCounter(V) && !(Info.follows(P.Operand) & bit(V.Index));
-          });
-  Set Cells = Copies & Scope.Entry->Context & equals(subscript(0), Along.Time);
-  for (auto [I, Depth] : enumerate(P.Depths))
-    Cells &= equals(subscript(I + 1), Var::counter(Depth));
-  Cells = Cells.projectOut([&](Var V) {
-    return isCounter(V) || (V == Along.Time && P.NumLoopsInside);
-  });
-  std::string Name = "packed" + std::to_string(Out.Buffers.size());
-  Layout L = addLayout(Name, P.Operand->Ty, Cells, P.Depths.size() + 1,
-                       Scope.Entry->Context, *Scope.Prologue, Along.Size);
-  if (Failed |= L.Kept.size() != P.Depths.size() + 1; Failed)
-    return {};
-
-  // For each panel, the least progress that is not yet copied.
-  Formula NumPanels = Out.Buffers[L.BufferIndex].Extents[0];
-  AstNode Note;
-  Note.K = AstNode::Note;
-  Note.BufferIndex =
-      addBuffer(Name + ".next", Type::getInt64Ty(P.Operand->Ty->getContext()),
-                {NumPanels});
-  AstNode &Reset = Scope.Prologue->emplace_back();
-  Reset.K = AstNode::For;
-  Reset.Treatment = AstNode::LeaveAlone;
-  Reset.Bound = newTemporary();
-  Reset.Arguments = {0, Formula(Formula::Subtract, {NumPanels, 1})};
-  Note.Arguments = {Reset.Bound, -int64_t(MaxCounter)};
-  Reset.Children.push_back(Note);
-
-  Var From = newTemporary(), To = newTemporary();
-  Formula Panel(Formula::Subtract, {Along.Time, L.Kept[0].second});
-  Set Reads = Here.Instances.at(User.Id) & Here.Context;
-  std::vector<AstNode> Update(2);
-  Update[0].K = AstNode::Fetch;
-  Update[0].Bound = From;
-  Update[0].BufferIndex = Note.BufferIndex;
-  Update[0].Arguments = {Panel};
-  Update[1].K = AstNode::Let;
-  Update[1].Bound = To;
-  Set Any = Reads.projectOut(isCounter);
-  Update[1].Arguments = {Formula(Reads.maximum(Progress, isCounter).gist(Any))};
-
-  State Copying = Here;
-  Copying.Packed.clear();
-  Copying.Instances = {
-      {User.Id, Copies & (Progress >= From) & (Progress <= To)}};
-  auto CopyFrom = [&](auto &Self, unsigned Level, State At,
-                      std::vector<Formula> Subscripts) -> AstNode {
-    if (Level == P.Depths.size()) {
-      Cell Target = bufferCell(L, Subscripts);
-      Target.Subscripts.push_back(P.AlongLanes ? Var::lane() : Var::row());
-      Target.IsPadded = true;
-      return assign({&User, P.Operand, nullptr, nullptr, Target},
-                    At.Instances.at(User.Id), At);
-    }
-    Var Time = newTime(At);
-    At.IsInLongLoop = true;
-    At.Instances.at(User.Id) &= equals(Var::counter(P.Depths[Level]), Time);
-    Subscripts.push_back(Time);
-    return scan(
-        Time, At,
-        [&](const State &Inner) {
-          return Self(Self, Level + 1, Inner, Subscripts);
-        },
-        [](AstNode &For) { For.Treatment = AstNode::LeaveAlone; });
-  };
-  AstNode Copy = lockstep(Tile, !P.AlongLanes, P.AlongLanes, Copying,
-                          [&](const State &Inner) {
-                            return CopyFrom(CopyFrom, 0, Inner, {Along.Time});
-                          });
-  Note.Arguments = {Panel, Formula(Formula::Add, {To, 1})};
-  Update.push_back(when(Formula(Formula::LessOrEqual, {From, To}),
-                        block({std::move(Copy), Note})));
-  Update.back().IsRare = true;
-  Steps.push_back(
-      when(Formula(Any.gist(Here.Context)), block(std::move(Update))));
-  Here.Packed.emplace_back(&P, L);
-  return block(std::move(Steps));
 }

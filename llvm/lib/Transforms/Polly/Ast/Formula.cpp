@@ -174,7 +174,10 @@ Formula Formula::substitute(const std::map<Var, Formula> &Values) const {
 }
 
 double Formula::magnitude(double OfVariables) const {
-  double Result = K == Variable ? OfVariables : std::fabs(double(Value));
+  constexpr double OfVScale = 1024;
+  double Result = K != Variable        ? std::fabs(double(Value))
+                  : V == Var::vscale() ? OfVScale
+                                       : OfVariables;
   for (auto [I, Operand] : enumerate(Operands)) {
     double Own = Operand.magnitude(OfVariables);
     Result = K == Add || K == Subtract ? Result + Own

@@ -161,18 +161,26 @@ static SmallVector<Set, 2> findStretches(const Set &Values, Var Time) {
   return {};
 }
 
+/// Makes \p For visit only the multiples of a scalable width.
+void Lowering::stepByWidth(AstNode &For, const Axis &Scan) {
+  Formula Width(Scan.width());
+  Formula Below(Formula::Subtract, {For.Arguments[0], 1});
+  For.Arguments = {
+      Formula(Formula::Add, {Formula(Formula::FloorDivide, {Below, Width}), 1}),
+      Formula(Formula::FloorDivide, {For.Arguments[1], Width})};
+  AstNode Origin;
+  Origin.K = AstNode::Let;
+  Origin.Bound = std::exchange(For.Bound, newTemporary());
+  Origin.Arguments = {Formula(Formula::Multiply, {For.Bound, Width})};
+  For.Children[0] = block({std::move(Origin), std::move(For.Children[0])});
+}
+
 AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
   const Axis &Scan = Node.Scan;
   Var Time = Scan.Size > 1 ? Scan.Time : newTime(Here);
-  auto IsTiny = [&](const PlanNode &Loop) {
-    const Statement &S = *Loop.Statements[0];
-    return Loop.Scan.Size == 1 && Info.isTiny(S.Loops[*Loop.Scan[S].Depth]);
-  };
-  bool IsInnermost = true;
-  Node.Children[0].walk([&](const PlanNode &Inner) {
-    IsInnermost &= Inner.K != PlanNode::Tile &&
-                   (Inner.K != PlanNode::Loop || IsTiny(Inner));
-  });
+  const Statement &First = *Node.Statements[0];
+  bool IsTiny = Scan.Size == 1 && Info.isTiny(First.Loops[*Scan[First].Depth]);
+  bool IsInnermost = Info.isUnrolled(Node.Children[0]);
 
   // Statements that never run in the same pass, such as those of even and odd
   // time steps, get an innermost loop each, with no test inside.
@@ -183,8 +191,10 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
                    ? Instances.projectOut(isInstanceVariable)
                    : Set::universe();
     State Own = Here;
+    if (Here.NumStageLoops && !Node.Threads)
+      --Own.NumStageLoops;
     Own.IsInLongLoop =
-        Here.Tile && !IsTiny(Node) && !Info[S.Loops[*Scan[S].Depth]].IsWindow;
+        Here.Tile && !IsTiny && !Info[S.Loops[*Scan[S].Depth]].IsWindow;
     Own.Instances = {
         {Id,
          Instances & (Scan.Size > 1 ? Scan.block(S)
@@ -224,13 +234,21 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
         Time, Case,
         [&](const State &Inner) { return lower(Node.Children[0], Inner); },
         [&](AstNode &For) {
+          if (Scan.SizePerVScale)
+            stepByWidth(For, Scan);
+          if (Node.Threads || Here.NumStageLoops) {
+            For.Threads = *Here.Shared->Threads;
+            For.Role = Node.Threads             ? AstNode::Shared
+                       : Here.NumStageLoops > 1 ? AstNode::OuterStage
+                                                : AstNode::Stage;
+          }
           bool HasLanes = Here.Tile && Here.Tile->Lanes.Size > 1;
           bool IsCold = Here.IsBorder || Here.Partial;
           For.IsRare = Here.IsBorder;
           For.IsParallel = IsInnermost &&
                            Verified.ParallelLoops.contains(&Node) &&
                            !ReusesBuffer();
-          if (IsTiny(Node) && !IsCold)
+          if (IsTiny && !IsCold)
             For.Treatment = AstNode::AsTheyLike;
           else if (!IsInnermost || (IsCold && (HasLanes || !Here.Tile)))
             For.Treatment = AstNode::LeaveAlone;
@@ -260,11 +278,11 @@ AstNode Lowering::lockstep(const PlanNode &Tile, bool HasRows, bool HasLanes,
   Here.IsInLongLoop = false;
   Here.Shape = Set::universe();
   auto AddAxis = [&](const Axis &A, Var Offset) {
-    Set Offsets = (Offset >= 0) & (Offset < Aff(A.Size));
+    Set Offsets = (Offset >= 0) & (Offset < Aff(A.width()));
     Here.Shape &= Offsets;
     for (auto &[Id, Instances] : Here.Instances)
       Instances &= Offsets & equals(Aff(A[Info.N.Statements[Id]].Position),
-                                    A.origin() + Offset);
+                                    Aff(A.origin()) + Offset);
   };
   if (HasRows) {
     AddAxis(Tile.Rows, Var::row());
@@ -272,9 +290,13 @@ AstNode Lowering::lockstep(const PlanNode &Tile, bool HasRows, bool HasLanes,
   }
   if (HasLanes) {
     AddAxis(Tile.Lanes, Var::lane());
-    Out.VectorBits = Info.Target.VectorBits;
-    Node.LanesPerVector = Tile.LanesPerVector;
     Node.Vectors = Tile.Lanes.Size / Tile.LanesPerVector;
+    if (unsigned Least = Tile.Lanes.SizePerVScale) {
+      Node.Lanes = ElementCount::getScalable(Least / Node.Vectors);
+    } else {
+      Node.Lanes = ElementCount::getFixed(Tile.LanesPerVector);
+      Out.VectorBits = Info.Target.VectorBits;
+    }
   }
 
   Set Partial = Set::empty();
@@ -351,7 +373,8 @@ AstNode Lowering::lower(const PlanNode &Node, State Here) {
       Steps.push_back(lower(Child, Here));
     break;
   case PlanNode::Loop:
-    Steps.push_back(lowerLoop(Node, Here));
+    Steps.push_back(Node.Threads ? lowerFork(Node, Here)
+                                 : lowerLoop(Node, Here));
     break;
   case PlanNode::Tile:
     Steps.push_back(lowerTile(Node, Here));
@@ -379,6 +402,8 @@ bool Lowering::run(const PlanNode &Root) {
   All.Context = Info.N.Assumed.Context;
   if (All.Context.numDisjuncts() > 1)
     All.Context = All.Context.hull();
+  if (Aff VScale = Var::vscale(); Info.Target.VScale)
+    All.Context &= (VScale >= 1) & (VScale <= Info.Target.MaxVScale);
   for (const Statement &S : Info.N.Statements)
     All.Instances[S.Id] = S.Domain;
   Out.Body = lower(Root, All);

@@ -37,6 +37,8 @@ private:
     SmallVector<std::pair<unsigned, Var>, 3> Kept;
     /// For registers, the rows and lanes that are in use.
     Set Live;
+    /// The distance between the values of the first subscript.
+    Formula FirstStep = 1;
   };
   struct State {
     /// By the Id of the statement. Missing if there are none.
@@ -48,6 +50,9 @@ private:
     /// Whether the last loop around is in the tile, and runs for long.
     bool IsInLongLoop = false;
 
+    /// The shared loop around, and how many loops of its stages lie ahead.
+    const PlanNode *Shared = nullptr;
+    unsigned NumStageLoops = 0;
     const PlanNode *Tile = nullptr;
     /// The rows and lanes that the tile has.
     Set Shape;
@@ -80,12 +85,16 @@ private:
   AstNode lowerLoop(const PlanNode &Node, const State &Here);
   AstNode scan(Var Time, State Here, Body Inside,
                function_ref<void(AstNode &)> Decorate);
+  void stepByWidth(AstNode &For, const Axis &Scan);
   AstNode lowerTile(const PlanNode &Node, const State &Here);
   AstNode lockstep(const PlanNode &Tile, bool HasRows, bool HasLanes,
                    State Here, Body Inside);
   Var newTime(const State &Here) const;
   static AstNode block(std::vector<AstNode> Children);
   static AstNode when(Formula Condition, AstNode Then);
+
+  // Forks.cpp
+  AstNode lowerFork(const PlanNode &Loop, State Here);
 
   // Assignments.cpp
   AstNode assign(const Request &What, const Set &Instances, const State &Here);
@@ -98,12 +107,25 @@ private:
                      bool IsRegisters = false);
   Layout addLayout(std::string Name, Type *Ty, const Set &Cells, unsigned Rank,
                    const Set &Context, std::vector<AstNode> &Prologue,
-                   unsigned Innermost = 1);
+                   const Axis *Panels = nullptr);
   void providePrivate(const Array *Scalar, const PlanNode &Node, State &Here,
                       std::vector<AstNode> &Before);
   void hold(const Access *Held, State &Here, std::vector<AstNode> &Before,
             std::vector<AstNode> &After);
+  // Packs.cpp
   AstNode lowerPack(const PlanNode &Tile, const Pack &P, State &Here);
+  AstNode copyPanel(const PlanNode &Tile, const Pack &P, const Layout &L,
+                    const Set &Copies, State Here);
+  AstNode copyOnDemand(const PlanNode &Tile, const Pack &P, const Layout &L,
+                       const Set &Copies, const State &Here,
+                       std::vector<AstNode> &Prologue);
+  void copyTogether(const PlanNode &Tile, const Pack &P, const Layout &L,
+                    const Set &Copies, const Frame &Scope);
+
+  /// A subscript of a buffer whose layout is being found.
+  static Var subscript(unsigned Dimension) {
+    return {Var::Temporary, uint16_t(Dimension)};
+  }
   Var newTemporary() { return {Var::Temporary, uint16_t(NumTemporaries++)}; }
 
   const Survey &Info;
@@ -113,7 +135,7 @@ private:
   /// The first are the subscripts of a buffer whose layout is being found.
   unsigned NumTemporaries = MaxDepth + 1;
   uint64_t StackBytes = 0, Size = 0;
-  bool Failed = false;
+  bool IsInFork = false, Failed = false;
 };
 
 } // namespace llvm::polly

@@ -7,12 +7,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Emitter.h"
+#include "Fork.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
-#include "llvm/IR/ProfDataUtils.h"
-#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Polly/Deduction.h"
 #include "llvm/Transforms/Utils/BuildLibCalls.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
@@ -22,66 +21,6 @@ using namespace llvm::polly;
 
 bool polly::isDone(const Loop &L) { return findOptionMDForLoop(&L, DoneKey); }
 
-static void emitNode(Emitter &E, const AstNode &Node, const Lockstep &Shape) {
-  IRBuilder<> &B = E.B;
-  auto Argument = [&](unsigned I) { return E.emitInteger(Node.Arguments[I]); };
-  auto Slot = [&] {
-    return B.CreateGEP(B.getInt64Ty(), E.Buffers[Node.BufferIndex].Base,
-                       Argument(0));
-  };
-  auto EmitFirst = [&] { emitNode(E, Node.Children[0], Shape); };
-  switch (Node.K) {
-  case AstNode::Block:
-    for (const AstNode &Child : Node.Children)
-      emitNode(E, Child, Shape);
-    return;
-  case AstNode::If: {
-    auto EmitSecond = [&] { emitNode(E, Node.Children[1], Shape); };
-    BranchInst *Test = E.emitIf(
-        E.emitCondition(Node.Arguments[0]), EmitFirst,
-        Node.Children.size() > 1 ? function_ref<void()>(EmitSecond) : nullptr);
-    if (Node.IsRare)
-      setBranchWeights(*Test, {1, 15}, /*IsExpected=*/false);
-    return;
-  }
-  case AstNode::For: {
-    MDNode *Group = Node.IsParallel && !E.AccessGroup
-                        ? MDNode::getDistinct(B.getContext(), {})
-                        : nullptr;
-    SaveAndRestore InLoop(E.AccessGroup, Group ? Group : E.AccessGroup);
-    Value *First = Argument(0), *Last = Argument(1);
-    BranchInst *Back = E.emitLoop(
-        First, Last,
-        [&](Value *Time) {
-          E.Variables[Node.Bound] = Time;
-          EmitFirst();
-        },
-        Node.Treatment, Group);
-    if (Node.IsRare || Node.Treatment == AstNode::Unroll)
-      setBranchWeights(*Back, {Node.IsRare ? 4u : 255u, 1},
-                       /*IsExpected=*/false);
-    return;
-  }
-  case AstNode::Let:
-    E.Variables[Node.Bound] = Argument(0);
-    return;
-  case AstNode::Fetch:
-    E.Variables[Node.Bound] = B.CreateLoad(B.getInt64Ty(), Slot());
-    return;
-  case AstNode::Note: {
-    Value *Address = Slot();
-    B.CreateStore(Argument(1), Address);
-    return;
-  }
-  case AstNode::Tile:
-    return emitNode(
-        E, Node.Children[0],
-        {Node.Rows, Node.Vectors, ElementCount::getFixed(Node.LanesPerVector)});
-  case AstNode::Assign:
-    return emitAssignment(E, *Node.Write, Shape);
-  }
-}
-
 /// Tells LLVM what the guard has established: that no two arrays overlap.
 static void addAliasScopes(Emitter &E) {
   MDBuilder MD(E.B.getContext());
@@ -89,7 +28,7 @@ static void addAliasScopes(Emitter &E) {
   SmallVector<Emitter::Storage *, 8> Stores;
   SmallVector<Metadata *, 8> Scopes;
   for (Emitter::Storage &S : concat<Emitter::Storage>(E.Arrays, E.Buffers))
-    if (!S.Strides.empty()) {
+    if (!S.Strides.empty() || (S.Bytes && E.MaxThreads)) {
       Stores.push_back(&S);
       Scopes.push_back(MD.createAnonymousAliasScope(Domain));
     }
@@ -101,26 +40,17 @@ static void addAliasScopes(Emitter &E) {
   }
 }
 
-static void emitFastPath(Emitter &E, Value *Heap) {
+static void emitFastPath(Emitter &E, Value *Heap, std::deque<Fork> &Forks) {
   IRBuilder<> &B = E.B;
 
   addAliasScopes(E);
-  E.SawNegative = E.newLocal(B.getInt32Ty(), "negative");
-  B.CreateStore(B.getInt32(0), E.SawNegative);
-
-  emitNode(E, E.Program.Body, {});
+  E.placeBuffers();
+  emitLoops(E, Forks);
 
   if (Heap)
     B.CreateCall(getOrInsertLibFunc(E.F.getParent(), E.TLI, LibFunc_free,
                                     B.getVoidTy(), B.getPtrTy()),
                  Heap);
-  if (E.SquareRoot)
-    E.emitIf(B.CreateIsNotNull(B.CreateLoad(B.getInt32Ty(), E.SawNegative)),
-             [&] {
-               B.CreateCall(E.SquareRoot->getCalledFunction(),
-                            ConstantFP::get(E.SquareRoot->getType(), -1.0))
-                   ->setCallingConv(E.SquareRoot->getCallingConv());
-             });
 }
 
 /// Makes the code after the nest take its values from whichever version ran.
@@ -166,16 +96,15 @@ static void markDone(Loop &Root) {
         makePostTransformationMetadata(Context, L->getLoopID(), {}, Done));
 }
 
-/// Moves the new code to a function of its own. The registers and the stack
-/// that it needs then cost nothing where the original loops run.
-static void outline(Emitter &E) {
-  BasicBlock *Start = E.Outlined[0];
-
-  CodeExtractor Extractor(E.Outlined, /*DT=*/nullptr, /*AggregateArgs=*/false,
+Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
+                         unsigned VectorBits) {
+  BasicBlock *Start = Blocks[0];
+  CodeExtractor Extractor(Blocks, /*DT=*/nullptr, /*AggregateArgs=*/false,
                           nullptr, nullptr, nullptr,
                           /*AllowVarArgs=*/false, /*AllowAlloca=*/true, nullptr,
-                          "polly");
-  Function *Fast = Extractor.extractCodeRegion(CodeExtractorAnalysisCache(E.F));
+                          Suffix.str());
+  Function *Fast = Extractor.extractCodeRegion(
+      CodeExtractorAnalysisCache(*Start->getParent()));
   assert(Fast && "the new code has one entry, and nothing that cannot move");
   BasicBlock &Entry = Fast->getEntryBlock();
   for (Instruction &I : make_early_inc_range(*Start))
@@ -184,12 +113,13 @@ static void outline(Emitter &E) {
   Fast->removeFnAttr(Attribute::AlwaysInline);
   Fast->addFnAttr(Attribute::NoInline);
   Fast->addFnAttr(HeldAttribute);
-  AttributeFuncs::updateMinLegalVectorWidthAttr(*Fast, E.Program.VectorBits);
+  AttributeFuncs::updateMinLegalVectorWidthAttr(*Fast, VectorBits);
+  return Fast;
 }
 
 void polly::emitNest(const Nest &N, const Ast &Program,
                      const TargetLibraryInfo &TLI, const Options &Opts) {
-  Emitter E(N, Program, TLI);
+  Emitter E(N, Program, TLI, Opts);
   IRBuilder<> &B = E.B;
   Loop &Root = *N.Root;
   DebugLoc Where = Root.getStartLoc();
@@ -222,22 +152,28 @@ void polly::emitNest(const Nest &N, const Ast &Program,
   });
   if (Counters)
     Count(B, Outcome::Fast);
-  emitFastPath(E, Heap);
+  std::deque<Fork> Forks;
+  emitFastPath(E, Heap, Forks);
   mergeLiveOuts(E, Exiting, Join);
   B.CreateBr(Join);
 
   markDone(Root);
-  // Its new callee may allocate and set errno.
-  E.F.setMemoryEffects(
-      E.F.getMemoryEffects() |
-      (Heap || Counters ? MemoryEffects::unknown() : MemoryEffects::none()));
-  if (Heap)
+  // Its new callee may allocate, start threads and set errno.
+  if (Heap || Counters || E.MaxThreads) {
+    E.F.setMemoryEffects(MemoryEffects::unknown());
     E.F.removeFnAttr(Attribute::NoFree);
+  }
+  if (E.MaxThreads)
+    E.F.removeFnAttr(Attribute::NoSync);
 
   // The new code uses these variables outside their old lifetimes.
   for (AllocaInst *Local : N.Locals)
     for (User *U : make_early_inc_range(Local->users()))
       if (cast<Instruction>(U)->isLifetimeStartOrEnd())
         cast<Instruction>(U)->eraseFromParent();
-  outline(E);
+  // The registers and the stack that the new code needs then cost nothing where
+  // the original loops run.
+  outline(E.Outlined, "polly", Program.VectorBits);
+  for (Fork &Site : Forks)
+    Site.launch();
 }

@@ -179,15 +179,7 @@ void GuardEmitter::checkRanges(ArrayRef<RangeCheck> Ranges) {
 
 /// Roughly the number of instances, or a large number if there are more.
 Value *GuardEmitter::work(unsigned FromDepth) {
-  auto Limited = [&](Value *V) {
-    return B.CreateBinaryIntrinsic(Intrinsic::umin, V, B.getInt64(INT32_MAX));
-  };
-  Value *Product = nullptr;
-  for (const Formula &Factor : drop_begin(G.WorkFactors, FromDepth)) {
-    Value *Length = Limited(E.emitInteger(Factor));
-    Product = Product ? B.CreateMul(Limited(Product), Length) : Length;
-  }
-  return Product;
+  return E.emitProduct(ArrayRef(G.WorkFactors).drop_front(FromDepth));
 }
 
 /// Also checks that a written array has one cell for each address.
@@ -352,19 +344,13 @@ Value *GuardEmitter::allocate() {
       Size = IsSmall(Size) && IsSmall(Length) ? B.CreateMul(Size, Length)
                                               : multiply(Size, Length);
     }
-    if (Buf.Place == Buffer::Heap) {
-      Offsets.emplace_back(Index, B.CreateSub(Total, B.getInt64(Line)));
-      Total = add(Total, B.CreateAnd(add(Size, B.getInt64(Line - 1)), -Line));
-    } else if (Buf.Place == Buffer::Stack && Buf.Extents.empty()) {
-      S.Base = E.newLocal(Buf.Ty, Buf.Name);
-    } else if (Buf.Place == Buffer::Stack) {
-      AllocaInst *Local =
-          E.newLocal(ArrayType::get(B.getInt8Ty(),
-                                    cast<ConstantInt>(Size)->getZExtValue()),
-                     Buf.Name);
-      Local->setAlignment(Align(16));
-      S.Base = Local;
-    }
+    S.Bytes = Size;
+    if (Buf.Place != Buffer::Heap)
+      continue;
+    Offsets.emplace_back(Index, B.CreateSub(Total, B.getInt64(Line)));
+    S.Bytes = B.CreateAnd(add(Size, B.getInt64(Line - 1)), -Line);
+    Total =
+        add(Total, Buf.IsPerThread ? multiply(S.Bytes, E.MaxThreads) : S.Bytes);
   }
   if (Offsets.empty())
     return nullptr;
@@ -385,7 +371,7 @@ Value *GuardEmitter::allocate() {
   Value *Aligned = B.CreatePtrAdd(
       Block, B.CreateAnd(B.CreateNeg(toInteger(Block)), Line - 1));
   for (auto [Index, Offset] : Offsets)
-    E.Buffers[Index].Base = B.CreatePtrAdd(Aligned, Offset);
+    E.Buffers[Index].OnHeap = B.CreatePtrAdd(Aligned, Offset);
   return Block;
 }
 
@@ -464,6 +450,11 @@ Value *GuardEmitter::run() {
   checkRanges(G.Ranges);
 
   checkArrays();
+  if (G.AtLeast.ThreadWork)
+    E.MaxThreads = emitMaxThreads(
+        E, B.CreateICmpUGE(work(), B.getInt64(G.AtLeast.ThreadWork)));
+  if (G.AtLeast.NeedsThreads)
+    require(B.CreateICmpUGT(E.MaxThreads, B.getInt64(1)), Outcome::Small);
   Value *Block = allocate();
   require(B.getTrue(), Outcome::Range);
   E.ComputeParameter = nullptr;

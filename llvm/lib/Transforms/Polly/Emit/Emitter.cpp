@@ -18,9 +18,10 @@ using namespace llvm;
 using namespace llvm::polly;
 
 Emitter::Emitter(const Nest &N, const Ast &Program,
-                 const TargetLibraryInfo &TLI)
-    : N(N), Program(Program), TLI(TLI), F(*N.Root->getHeader()->getParent()),
-      DL(F.getDataLayout()), B(F.getContext()), Arrays(N.Arrays.size()),
+                 const TargetLibraryInfo &TLI, const Options &Opts)
+    : N(N), Program(Program), TLI(TLI), Opts(Opts),
+      F(*N.Root->getHeader()->getParent()), DL(F.getDataLayout()),
+      B(F.getContext()), Arrays(N.Arrays.size()),
       Buffers(Program.Buffers.size()) {}
 
 BasicBlock *Emitter::newBlock(const Twine &Name) {
@@ -32,15 +33,48 @@ BasicBlock *Emitter::newBlock(const Twine &Name) {
 }
 
 void Emitter::beginOutlined() {
-  Outlined.push_back(newBlock("start"));
+  Outlined.push_back(Locals = newBlock("start"));
   B.CreateBr(Outlined[0]);
   B.SetInsertPoint(Outlined[0]);
 }
 
 AllocaInst *Emitter::newLocal(Type *Ty, const Twine &Name) {
-  IRBuilder<> AtEntry(Outlined[0], Outlined[0]->begin());
+  IRBuilder<> AtEntry(Locals, Locals->begin());
   AtEntry.SetCurrentDebugLocation(DebugLoc());
   return AtEntry.CreateAlloca(Ty, nullptr, Name);
+}
+
+void Emitter::placeBuffers(Value *Thread) {
+  for (auto [Buf, S] : zip(Program.Buffers, Buffers)) {
+    if (Buf.IsPerThread != (Thread != nullptr) ||
+        Buf.Place == Buffer::Registers)
+      continue;
+    if (Buf.Place == Buffer::Heap) {
+      S.Base = Thread ? B.CreatePtrAdd(S.OnHeap, B.CreateMul(Thread, S.Bytes))
+                      : S.OnHeap;
+    } else if (Buf.Extents.empty()) {
+      S.Base = newLocal(Buf.Ty, Buf.Name);
+    } else {
+      AllocaInst *Local =
+          newLocal(ArrayType::get(B.getInt8Ty(),
+                                  cast<ConstantInt>(S.Bytes)->getZExtValue()),
+                   Buf.Name);
+      Local->setAlignment(Align(16));
+      S.Base = Local;
+    }
+  }
+}
+
+Value *Emitter::emitProduct(ArrayRef<Formula> Factors) {
+  auto Limited = [&](Value *V) {
+    return B.CreateBinaryIntrinsic(Intrinsic::umin, V, B.getInt64(INT32_MAX));
+  };
+  Value *Product = nullptr;
+  for (const Formula &Factor : Factors) {
+    Value *Length = Limited(emitInteger(Factor));
+    Product = Product ? B.CreateMul(Limited(Product), Length) : Length;
+  }
+  return Product;
 }
 
 BranchInst *Emitter::emitIf(Value *Condition, function_ref<void()> Then,
@@ -128,6 +162,18 @@ BranchInst *Emitter::emitLoop(Value *First, Value *Last,
   return Back;
 }
 
+void Emitter::emitRepeatedly(function_ref<Value *()> Body) {
+  BasicBlock *Header = newBlock("repeat");
+  B.CreateBr(Header);
+  B.SetInsertPoint(Header);
+  Value *Again = Body();
+  BasicBlock *Exit = newBlock("exit");
+  B.CreateCondBr(Again, Header, Exit)
+      ->setMetadata(LLVMContext::MD_loop,
+                    makeLoopID(F.getContext(), AstNode::LeaveAlone, nullptr));
+  B.SetInsertPoint(Exit);
+}
+
 void Emitter::matchShapes(MutableArrayRef<Value *> Values) {
   for (Value *V : Values)
     if (auto *Vector = dyn_cast<VectorType>(V->getType()))
@@ -156,6 +202,8 @@ Value *Emitter::emit(const Formula &Any) {
   if (Any.K == Formula::Constant)
     return B.getInt64(Any.Value);
   if (Any.K == Formula::Variable) {
+    if (Any.V == Var::vscale())
+      return B.CreateVScale(B.getInt64(1));
     auto It = Variables.find(Any.V);
     return It == Variables.end() ? ComputeParameter(Any.V) : It->second;
   }

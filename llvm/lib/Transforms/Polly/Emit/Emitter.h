@@ -21,11 +21,13 @@ constexpr unsigned NumOutcomes = 6;
 /// Appends code for one nest to the builder's block.
 class Emitter {
 public:
-  Emitter(const Nest &N, const Ast &Program, const TargetLibraryInfo &TLI);
+  Emitter(const Nest &N, const Ast &Program, const TargetLibraryInfo &TLI,
+          const Options &Opts);
 
   const Nest &N;
   const Ast &Program;
   const TargetLibraryInfo &TLI;
+  const Options &Opts;
   Function &F;
   const DataLayout &DL;
   IRBuilder<> B;
@@ -36,6 +38,8 @@ public:
   struct Storage {
     Value *Base = nullptr;
     SmallVector<Value *, 3> Strides;
+    /// For a buffer: its size, and on the heap where that of thread 0 begins.
+    Value *Bytes = nullptr, *OnHeap = nullptr;
     /// For registers: by row, then by vector.
     SmallVector<AllocaInst *, 4> Elements;
     MDNode *Scope = nullptr, *OtherScopes = nullptr;
@@ -48,13 +52,22 @@ public:
   AllocaInst *SawNegative = nullptr;
   CallInst *SquareRoot = nullptr;
 
+  /// The most threads that the nest may use.
+  Value *MaxThreads = nullptr;
+
   /// The blocks that are to become a function, once the first of them exists.
   SmallVector<BasicBlock *, 64> Outlined;
+  /// Where local variables go.
+  BasicBlock *Locals = nullptr;
   /// Goes on in that first block.
   void beginOutlined();
 
   BasicBlock *newBlock(const Twine &Name);
   AllocaInst *newLocal(Type *Ty, const Twine &Name);
+  /// Gives addresses to the buffers of one thread, or else to the common ones.
+  void placeBuffers(Value *Thread = nullptr);
+  /// Saturates, so that it suits a comparison with a threshold.
+  Value *emitProduct(ArrayRef<Formula> Factors);
   /// Returns the branch.
   BranchInst *emitIf(Value *Condition, function_ref<void()> Then,
                      function_ref<void()> Else = nullptr);
@@ -67,6 +80,9 @@ public:
                        function_ref<void(Value *)> Body,
                        AstNode::Style Treatment = AstNode::LeaveAlone,
                        MDNode *ParallelAccesses = nullptr);
+
+  /// Runs \p Body once, and again as long as it gives true.
+  void emitRepeatedly(function_ref<Value *()> Body);
 
   /// A vector if any variable is bound to one.
   Value *emitInteger(const Formula &Integer);
@@ -99,6 +115,13 @@ void emitAssignment(Emitter &E, const Assignment &A, const Lockstep &Shape);
 /// Checks all assumptions and provides the heap buffers. Goes on in the current
 /// block if they hold. Returns the memory to free, if any.
 Value *emitGuard(Emitter &E, function_ref<BasicBlock *(Outcome)> Fallback);
+
+/// The number of threads to be had, or one unless the nest \p IsLarge.
+Value *emitMaxThreads(Emitter &E, Value *IsLarge);
+
+/// Moves \p Blocks, of which the first holds their variables, to a function.
+Function *outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
+                  unsigned VectorBits);
 
 /// Adds counters, by outcome, that the program prints when it ends.
 GlobalVariable *addRunCounters(Function &F, const DebugLoc &Where);

@@ -57,7 +57,6 @@ public:
 
 private:
   bool isInRegister(const Access *A, const Surroundings &Around) const;
-  bool isUnrolled(const PlanNode &Node) const;
   SmallVector<const Expr *, 2> packed(const Statement *S,
                                       const Surroundings &Around) const;
   Widening widening(const Statement *S, const Surroundings &Around) const;
@@ -110,24 +109,9 @@ static bool isIntegerDivision(const Expr *E) {
 
 bool Estimator::isInRegister(const Access *A,
                              const Surroundings &Around) const {
-  const AccessDigest &Mine = Info[A];
   return (A->Target->isVariable() &&
           !is_contained(Around.Expanded, A->Target)) ||
-         any_of(Around.Held, [&](const Access *H) {
-           return H->Target == A->Target && Info[H].isSameCell(Mine);
-         });
-}
-
-bool Estimator::isUnrolled(const PlanNode &Node) const {
-  if (Node.K == PlanNode::Tile)
-    return false;
-  if (Node.K == PlanNode::Loop) {
-    const Statement &S = *Node.Statements[0];
-    if (Node.Scan.Size > 1 || !Node.Scan[S].Depth ||
-        !Info.isTiny(S.Loops[*Node.Scan[S].Depth]))
-      return false;
-  }
-  return all_of(Node.Children, [&](auto &Child) { return isUnrolled(Child); });
+         Info.isAmong(A, Around.Held);
 }
 
 SmallVector<const Expr *, 2>
@@ -470,7 +454,7 @@ double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
   }
   case PlanNode::Tile:
     Around.Tile = &Node;
-    Cycles += (isUnrolled(Node.Children[0]) ? 0 : 10 * Runs) +
+    Cycles += (Info.isUnrolled(Node.Children[0]) ? 0 : 10 * Runs) +
               packingCycles(Node, Around);
     if (Node.Lanes.Size > 1) {
       // The last tile of a row works under masks.
@@ -480,7 +464,7 @@ double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
     }
     break;
   case PlanNode::Loop:
-    if (Node.Scan.Size == 1 && isUnrolled(Node.Children[0]))
+    if (Node.Scan.Size == 1 && Info.isUnrolled(Node.Children[0]))
       return Cycles + innermostCycles(Node, Around);
     Around.Outer.push_back(Around.All);
     for (const Statement *S : Node.Statements)

@@ -19,20 +19,6 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-/// The constraint that \p Bound holds for every position of \p Along's block,
-/// given that the position is the counter plus a constant.
-static void requireForAll(Linear &Bound, const Axis &Along,
-                          const Statement &S) {
-  Var Counter = Var::counter(*Along[S].Depth);
-  int64_t C = Bound[Counter];
-  if (!C)
-    return;
-  Bound.Coefficients.erase(Counter);
-  Bound.Coefficients[Along.Time] = C * Along.Size;
-  Bound.Constant +=
-      C * ((C < 0 ? Along.Size - 1 : 0) - Along[S].Position.Constant);
-}
-
 namespace {
 
 /// A statement's instances in one tile, parted around the core.
@@ -187,9 +173,9 @@ static void proposeCore(const Region &At, ArrayRef<Accumulation> Sums,
           return C[Var::counter(*Rows[*A.S].Depth)];
         });
       for (Linear &Bound : Bounds) {
-        requireForAll(Bound, Rows, *A.S);
+        Rows.requireForAll(Bound, *A.S);
         if (HasLanes)
-          requireForAll(Bound, Lanes, *A.S);
+          Lanes.requireForAll(Bound, *A.S);
       }
       Parting Parts = partAround(Bounds, A.Depth, HasHead);
       if (!(Parts.Head & A.S->Domain & Rows.block(*A.S) &
@@ -205,10 +191,7 @@ static void proposeCore(const Region &At, ArrayRef<Accumulation> Sums,
           PlanNode::tile(Rows, Lanes, LanesPerVector, std::move(Steps)));
       Core.Filters[A.S->Id] = Parts.Core;
       Core.Summary = HasLanes ? packOperands(At, Hot, Core, 0, true, true) +
-                                    std::to_string(Rows.Size) + "x" +
-                                    std::to_string(Lanes.Size) +
-                                    " register tile, vectorized over " +
-                                    describe(*A.S->Loops[*Lanes[*A.S].Depth])
+                                    describeTile(Core, *A.S)
                               : "jammed " + std::to_string(Rows.Size) +
                                     " iterations of " +
                                     describe(*A.S->Loops[*Rows[*A.S].Depth]);
@@ -240,7 +223,7 @@ static void proposeCore(const Region &At, ArrayRef<Accumulation> Sums,
     AddBorder(Tail, TailFilters);
     PlanNode Body = PlanNode::sequence(std::move(Steps));
 
-    unsigned Variant = 4 * HasLanes + 2 * HasHead;
+    unsigned Variant = 8 * !Lanes.SizePerVScale + 4 * HasLanes + 2 * HasHead;
     if (!HasLanes) {
       Propose(PlanNode::loop(Rows, std::move(Body)), Variant);
       continue;
@@ -281,11 +264,20 @@ void polly::tileCores(const Region &At, Proposals Propose) {
   if (Axes.size() == 1)
     return proposeCore(At, Sums, Axes[0].inBlocks(8, RowTile), Axis(), 1,
                        Propose);
-  for (const TileShape &Shape :
-       findTileShapes(Info, {&Lead}, Axes[0][Lead].Depth, *Axes[1][Lead].Depth))
-    return proposeCore(At, Sums, Axes[0].inBlocks(Shape.Rows, RowTile),
-                       Axes[1].inBlocks(Shape.lanes(), LaneTile),
-                       Shape.LanesPerVector, Propose);
+  SmallVector<TileShape, 4> Shapes =
+      findTileShapes(Info, {&Lead}, Axes[0][Lead].Depth, *Axes[1][Lead].Depth);
+  if (Shapes.empty())
+    return;
+  Shapes.truncate(1);
+  // Some nests are legal only if the blocks of rows line up with the lanes,
+  // which takes a fixed width.
+  if (TileShape Fixed = Shapes[0]; Fixed.VScale) {
+    Fixed.LanesPerVector /= std::exchange(Fixed.VScale, 0);
+    Shapes.push_back(Fixed);
+  }
+  for (const TileShape &Shape : Shapes)
+    proposeCore(At, Sums, Axes[0].inBlocks(Shape.Rows, RowTile),
+                Shape.lanesAlong(Axes[1]), Shape.LanesPerVector, Propose);
 }
 
 void polly::jamWavefront(const Region &At, Proposals Propose) {
@@ -329,7 +321,7 @@ void polly::jamWavefront(const Region &At, Proposals Propose) {
       // Along the front, the step falls as the row rises.
       Linear Bound = C;
       Bound.Coefficients[RowCounter] = C[RowCounter] - C[StepCounter] * Lag;
-      requireForAll(Bound, Rows, *At.G[0]);
+      Rows.requireForAll(Bound, *At.G[0]);
       Bound.Coefficients.erase(RowCounter);
       if (C[StepCounter])
         Bound.Coefficients[RowCounter] = C[StepCounter] * Lag;

@@ -35,7 +35,7 @@ Sizes polly::assumeSizes(const Survey &Info, double Length) {
   return Result;
 }
 
-static Extents extentsWithin(const Survey &Info, unsigned Depth,
+Extents polly::extentsWithin(const Survey &Info, unsigned Depth,
                              const Sizes &Trips) {
   Extents All(Info.N.Statements.size());
   for (const Statement &S : Info.N.Statements) {

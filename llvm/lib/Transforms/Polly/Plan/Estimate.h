@@ -37,6 +37,8 @@ struct Extent {
 };
 /// By the Id of the statement.
 using Extents = SmallVector<Extent, 8>;
+/// Within the loops outside \p Depth, given the iterations of each loop.
+Extents extentsWithin(const Survey &Info, unsigned Depth, const Sizes &Trips);
 
 /// For accesses that jump about in their innermost loop, which no prefetcher
 /// follows: the number of lines that they use between jumps.

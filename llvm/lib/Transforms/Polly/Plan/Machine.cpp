@@ -7,8 +7,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Transforms/Polly/Plan/Machine.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Nest.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/RISCVTargetParser.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -43,8 +47,56 @@ static constexpr CpuRow Cpus[] = {{"znver1", {32, 512, 4096}, 3, 5, 1},
                                   {"apple-m", {128, 4096, 8192}, 3, 4, 4},
                                   {"", {32, 256, 8192}, 4, 4, 2}};
 
+/// The back end cannot take a scalable vector apart, so each operation must
+/// have an instruction.
+static bool suitsScalableVectors(const Nest &N,
+                                 const TargetTransformInfo &TTI) {
+  auto IsLegal = [&](Type *Ty) {
+    return Ty->isIntegerTy(1) ||
+           (!Ty->is16bitFPTy() && TTI.isElementTypeLegalForScalableVector(Ty));
+  };
+  auto Suits = [&](const Expr *E) {
+    if (!IsLegal(E->Ty) || E->Opcode == Instruction::FRem ||
+        (E->Cell && E->Ty->isIntegerTy(1)))
+      return false;
+    // Other calls are made for each lane.
+    auto *Call = dyn_cast_or_null<IntrinsicInst>(E->Source);
+    return E->K != Expr::Operation || !Call ||
+           is_contained({Intrinsic::abs, Intrinsic::smin, Intrinsic::smax,
+                         Intrinsic::umin, Intrinsic::umax, Intrinsic::sadd_sat,
+                         Intrinsic::uadd_sat, Intrinsic::ssub_sat,
+                         Intrinsic::usub_sat, Intrinsic::ctpop, Intrinsic::fabs,
+                         Intrinsic::copysign, Intrinsic::minnum,
+                         Intrinsic::maxnum, Intrinsic::sqrt, Intrinsic::fma,
+                         Intrinsic::fmuladd},
+                        Call->getIntrinsicID());
+  };
+  return IsLegal(Type::getInt64Ty(N.Root->getHeader()->getContext())) &&
+         all_of(N.Statements,
+                [&](const Statement &S) { return all_of(S.nodes(), Suits); });
+}
+
+static void useScalableVectors(Machine &M, const Function &F,
+                               const TargetTransformInfo &TTI) {
+  constexpr unsigned LeastBits = 128, GreatestVScale = 1024;
+  TypeSize Bits =
+      TTI.getRegisterBitWidth(TargetTransformInfo::RGK_ScalableVector);
+  Attribute Range = F.getFnAttribute(Attribute::VScaleRange);
+  unsigned Least = Range.isValid() ? Range.getVScaleRangeMin() : 1;
+  unsigned Greatest = Range.isValid()
+                          ? Range.getVScaleRangeMax().value_or(GreatestVScale)
+                          : GreatestVScale;
+  if (Bits.getKnownMinValue() < LeastBits || Least == Greatest ||
+      Greatest > GreatestVScale)
+    return;
+  M.VScale = std::clamp(TTI.getVScaleForTuning().value_or(1), Least, Greatest);
+  M.MaxVScale = Greatest;
+  M.VectorBits = Bits.getKnownMinValue() * M.VScale;
+  M.HasMaskedAccess = true;
+}
+
 Machine Machine::get(const Function &F, const TargetTransformInfo &TTI,
-                     const Options &Opts) {
+                     const Options &Opts, const Nest *N) {
   StringRef Name =
       F.getFnAttribute(F.hasFnAttribute("tune-cpu") ? "tune-cpu" : "target-cpu")
           .getValueAsString();
@@ -74,5 +126,14 @@ Machine Machine::get(const Function &F, const TargetTransformInfo &TTI,
       TTI.isLegalMaskedLoad(VectorType::get(Type::getFloatTy(F.getContext()),
                                             ElementCount::getFixed(4)),
                             Align(4));
+  // There a vector takes a group of registers.
+  if (Target.isRISCV())
+    M.VectorRegisters /= std::max<unsigned>(
+        1, TTI.getRegisterBitWidth(TargetTransformInfo::RGK_ScalableVector)
+                   .getKnownMinValue() /
+               RISCV::RVVBitsPerBlock);
+  if (N && M.VectorBits && TTI.supportsScalableVectors() &&
+      suitsScalableVectors(*N, TTI))
+    useScalableVectors(M, F, TTI);
   return M;
 }

@@ -25,8 +25,24 @@ Axis Axis::inBlocks(unsigned BlockSize, unsigned TimeIndex) const {
 }
 
 Set Axis::block(const Statement &S) const {
-  Aff Offset = Aff((*this)[S].Position) - origin();
-  return (Offset >= 0) & (Offset < Size);
+  Aff Offset = Aff((*this)[S].Position) - Aff(origin());
+  return (Offset >= 0) & (Offset < Aff(width()));
+}
+
+void Axis::requireForAll(Linear &Bound, const Statement &S) const {
+  Var Counter = Var::counter(*(*this)[S].Depth);
+  int64_t C = Bound[Counter];
+  if (!C)
+    return;
+  Bound.Coefficients.erase(Counter);
+  Bound.Coefficients[Time] = C * origin()[Time];
+  Bound.Constant -= C * (*this)[S].Position.Constant;
+  if (C > 0)
+    return;
+  // The last position is the hardest.
+  Bound.Constant += C * (width().Constant - 1);
+  if (SizePerVScale)
+    Bound.Coefficients[Var::vscale()] += C * SizePerVScale;
 }
 
 static PlanNode makeParent(PlanNode::Kind K, std::vector<PlanNode> Children) {
@@ -109,10 +125,13 @@ void PlanNode::print(raw_ostream &OS, unsigned Indent) const {
   case Loop:
     printPositions(OS << "for ", Scan, Statements);
     if (Scan.Size > 1)
-      OS << " in blocks " << Scan.Time.name() << " of " << Scan.Size;
+      OS << " in blocks " << Scan.Time.name() << " of "
+         << Polynomial(Scan.width());
+    if (Threads)
+      OS << (Threads->NumStageLoops ? ", pipelined" : ", shared");
     break;
   case Tile:
-    OS << "tile " << Rows.Size << " x " << Lanes.Size;
+    OS << "tile " << Rows.Size << " x " << Polynomial(Lanes.width());
     if (Rows.Size > 1)
       printPositions(OS << ", rows ", Rows, Statements);
     if (Lanes.Size > 1)
@@ -122,7 +141,8 @@ void PlanNode::print(raw_ostream &OS, unsigned Indent) const {
   for (const Pack &P : Packs)
     OS.indent(Indent + 2) << "pack " << *P.Operand << " along "
                           << (P.AlongLanes ? "lanes" : "rows") << " for "
-                          << P.NumLoopsInside << " loops\n";
+                          << P.NumLoopsInside << " loops"
+                          << (P.IsShared ? ", shared\n" : "\n");
   for (const PlanNode &Child : Children)
     Child.print(OS, Indent + 2);
 }

@@ -201,6 +201,10 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
   }
   if (std::optional<Choice> Distributed = distribute(At))
     Consider(std::move(*Distributed));
+  if (Info.Opts.Parallel && Best.IsChanged && !Best.Node.Recipe &&
+      !RuledOut.contains(recipe(At, ++Index, 0)) &&
+      splitForThreads(At, Best.Node))
+    Best.Node.Recipe = recipe(At, Index, 0);
   return Known.emplace(Key, std::move(Best)).first->second;
 }
 
@@ -222,11 +226,7 @@ Choice Search::planBody(const Group &G, unsigned Depth) {
 /// Drops the holds that a loop added later around them has made needless.
 static void settleHolds(const Survey &Info, PlanNode &Node,
                         SmallVector<const Access *, 4> Outer) {
-  erase_if(Node.Held, [&](const Access *A) {
-    return any_of(Outer, [&](const Access *H) {
-      return H->Target == A->Target && Info[H].isSameCell(Info[A]);
-    });
-  });
+  erase_if(Node.Held, [&](const Access *A) { return Info.isAmong(A, Outer); });
   append_range(Outer, Node.Held);
   for (PlanNode &Child : Node.Children)
     settleHolds(Info, Child, Outer);
@@ -263,8 +263,11 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
       continue;
     settleHolds(Info, Best.Node, {});
     Sizes Trips = assumeSizes(Info, Length);
-    Plan Result{
-        std::move(Best.Node), {}, estimateCycles(Info, Original, 0, Trips), 0};
+    Plan Result{std::move(Best.Node),
+                {},
+                Length,
+                estimateCycles(Info, Original, 0, Trips),
+                0};
     Result.Cost = estimateCycles(Info, Result.Root, 0, Trips);
     if (!Info.Opts.ProcessUnprofitable) {
       // The guard and the new code must be paid for even at constant sizes.
@@ -275,8 +278,15 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
           64 * Info.Target.Caches[Machine::NumCaches - 1])
         continue;
     }
-    placeScalars(Info.N, Result.Root);
+    placeScalars(Info, Result.Root);
     return Result;
   }
-  return Refusal{Refusal::NoGain};
+  if (!Info.Opts.Parallel)
+    return Refusal{Refusal::NoGain};
+
+  double Cost = estimateCycles(Info, Original, 0, assumeSizes(Info, Typical));
+  Plan Result{std::move(Original), {}, Typical, Cost, Cost};
+  Result.AtLeast.NeedsThreads = true;
+  placeScalars(Info, Result.Root);
+  return Result;
 }

@@ -9,8 +9,25 @@
 #include "llvm/Transforms/Polly/Plan/Transformations.h"
 #include <numeric>
 
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace llvm;
 using namespace llvm::polly;
+
+Axis TileShape::lanesAlong(const Axis &Positions) const {
+  Axis Result = Positions.inBlocks(lanes(), LaneTile);
+  Result.SizePerVScale = VScale ? lanes() / VScale : 0;
+  return Result;
+}
+
+std::string polly::describeTile(const PlanNode &Tile, const Statement &S) {
+  const Axis &Lanes = Tile.Lanes;
+  return formatv("{0}x{1} register tile, vectorized over {2}", Tile.Rows.Size,
+                 Lanes.SizePerVScale
+                     ? formatv("({0} * vscale)", Lanes.SizePerVScale).str()
+                     : std::to_string(Lanes.Size),
+                 describe(*S.Loops[*Lanes[S].Depth]));
+}
 
 SmallVector<TileShape, 4> polly::findTileShapes(const Survey &Info,
                                                 const Group &Hot,
@@ -52,7 +69,7 @@ SmallVector<TileShape, 4> polly::findTileShapes(const Survey &Info,
     for (unsigned Vectors : {8, 4, 2, 1})
       if (Vectors == 1 ||
           Vectors * Accumulators + Temporaries < M.VectorRegisters)
-        Shapes.push_back({1, Vectors, Lanes});
+        Shapes.push_back({1, Vectors, Lanes, M.VScale});
     return Shapes;
   }
   // Two vectors come first, and win a tie: they waste least at the edges.
@@ -61,7 +78,7 @@ SmallVector<TileShape, 4> polly::findTileShapes(const Survey &Info,
                int(std::max(LaneOperands, 1u) + Temporaries - 1);
     unsigned Rows = std::clamp<int>(Free / int(Vectors * Accumulators), 0, 8);
     if (Rows >= 2 && (Vectors < 4 || Rows >= 4))
-      Shapes.push_back({Rows == 7 ? 6 : Rows, Vectors, Lanes});
+      Shapes.push_back({Rows == 7 ? 6 : Rows, Vectors, Lanes, M.VScale});
   }
   return Shapes;
 }
@@ -78,8 +95,10 @@ PlanNode polly::blockForCaches(const Region &At, const Group &Hot,
   uint64_t Length = At.blockSize(
       std::min<uint64_t>(M.Caches[0] / 2 / (Lanes.Size * Bytes), 384), 2);
   uint64_t PanelBytes = (Reduction ? Length : 640) * Bytes;
-  unsigned BlockRows = At.blockSize(M.Caches[1] / 2 / PanelBytes, 0,
-                                    std::lcm(Rows.Size, Lanes.Size));
+  // Threads need more blocks, to finish together.
+  unsigned BlockRows =
+      At.blockSize(M.Caches[1] / (At.Info.Opts.Parallel ? 4 : 2) / PanelBytes,
+                   0, std::lcm(Rows.Size, Lanes.Size));
   unsigned BlockLanes = At.blockSize(
       M.Caches[2] / 4 / PanelBytes / (Reduction ? 1 : 2), 1, Lanes.Size);
 
@@ -149,7 +168,7 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
       (Row.value_or(MaxDepth + HasBetween) * MaxDepth + Lane) * 4;
   for (const TileShape &Shape : findTileShapes(Info, Hot, Row, Lane))
     for (unsigned Packing : {2, 1, 0}) {
-      Axis Lanes = Axis::along(At.G, Lane).inBlocks(Shape.lanes(), LaneTile);
+      Axis Lanes = Shape.lanesAlong(Axis::along(At.G, Lane));
       Axis Rows =
           Row ? Axis::along(At.G, *Row).inBlocks(Shape.Rows, RowTile) : Axis();
       PlanNode Node = PlanNode::tile(Rows, Lanes, Shape.LanesPerVector, Body);
@@ -161,10 +180,7 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
             }))
           continue;
       }
-      Node.Summary = Packed + std::to_string(Shape.Rows) + "x" +
-                     std::to_string(Shape.lanes()) +
-                     " register tile, vectorized over " +
-                     describe(At.loop(Lane));
+      Node.Summary = Packed + describeTile(Node, *Hot[0]);
       Axis Along = Reduction ? Axis::along(At.G, *Reduction) : Axis();
       if (Row) {
         Node =
@@ -201,10 +217,8 @@ static void proposeJam(const Region &At, unsigned Row,
       Axis Rows = Axis::along(At.G, Row).inBlocks(Size, RowTile);
       Set IsFull = Set::universe();
       for (Linear Bound : *Bounds)
-        if (int64_t C = Bound[Var::counter(Row)]) {
-          Bound.Coefficients.erase(Var::counter(Row));
-          Bound.Coefficients[Rows.Time] = C * Size;
-          Bound.Constant += C < 0 ? C * (Size - 1) : 0;
+        if (Bound[Var::counter(Row)]) {
+          Rows.requireForAll(Bound, *At.G[0]);
           IsFull &= Aff(Bound) >= 0;
         }
       std::vector<PlanNode> Versions;
@@ -239,7 +253,8 @@ std::optional<PlanNode> polly::vectorizeConditionalStores(const Region &At) {
             return S->Guard && !S->Write->Target->isVariable();
           }))
     return std::nullopt;
-  Axis Lanes = Axis::along(At.G, At.Depth).inBlocks(2 * PerVector, LaneTile);
+  Axis Lanes = TileShape{1, 2, PerVector, At.Info.Target.VScale}.lanesAlong(
+      Axis::along(At.G, At.Depth));
   PlanNode Node =
       PlanNode::loop(Lanes, PlanNode::tile(Axis(), Lanes, PerVector,
                                            originalOrder(At, {bit(At.Depth)})));

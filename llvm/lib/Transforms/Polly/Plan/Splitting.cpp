@@ -55,8 +55,8 @@ static void peelBorders(const Region &At, Proposals Propose) {
 }
 
 /// In `for j: d[i][j] = min(d[i][j], d[i][k] + d[k][j])`, all that the loop
-/// carries begins or ends at j = k.
-static void splitAtPivot(const Region &At, Proposals Propose) {
+/// carries begins or ends at j = k. Gives the distance from there, j - k.
+static std::optional<Linear> findPivot(const Region &At) {
   const Survey &Info = At.Info;
   Var Counter = Var::counter(At.Depth);
   std::optional<Polynomial> Pivot;
@@ -75,9 +75,13 @@ static void splitAtPivot(const Region &At, Proposals Propose) {
       std::swap(Moving, Still);
     bool Found = false;
     for (auto [Mine, Theirs] : zip(Moving->Subscripts, Still->Subscripts)) {
-      if (Mine[Counter] != 1 || (Still->Follows >> At.Depth))
+      if (Mine[Counter] != 1 || Still->Clamped || Still->Divided)
         continue;
       Polynomial Own = Polynomial(Mine) - Polynomial(Theirs);
+      if (Theirs[Counter] || Own.involves([&](Var V) {
+            return isCounter(V) && V.Index > At.Depth;
+          }))
+        continue;
       Found = !Pivot || *Pivot == Own;
       Pivot = Own;
       Distance = Mine;
@@ -87,18 +91,33 @@ static void splitAtPivot(const Region &At, Proposals Propose) {
     }
     IsOnlyCause &= Found;
   });
-  if (!Pivot || !IsOnlyCause)
-    return;
-  PlanNode Node = splitInThree(At, Aff(Distance) < 0, Aff(Distance) > 0,
-                               vectorizeConditionalStores(At));
-  for (unsigned Side : {0, 2}) {
-    Node.Children[Side].Share = 0.5;
-    Node.Children[Side].IsIndependent = true;
-  }
+  return Pivot && IsOnlyCause ? std::optional(Distance) : std::nullopt;
+}
+
+static PlanNode splitAround(const Region &At, const Linear &Distance,
+                            const std::optional<PlanNode> &Sides) {
+  PlanNode Node = splitInThree(At, Aff(Distance) < 0, Aff(Distance) > 0, Sides);
+  Node.Children[0].Share = Node.Children[2].Share = 0.5;
   Node.Children[1].BorderWidth = 1;
   Node.Summary = "split " + describe(At.loop(At.Depth)) +
                  " at the cell that all its iterations read";
+  return Node;
+}
+
+static void splitAtPivot(const Region &At, Proposals Propose) {
+  std::optional<Linear> Distance = findPivot(At);
+  if (!Distance)
+    return;
+  PlanNode Node = splitAround(At, *Distance, vectorizeConditionalStores(At));
+  Node.Children[0].IsIndependent = Node.Children[2].IsIndependent = true;
   Propose(std::move(Node), 1);
+}
+
+bool polly::splitForThreads(const Region &At, PlanNode &Kept) {
+  std::optional<Linear> Distance = findPivot(At);
+  if (Distance)
+    Kept = splitAround(At, *Distance, Kept);
+  return Distance.has_value();
 }
 
 void polly::splitIterations(const Region &At, Proposals Propose) {

@@ -50,12 +50,7 @@ static void holdCellsWithin(const Survey &Info, PlanNode &Node, DepthMask Fixed,
           for (const Axis *A : {&Tile->Rows, &Tile->Lanes})
             Axes |= A->Size > 1 ? bit(*(*A)[*S].Depth) : 0;
         if ((Digest.Follows & ~Fixed) != Axes || Digest.Clamped ||
-            Digest.Divided ||
-            any_of(Held,
-                   [&](const Access *H) {
-                     return H->Target == Cell->Target &&
-                            Info[H].isSameCell(Digest);
-                   }) ||
+            Digest.Divided || Info.isAmong(Cell, Held) ||
             !mayHold(Info, Node, Cell, Fixed))
           continue;
         Node.Held.push_back(Cell);
@@ -119,11 +114,11 @@ static void place(PlanNode &Node, const Array *Scalar, const Group &Users) {
       place(Child, Scalar, Users);
 }
 
-void polly::placeScalars(const Nest &N, PlanNode &Root) {
-  for (const Array &Scalar : N.Arrays) {
+void polly::placeScalars(const Survey &Info, PlanNode &Root) {
+  for (const Array &Scalar : Info.N.Arrays) {
     Group Users;
-    for (const Statement &S : N.Statements)
-      if (any_of(S.accesses(), [&](auto *A) { return A->Target == &Scalar; }))
+    for (const Statement &S : Info.N.Statements)
+      if (Info.touches({&S}, &Scalar))
         Users.push_back(&S);
     if (Scalar.K != Array::Scalar || Users.empty())
       continue;

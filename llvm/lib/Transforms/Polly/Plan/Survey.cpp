@@ -230,6 +230,24 @@ bool Survey::touches(const Group &G, const Array *A) const {
   });
 }
 
+bool Survey::isUnrolled(const PlanNode &Node) const {
+  if (Node.K == PlanNode::Tile)
+    return false;
+  if (Node.K == PlanNode::Loop) {
+    const Statement &S = *Node.Statements[0];
+    if (Node.Scan.Size > 1 || !Node.Scan[S].Depth ||
+        !isTiny(S.Loops[*Node.Scan[S].Depth]))
+      return false;
+  }
+  return all_of(Node.Children, [&](auto &Child) { return isUnrolled(Child); });
+}
+
+bool Survey::isAmong(const Access *A, ArrayRef<const Access *> Held) const {
+  return any_of(Held, [&](const Access *H) {
+    return H->Target == A->Target && (*this)[H].isSameCell((*this)[A]);
+  });
+}
+
 Group Survey::busiest(const Group &G) const {
   auto Weight = [&](const Statement *S) {
     unsigned Result = 0;

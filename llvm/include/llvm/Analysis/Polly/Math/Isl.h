@@ -74,6 +74,8 @@ struct Var {
 
   static Var param(unsigned I) { return {Param, uint16_t(I)}; }
   static Var counter(unsigned Depth) { return {Counter, uint16_t(Depth)}; }
+  /// The factor by which scalable vectors exceed their least length.
+  static Var vscale() { return {Param, UINT16_MAX}; }
   static Var row() { return {Row}; }
   static Var lane() { return {Lane}; }
   static Var fromId(isl_id *Id);

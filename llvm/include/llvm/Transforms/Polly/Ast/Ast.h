@@ -15,6 +15,7 @@
 #ifndef LLVM_TRANSFORMS_POLLY_AST_AST_H
 #define LLVM_TRANSFORMS_POLLY_AST_AST_H
 
+#include "llvm/Support/TypeSize.h"
 #include "llvm/Transforms/Polly/Ast/Formula.h"
 #include "llvm/Transforms/Polly/Plan/Survey.h"
 #include "llvm/Transforms/Polly/Verifier.h"
@@ -29,6 +30,8 @@ struct Buffer {
   /// Functions of the parameters, outermost first. Registers have none: they
   /// hold one value for each row and lane of the tile around them.
   std::vector<Formula> Extents;
+  /// Whether each thread has its own.
+  bool IsPerThread = false;
 };
 
 /// A cell of an array or of a buffer.
@@ -71,6 +74,10 @@ struct AstNode {
     Fetch, ///< Bound = buffer[Arguments[0]], for the rest of the block.
     Note,  ///< buffer[Arguments[0]] = Arguments[1]
     Tile,  ///< Children[0] in lockstep.
+    /// Children[0] on each of at most Arguments[0] threads, as many as the
+    /// product of the other arguments pays for.
+    Fork,
+    Barrier, ///< Waits for all threads.
     Assign
   };
   /// What LLVM's later passes should do with a loop.
@@ -83,10 +90,14 @@ struct AstNode {
   unsigned BufferIndex = 0;
   Style Treatment = AsTheyLike;
   bool IsParallel = false;
+  /// For a fork, and for the loops that its threads share or that count stages.
+  Sharing Threads;
+  enum { Serial, Shared, OuterStage, Stage } Role = Serial;
   /// The condition seldom holds, or the loop is short. Registers go elsewhere
   /// first.
   bool IsRare = false;
-  unsigned Rows = 1, Vectors = 1, LanesPerVector = 1;
+  unsigned Rows = 1, Vectors = 1;
+  ElementCount Lanes = ElementCount::getFixed(1);
   std::shared_ptr<Assignment> Write;
 
   bool isEmpty() const { return K == Block && Children.empty(); }

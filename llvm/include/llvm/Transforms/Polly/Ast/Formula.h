@@ -23,7 +23,7 @@ struct Formula {
     Add,
     Subtract,
     Multiply,
-    FloorDivide, ///< The divisors are positive constants.
+    FloorDivide, ///< The divisors are positive.
     Remainder,   ///< Has the sign of the dividend.
     Min,
     Max,

@@ -11,6 +11,10 @@
 
 #include "llvm/Transforms/Polly/Ast/Ast.h"
 
+namespace llvm {
+class Module;
+} // namespace llvm
+
 namespace llvm::polly {
 
 /// Puts \p Program beside the loops of \p N, behind its guard. Uses no isl, and
@@ -18,6 +22,12 @@ namespace llvm::polly {
 /// must be emitted first.
 void emitNest(const Nest &N, const Ast &Program, const TargetLibraryInfo &TLI,
               const Options &Opts);
+
+/// Whether code in \p M can call the OpenMP runtime, and hand it the state of
+/// the calling thread.
+bool canEmitThreads(const Module &M);
+/// Whether \p N might compute something else on another thread.
+bool dependsOnThread(const Nest &N, const TargetLibraryInfo &TLI);
 
 /// Whether Polly has made \p L, or keeps it as a fallback.
 bool isDone(const Loop &L);

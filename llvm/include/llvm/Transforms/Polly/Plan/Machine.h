@@ -17,6 +17,8 @@ class TargetTransformInfo;
 
 namespace polly {
 
+struct Nest;
+
 struct Machine {
   static constexpr unsigned LineBytes = 64, NumCaches = 3;
 
@@ -29,11 +31,15 @@ struct Machine {
   /// Zero if the function must not use vectors.
   unsigned VectorBits = 0;
   unsigned VectorRegisters = 0;
+  /// For scalable vectors: the vscale to expect, which VectorBits includes, and
+  /// the greatest. Zero for fixed ones.
+  unsigned VScale = 0, MaxVScale = 0;
   bool HasFusedMultiplyAdd = false, HasMaskedAccess = false;
 
   /// Depends on the function's attributes only, never on the build machine.
+  /// It has scalable vectors if they can do all that \p N does.
   static Machine get(const Function &F, const TargetTransformInfo &TTI,
-                     const Options &Opts);
+                     const Options &Opts, const Nest *N = nullptr);
 };
 
 } // namespace polly

@@ -19,6 +19,8 @@
 ///   Each leaf runs the rows in turn, and the lanes at once, as vectors.
 /// - A *leaf* runs one instance.
 ///
+/// Threads may *share* a loop, each running some of its iterations.
+///
 /// A plan changes no IR, and making one proves nothing: the verifier does.
 ///
 //===----------------------------------------------------------------------===//
@@ -44,6 +46,10 @@ struct Axis {
   unsigned Size = 1;
   /// Set if there are blocks. No loop around this one has the same.
   Var Time;
+  /// If not zero, a block has this many positions times vscale, and Size is
+  /// only what to expect. The time of such a block is its first position, which
+  /// keeps the block affine.
+  unsigned SizePerVScale = 0;
 
   /// Follows the counter at \p Depth.
   static Axis along(const Group &G, unsigned Depth);
@@ -51,10 +57,17 @@ struct Axis {
   const Coordinate &operator[](const Statement &S) const {
     return Coordinates.at(S.Id);
   }
-  /// The first position of the current block.
-  Aff origin() const { return Aff(Time) * Size; }
+  /// The first position of the current block, and the number of positions.
+  Linear origin() const { return {{{Time, SizePerVScale ? 1 : Size}}}; }
+  Linear width() const {
+    return SizePerVScale ? Linear{{{Var::vscale(), SizePerVScale}}}
+                         : Linear{{}, Size};
+  }
   /// The instances of \p S in the current block.
   Set block(const Statement &S) const;
+  /// Makes \p Bound say that it holds for every position of the current block.
+  /// The position of \p S must be a counter plus a constant.
+  void requireForAll(Linear &Bound, const Statement &S) const;
 };
 
 /// A new array with the values of an operand in the order in which a tile reads
@@ -72,11 +85,26 @@ struct Pack {
   unsigned NumLoopsInside;
   /// Whether later tiles read ever lower values of the first counter.
   bool Descends = false;
+  /// Whether the threads of a shared loop copy all panels ahead of it, into one
+  /// array. Otherwise each has its own.
+  bool IsShared = false;
 
   /// Rises in the order in which a panel is copied.
   Aff progress() const {
     return Aff(Var::counter(Depths[0])) * (Descends ? -1 : 1);
   }
+};
+
+/// How threads divide the iterations of a loop.
+struct Sharing {
+  /// Whether equal shares fixed in advance serve best.
+  bool IsEven = false;
+  /// If not zero, the loop is a *pipeline*, and the iterations of so many loops
+  /// directly within are its *stages*. A stage starts when the iteration before
+  /// has finished that stage, and Lag more.
+  unsigned NumStageLoops = 0, Lag = 0;
+  /// The instances of the busiest statement that pay for one thread.
+  uint64_t WorkPerThread = 1;
 };
 
 struct PlanNode {
@@ -89,6 +117,7 @@ struct PlanNode {
 
   /// For a loop.
   Axis Scan;
+  std::optional<Sharing> Threads;
   /// For a tile. An axis of size one is absent.
   Axis Rows, Lanes;
   unsigned LanesPerVector = 1;
@@ -144,12 +173,17 @@ struct Thresholds {
   /// Arrays whose rows must not lie whole pages apart. The plan walks more of
   /// them at once than one set of the cache would hold.
   SmallVector<const Array *, 2> Unaligned;
+  /// The least work for which to start threads. Zero if the plan has none.
+  uint64_t ThreadWork = 0;
+  /// Whether threads are all that the plan gains.
+  bool NeedsThreads = false;
 };
 
 struct Plan {
   PlanNode Root;
   Thresholds AtLeast;
-  /// Estimated cycles, for sizes that are typical.
+  /// The typical length of a loop, and the estimated cycles for that.
+  double Length;
   double OriginalCost, Cost;
 };
 

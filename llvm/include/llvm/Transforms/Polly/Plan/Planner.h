@@ -15,9 +15,14 @@
 namespace llvm::polly {
 
 /// Finds the cheapest plan, or refuses if none beats the original by enough.
+/// If threads are allowed, gives the original order instead of refusing.
 /// \p RuledOut are the recipes of earlier plans that failed.
 OrRefusal<Plan> choosePlan(const Survey &Info,
                            const DenseSet<uint64_t> &RuledOut);
+
+/// Hands threads those loops of a verified plan that promise the most. Returns
+/// whether there are any.
+bool shareLoops(const Survey &Info, Plan &Verified);
 
 /// Rules out the innermost transformation of \p Failed that holds \p Culprit,
 /// or the last one if no statement is to blame.

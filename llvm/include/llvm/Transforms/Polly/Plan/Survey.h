@@ -109,6 +109,10 @@ public:
   bool isTiny(const NestLoop *L) const {
     return Loops[L->Id].MaxTrips.value_or(INT64_MAX) <= 9;
   }
+  /// Whether \p Node will be straight code, having only such loops.
+  bool isUnrolled(const PlanNode &Node) const;
+  /// Whether \p A is one of the cells \p Held.
+  bool isAmong(const Access *A, ArrayRef<const Access *> Held) const;
 
 private:
   void digest(const Statement &S);

@@ -88,8 +88,14 @@ std::optional<PlanNode> vectorizeConditionalStores(const Region &At);
 
 struct TileShape {
   unsigned Rows, Vectors, LanesPerVector;
+  /// The vscale that the lanes assume, if they are scalable.
+  unsigned VScale;
   unsigned lanes() const { return Vectors * LanesPerVector; }
+  /// Cuts \p Positions into blocks of these lanes.
+  Axis lanesAlong(const Axis &Positions) const;
 };
+/// Such as "6x8 register tile, vectorized over 'j'".
+std::string describeTile(const PlanNode &Tile, const Statement &S);
 /// The largest tiles for which the values of \p Hot fit in registers.
 SmallVector<TileShape, 4> findTileShapes(const Survey &Info, const Group &Hot,
                                          std::optional<unsigned> Row,
@@ -124,13 +130,16 @@ void tileTime(const Region &At, Proposals Propose);
 
 /// Splits an innermost loop at borders, or at a cell that all iterations read.
 void splitIterations(const Region &At, Proposals Propose);
+/// Splits \p Kept, the loop as it was, at a row that all its iterations read,
+/// so that threads can share either side. Returns whether it did.
+bool splitForThreads(const Region &At, PlanNode &Kept);
 
 // Storage.cpp
 
 /// Keeps in registers the cells that a loop updates again and again.
 void holdCells(const Survey &Info, PlanNode &Node, DepthMask Fixed);
 /// Gives each scalar the shortest life that the order allows.
-void placeScalars(const Nest &N, PlanNode &Root);
+void placeScalars(const Survey &Info, PlanNode &Root);
 
 } // namespace llvm::polly
 

@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Transforms/Polly/Verifier.h"
+#include "Instances.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -61,15 +62,6 @@ static Aff sourceAt(const Axis &A, const Dependence &D) {
 static Aff targetAt(const Axis &A, const Dependence &D) {
   return Aff(A[*D.Target].Position).toCopy(1);
 }
-static Set inBlock(const Aff &Position, const Aff &Time, int64_t Size) {
-  return (Position >= Time * Size) & (Position < Time * Size + Size);
-}
-static Set filterOf(const PlanNode &Node, const Statement *S) {
-  if (!Node.contains(S))
-    return Set::empty();
-  auto It = Node.Filters.find(S->Id);
-  return It == Node.Filters.end() ? Set::universe() : It->second;
-}
 
 /// A cell of a scalar must not leave one run of the node that provides it.
 bool Verifier::mustStayTogether(const Dependence &D, const State &Here) const {
@@ -116,10 +108,10 @@ void Verifier::visitLoop(const PlanNode &Node, State Here) {
       Forward = Pairs & (To > From);
       Pairs &= equals(From, To);
     } else {
-      Backward = Pairs & (To < Scan.origin()) & (From >= Scan.origin());
-      Forward = Pairs & (From < Scan.origin()) & (To >= Scan.origin());
-      Pairs &= inBlock(From, Scan.Time, Scan.Size) &
-               inBlock(To, Scan.Time, Scan.Size);
+      Aff Origin(Scan.origin());
+      Backward = Pairs & (To < Origin) & (From >= Origin);
+      Forward = Pairs & (From < Origin) & (To >= Origin);
+      Pairs &= inBlock(Scan, From, Scan.Time) & inBlock(Scan, To, Scan.Time);
     }
     bool MustStay = mustStayTogether(*D, Here);
     if (!D->IsReorderable || MustStay)
@@ -138,7 +130,7 @@ void Verifier::visitLoop(const PlanNode &Node, State Here) {
     require(Outer.first->Scan.Size == 1 || Outer.first->Scan.Time != Time,
             Node.Statements[0]);
   for (const Statement *S : Node.Statements)
-    Here.Instances[S->Id] &= inBlock(Aff(Scan[*S].Position), Time, Scan.Size);
+    Here.Instances[S->Id] &= inBlock(Scan, Aff(Scan[*S].Position), Time);
   Loops.emplace_back(&Node, &Entry);
   visit(Node.Children[0], std::move(Here));
   Loops.pop_back();
@@ -211,8 +203,8 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
         return;
       Aff Written = Scan.Time.copy(3);
       Aff Copied = Scan.Time == Panel ? Panel : Scan.Time.copy(2);
-      Hazard &= inBlock(sourceAt(Scan, *D), Written, Scan.Size);
-      require((Hazard & (Written > Copied)).isEmpty(), P.User);
+      Hazard &= inBlock(Scan, sourceAt(Scan, *D), Written);
+      require((Hazard & isLater(Scan, Written, Copied)).isEmpty(), P.User);
       Hazard &= equals(Written, Copied);
     }
     require(Hazard.isEmpty(), P.User);
@@ -253,7 +245,7 @@ void Verifier::visit(const PlanNode &Node, State Here) {
         continue;
       for (const Statement *S : Node.Statements)
         require(Here.Instances[S->Id].isSubsetOf(
-                    inBlock(Aff((*A)[*S].Position), A->Time, A->Size)),
+                    inBlock(*A, Aff((*A)[*S].Position), A->Time)),
                 S);
       for (const auto &[D, Pairs] : Here.Open)
         if (mustStayTogether(*D, Here))

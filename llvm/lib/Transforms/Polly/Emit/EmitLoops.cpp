@@ -1,0 +1,140 @@
+//===- EmitLoops.cpp - Emits the control flow of a program ----------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Fork.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+namespace {
+
+class LoopEmitter {
+public:
+  LoopEmitter(Emitter &E, std::deque<Fork> &Forks)
+      : E(E), B(E.B), Forks(Forks) {}
+
+  /// Emits all that one thread does.
+  void emitThread(const AstNode &Node);
+
+private:
+  void emit(const AstNode &Node);
+  void emitFor(const AstNode &Node);
+
+  Emitter &E;
+  IRBuilder<> &B;
+  std::deque<Fork> &Forks;
+  Lockstep Shape;
+  Fork *Team = nullptr;
+  Value *OuterStage = nullptr;
+};
+
+} // namespace
+
+void LoopEmitter::emitThread(const AstNode &Node) {
+  SaveAndRestore Flag(E.SawNegative, E.newLocal(B.getInt32Ty(), "negative"));
+  SaveAndRestore<CallInst *> Call(E.SquareRoot, nullptr);
+  B.CreateStore(B.getInt32(0), E.SawNegative);
+  emit(Node);
+  if (E.SquareRoot)
+    E.emitIf(B.CreateIsNotNull(B.CreateLoad(B.getInt32Ty(), E.SawNegative)),
+             [&] {
+               B.CreateCall(E.SquareRoot->getCalledFunction(),
+                            ConstantFP::get(E.SquareRoot->getType(), -1.0))
+                   ->setCallingConv(E.SquareRoot->getCallingConv());
+             });
+}
+
+void LoopEmitter::emitFor(const AstNode &Node) {
+  MDNode *Group = Node.IsParallel && !E.AccessGroup
+                      ? MDNode::getDistinct(B.getContext(), {})
+                      : nullptr;
+  SaveAndRestore InLoop(E.AccessGroup, Group ? Group : E.AccessGroup);
+  Value *First = E.emitInteger(Node.Arguments[0]);
+  Value *Last = E.emitInteger(Node.Arguments[1]);
+
+  auto EmitIteration = [&](Value *Time) {
+    E.Variables[Node.Bound] = Time;
+    SaveAndRestore InStage(
+        OuterStage, Node.Role == AstNode::OuterStage ? Time : OuterStage);
+    if (Node.Role == AstNode::Stage)
+      Team->emitStage(OuterStage, Time, Node.Threads.Lag);
+    if (Node.Role == AstNode::Shared && Node.Threads.NumStageLoops)
+      Team->emitIteration(B.CreateSub(Time, First),
+                          [&] { emit(Node.Children[0]); });
+    else
+      emit(Node.Children[0]);
+  };
+  auto EmitStretch = [&](Value *From, Value *To) {
+    BranchInst *Back =
+        E.emitLoop(From, To, EmitIteration, Node.Treatment, Group);
+    if (Node.IsRare || Node.Treatment == AstNode::Unroll)
+      setBranchWeights(*Back, {Node.IsRare ? 4u : 255u, 1},
+                       /*IsExpected=*/false);
+  };
+  if (Node.Role == AstNode::Shared)
+    Team->emitShare(Node.Threads, First, Last, EmitStretch);
+  else
+    EmitStretch(First, Last);
+}
+
+void LoopEmitter::emit(const AstNode &Node) {
+  auto Argument = [&](unsigned I) { return E.emitInteger(Node.Arguments[I]); };
+  auto Slot = [&] {
+    return B.CreateGEP(B.getInt64Ty(), E.Buffers[Node.BufferIndex].Base,
+                       Argument(0));
+  };
+
+  switch (Node.K) {
+  case AstNode::Block:
+    for (const AstNode &Child : Node.Children)
+      emit(Child);
+    return;
+  case AstNode::If: {
+    auto EmitSecond = [&] { emit(Node.Children[1]); };
+    BranchInst *Test = E.emitIf(
+        E.emitCondition(Node.Arguments[0]), [&] { emit(Node.Children[0]); },
+        Node.Children.size() > 1 ? function_ref<void()>(EmitSecond) : nullptr);
+    if (Node.IsRare)
+      setBranchWeights(*Test, {1, 15}, /*IsExpected=*/false);
+    return;
+  }
+  case AstNode::For:
+    return emitFor(Node);
+  case AstNode::Let:
+    E.Variables[Node.Bound] = Argument(0);
+    return;
+  case AstNode::Fetch:
+    E.Variables[Node.Bound] = B.CreateLoad(B.getInt64Ty(), Slot());
+    return;
+  case AstNode::Note: {
+    Value *Address = Slot();
+    B.CreateStore(Argument(1), Address);
+    return;
+  }
+  case AstNode::Tile: {
+    SaveAndRestore InTile(Shape, Lockstep{Node.Rows, Node.Vectors, Node.Lanes});
+    return emit(Node.Children[0]);
+  }
+  case AstNode::Fork:
+    Forks.emplace_back(E, Node, [&](Fork &Site) {
+      SaveAndRestore InFork(Team, &Site);
+      emitThread(Node.Children[0]);
+    });
+    return;
+  case AstNode::Barrier:
+    return Team->emitBarrier();
+  case AstNode::Assign:
+    return emitAssignment(E, *Node.Write, Shape);
+  }
+}
+
+void polly::emitLoops(Emitter &E, std::deque<Fork> &Forks) {
+  LoopEmitter(E, Forks).emitThread(E.Program.Body);
+}
