@@ -27,6 +27,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/Runtime.cpp
   Normalize/Accumulators.cpp
   Normalize/Extrema.cpp
+  Normalize/InPlace.cpp
   Normalize/WorkArrays.cpp
   Plan/Computation.cpp
   Plan/Cores.cpp

@@ -116,7 +116,7 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
   mapScalarsToCells(N);
   Dependences Deps =
       timed("PollyDependences", [&] { return computeDependences(N); });
-  for (auto *Rewrite : {privatizeArrays, detachExtrema})
+  for (auto *Rewrite : {privatizeArrays, detachExtrema, deferStores})
     if (!IslContext::hasFailed() && Rewrite(N, Deps))
       Deps = timed("PollyDependences", [&] { return computeDependences(N); });
   LLVM_DEBUG(N.print(dbgs()));

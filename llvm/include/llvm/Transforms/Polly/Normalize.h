@@ -30,6 +30,11 @@ bool privatizeArrays(Nest &N, const Dependences &Deps);
 /// value is known. Returns whether \p Deps have become stale.
 bool detachExtrema(Nest &N, const Dependences &Deps);
 
+/// Moves to a scalar a sum that is formed in place from the old values of its
+/// own array, and stores it when it is complete. Then the sums of several cells
+/// can advance together. Returns whether \p Deps have become stale.
+bool deferStores(Nest &N, const Dependences &Deps);
+
 } // namespace llvm::polly
 
 #endif // LLVM_TRANSFORMS_POLLY_NORMALIZE_H

@@ -93,9 +93,9 @@ AstNode Lowering::assign(const Request &What, const Set &All,
       Instances = Interior;
       constexpr int64_t StepsAhead = 12;
       if (Here.IsInLongLoop)
-        A->LookAhead = {
-            Var{Var::Time, uint16_t(NumBlockTimes + Here.NumLoops - 1)},
-            StepsAhead};
+        A->LookAhead.push_back(
+            {Var{Var::Time, uint16_t(NumBlockTimes + Here.NumLoops - 1)},
+             StepsAhead});
     }
   }
 

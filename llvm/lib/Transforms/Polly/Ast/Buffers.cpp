@@ -186,8 +186,14 @@ void Lowering::hold(const Access *Held, State &Here,
   if (auto Write = WriteOf(Store))
     Write->Reads[&Read] = bufferCell(L, {});
   if (auto Write = WriteOf(Load))
-    if (Here.Tile && !Here.Partial && Here.Tile->Rows.Size > 1)
-      Write->LookAhead = {Here.Tile->Rows.Time, 1};
+    if (Here.Tile && !Here.Partial && Here.Tile->Rows.Size > 1) {
+      // A short sum leaves too little time for the next tile alone.
+      const Axis &Lanes = Here.Tile->Lanes;
+      Write->LookAhead = {{Here.Tile->Rows.Time, 1}};
+      if (Lanes.Size > 1)
+        Write->LookAhead.push_back(
+            {Lanes.Time, Lanes.SizePerVScale ? 2 * Lanes.Size : 2, true});
+    }
   Before.push_back(std::move(Load));
   After.push_back(std::move(Store));
   Here.Held.emplace_back(Held, L);

@@ -273,24 +273,27 @@ Value *AssignmentEmitter::load(Address From, Type *Ty, Align Alignment,
 }
 
 void AssignmentEmitter::prefetch(const Cell &C, Position At) {
-  if (!A.LookAhead || At.Vector > 0 || !C.Memory || C.Row)
+  if (At.Vector > 0 || !C.Memory || C.Row)
     return;
-  auto [Time, Steps] = *A.LookAhead;
-  if (none_of(drop_end(C.Subscripts),
-              [Time = Time](const Formula &F) { return F.involves(Time); }))
-    return;
-  SaveAndRestore Later(E.Variables[Time],
-                       B.CreateAdd(E.Variables[Time], B.getInt64(Steps)));
-  Value *First = address(C, At).Pointer;
-  // The vectors may straddle one more line than they fill.
-  uint64_t Bytes =
-      E.DL.getTypeStoreSize(widen(C.Ty)).getKnownMinValue() * Shape.Vectors;
-  for (uint64_t Offset = 0; Offset < Bytes + Machine::LineBytes;
-       Offset += Machine::LineBytes)
-    B.CreateIntrinsic(
-        Intrinsic::prefetch, First->getType(),
-        {B.CreatePtrAdd(First, B.getInt64(std::min(Offset, Bytes - 1))),
-         B.getInt32(0), B.getInt32(3), B.getInt32(1)});
+  for (const Assignment::Prefetch &Ahead : A.LookAhead) {
+    if (none_of(drop_end(C.Subscripts, !Ahead.IsAlongRow),
+                [&](const Formula &F) { return F.involves(Ahead.Time); }))
+      continue;
+    Value *&Time = E.Variables[Ahead.Time];
+    SaveAndRestore Later(Time, B.CreateAdd(Time, B.getInt64(Ahead.Steps)));
+    Value *First = address(C, At).Pointer;
+    // The vectors may straddle one more line than they fill, which along a row
+    // is the first of the next.
+    uint64_t Bytes =
+        E.DL.getTypeStoreSize(widen(C.Ty)).getKnownMinValue() * Shape.Vectors;
+    for (uint64_t Offset = 0;
+         Offset < Bytes + (Ahead.IsAlongRow ? 0 : Machine::LineBytes);
+         Offset += Machine::LineBytes)
+      B.CreateIntrinsic(
+          Intrinsic::prefetch, First->getType(),
+          {B.CreatePtrAdd(First, B.getInt64(std::min(Offset, Bytes - 1))),
+           B.getInt32(0), B.getInt32(Ahead.IsAlongRow ? 2 : 3), B.getInt32(1)});
+  }
 }
 
 Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {

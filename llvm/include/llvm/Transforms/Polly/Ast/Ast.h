@@ -59,9 +59,15 @@ struct Assignment {
   Formula Mask = 1;
   /// Whether those that have none must keep what their register holds.
   bool KeepsIdleLanes = true;
-  /// For vectors that jump from row to row as this variable rises, what it will
-  /// have reached when they are needed again. They are fetched ahead of that.
-  std::optional<std::pair<Var, int64_t>> LookAhead;
+  /// For vectors that no hardware prefetcher follows: how far a variable will
+  /// have risen when they are needed. They are fetched ahead of that.
+  struct Prefetch {
+    Var Time;
+    int64_t Steps;
+    /// Whether it is meant for vectors that stay in their row, too.
+    bool IsAlongRow = false;
+  };
+  SmallVector<Prefetch, 2> LookAhead;
   DebugLoc Location;
 };
 
