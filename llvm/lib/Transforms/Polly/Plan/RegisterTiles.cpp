@@ -96,9 +96,9 @@ PlanNode polly::blockForCaches(const Region &At, const Group &Hot,
       std::min<uint64_t>(M.Caches[0] / 2 / (Lanes.Size * Bytes), 384), 2);
   uint64_t PanelBytes = (Reduction ? Length : 640) * Bytes;
   // Threads need more blocks, to finish together.
-  unsigned BlockRows =
-      At.blockSize(M.Caches[1] / (At.Info.Opts.Parallel ? 4 : 2) / PanelBytes,
-                   0, std::lcm(Rows.Size, Lanes.Size));
+  unsigned BlockRows = At.blockSize(
+      M.Caches[1] / (At.Info.Opts.Parallel && Reduction ? 4 : 2) / PanelBytes,
+      0, std::lcm(Rows.Size, Lanes.Size));
   unsigned BlockLanes = At.blockSize(
       M.Caches[2] / 4 / PanelBytes / (Reduction ? 1 : 2), 1, Lanes.Size);
 
