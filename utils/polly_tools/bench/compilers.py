@@ -13,7 +13,10 @@ from ..process import Finished, run
 from ..programs import BENCHMARKS, Program
 
 CACHE = ROOT / "build/bench/cache"
-NAMES = ("plain", "upstream", "graphite", "openblas", "ours")
+ONE_CORE = ("plain", "upstream", "graphite", "openblas", "ours")
+# OpenBLAS and ours again, on every core.
+NAMES = (*ONE_CORE, "blas-mt", "threads")
+OURS, OPENBLAS = ("ours", "threads"), ("openblas", "blas-mt")
 
 
 class Failure(Exception):
@@ -38,10 +41,10 @@ class Compiler:
     @property
     def rounds_like_plain(self) -> bool:
         """GCC fuses other operations, and OpenBLAS sums in another order."""
-        return self.name not in ("graphite", "openblas")
+        return self.name not in ("graphite", *OPENBLAS)
 
     def applies_to(self, program: Program) -> bool:
-        return self.name != "openblas" or program.has_openblas_peer
+        return self.name not in OPENBLAS or program.has_openblas_peer
 
 
 def find_compiler(name: str, our_clang: str, flags: list[str]) -> Compiler:
@@ -54,7 +57,7 @@ def find_compiler(name: str, our_clang: str, flags: list[str]) -> Compiler:
     if name == "graphite":
         c, cxx = installed("gcc"), (installed("g++"),)
     else:
-        ours = name == "ours"
+        ours = name in OURS
         c = polly.find_clang(our_clang) if ours else installed("clang-19")
         cxx = (c, "--driver-mode=g++")
     own_flags = {
@@ -63,13 +66,15 @@ def find_compiler(name: str, our_clang: str, flags: list[str]) -> Compiler:
         "graphite": ("-floop-nest-optimize",),
         "openblas": ("-DUSE_OPENBLAS",),
         "ours": (*polly.OPTIMIZE, *polly.REMARKS),
+        "blas-mt": ("-DUSE_OPENBLAS",),
+        "threads": (*polly.OPTIMIZE, *polly.PARALLEL, *polly.REMARKS),
     }[name]
     compiler = Compiler(
         name,
         (c,),
         cxx,
         flags=(*flags, *own_flags),
-        libraries=("-lopenblas", "-lm") if name == "openblas" else ("-lm",),
+        libraries=("-lopenblas", "-lm") if name in OPENBLAS else ("-lm",),
         version=run([c, "--version"]).stdout.partition("\n")[0],
     )
     with tempfile.TemporaryDirectory() as folder:
@@ -102,7 +107,7 @@ def build(
     if size is not None and program.has_constant_size:
         command.append(f"-DSIZE={size}")
     key = _cache_key(compiler, command, program)
-    if compiler.name == "ours":
+    if compiler.name in OURS:
         return scratch / key, _build(compiler, command, program, scratch / key)
 
     executable, record = CACHE / key, CACHE / f"{key}.json"

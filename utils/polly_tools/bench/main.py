@@ -11,7 +11,7 @@ from .. import ROOT
 from ..cli import UsageError, add_clang_option, find_command, whole_number
 from ..programs import BENCHMARKS, Program, find_programs
 from . import baseline, chart, record, table
-from .compilers import NAMES, find_compiler
+from .compilers import NAMES, ONE_CORE, OURS, find_compiler
 from .measure import Result, build_all, time_runs
 
 
@@ -37,8 +37,8 @@ def _parse_arguments() -> argparse.Namespace:
         "--compilers",
         metavar="LIST",
         type=_compiler_names,
-        default=",".join(NAMES),
-        help="from %(default)s (default: all; plain always runs)",
+        default=",".join(ONE_CORE),
+        help=f"from {','.join(NAMES)} (default: %(default)s; plain always runs)",
     )
     parser.add_argument(
         "--flags",
@@ -84,9 +84,9 @@ def _select(names: list[str]) -> list[Program]:
 def _is_sound(result: Result) -> bool:
     """A peer's fault is reported, but is not ours to fail on."""
     return (
-        result.failures.keys().isdisjoint({"plain", "ours"})
+        result.failures.keys().isdisjoint({"plain", *OURS})
         and result.identical["plain"]
-        and result.identical.get("ours", True)
+        and all(result.identical.get(name, True) for name in OURS)
     )
 
 

@@ -79,7 +79,7 @@ def time_runs(result: Result, size: int | None) -> None:
         for name, measurement in list(result.measurements.items()):
             try:
                 if sum(measurement.seconds) < ENOUGH_SECONDS:
-                    _run_once(measurement, arguments)
+                    _run_once(name, measurement, arguments)
             except Failure as failure:
                 result.failures[name] = str(failure)
                 del result.measurements[name]
@@ -90,9 +90,10 @@ def time_runs(result: Result, size: int | None) -> None:
             result.identical[name] = len(plain.hashes | other.hashes) == 1
 
 
-def _run_once(measurement: Measurement, arguments: list[str]) -> None:
+def _run_once(name: str, measurement: Measurement, arguments: list[str]) -> None:
     command = [str(measurement.executable), *arguments]
-    finished = checked(run(command, environment={"OPENBLAS_NUM_THREADS": "1"}))
+    one_thread = {"OPENBLAS_NUM_THREADS": "1"} if name == "openblas" else {}
+    finished = checked(run(command, environment=one_thread))
     measurement.seconds.append(float(finished.stderr.partition("\n")[0]))
     measurement.peak_kib = max(measurement.peak_kib, finished.peak_kib)
     measurement.hashes.add(finished.stdout.strip())

@@ -17,10 +17,20 @@ def _rivals(compilers: list[str]) -> list[str]:
     return [name for name in compilers if name != "plain"]
 
 
+def _ratios(compilers: list[str]) -> dict[str, tuple[str, str]]:
+    """The columns that compare one compiler with another than plain."""
+    columns = {
+        "of BLAS": ("ours", "openblas"),
+        "of serial": ("threads", "ours"),
+        "of mt": ("threads", "blas-mt"),
+    }
+    return {
+        head: pair for head, pair in columns.items() if {*pair} <= {*compilers}
+    }
+
+
 def heading(compilers: list[str]) -> str:
-    cells = ["plain s", *_rivals(compilers)]
-    if {"ours", "openblas"} <= set(compilers):
-        cells.append("of BLAS")
+    cells = ["plain s", *_rivals(compilers), *_ratios(compilers)]
     if "ours" in compilers:
         cells += ["compile s", "code KiB", "peak MiB"]
     return _line("benchmark", cells)
@@ -30,8 +40,8 @@ def row(result: Result, compilers: list[str]) -> str:
     plain = result.measurements.get("plain")
     cells = [f"{min(plain.seconds):.3g}" if plain else "FAILED"]
     cells += [_speedup_cell(result, name) for name in _rivals(compilers)]
-    if {"ours", "openblas"} <= set(compilers):
-        share = result.speedup("ours", over="openblas")
+    for name, peer in _ratios(compilers).values():
+        share = result.speedup(name, over=peer)
         cells.append("-" if share is None else f"{share:.2f}")
     if ours := result.measurements.get("ours"):
         cells += [

@@ -23,6 +23,8 @@ struct WorkArray {
   /// The loop's last iteration, and the cells that it writes, as the counters
   /// of the loops that would copy them.
   Set LastCells;
+  /// The outermost loop of which that is the last iteration too.
+  unsigned LastDepth = 0;
 };
 
 } // namespace
@@ -76,14 +78,33 @@ static std::optional<WorkArray> asWorkArray(const Nest &N, const NestLoop &L,
     }
 
   // The last iteration must overwrite all that the others have left.
-  Cells = Cells.toCopy(0);
-  Var Now = Var::counter(L.Depth);
-  auto IsNow = [&](Var V) { return V == Now; };
-  Result.LastCells =
-      (Cells & equals(Now, L.Iterations.maximum(Now, IsNow))).coalesce();
-  if (Result.LastCells.numDisjuncts() != 1 ||
-      !Cells.projectOut(IsNow).isSubsetOf(Result.LastCells.projectOut(IsNow)))
+  Result.LastCells = Cells.toCopy(0);
+  auto KeepLastOf = [&](const NestLoop &Loop) {
+    Var Now = Var::counter(Loop.Depth);
+    auto IsPassed = [&](Var V) { return IsOuter(V) && V.Index >= Loop.Depth; };
+    Set Last =
+        (Result.LastCells & equals(Now, Loop.Iterations.maximum(Now, IsPassed)))
+            .coalesce();
+    if (Last.numDisjuncts() != 1 ||
+        !Result.LastCells.projectOut(IsPassed).isSubsetOf(
+            Last.projectOut(IsPassed)))
+      return false;
+    Result.LastCells = Last;
+    Result.LastDepth = Loop.Depth;
+    return true;
+  };
+  if (!KeepLastOf(L))
     return std::nullopt;
+  // A copy in each iteration of an outer loop would tie those together.
+  auto UsesOutsideL = [&](const NestLoop &Outer) {
+    return any_of(N.Statements, [&](const Statement &S) {
+      return isWithin(S, Outer) && !isWithin(S, L) &&
+             any_of(S.accesses(), [&](auto *Use) { return Use->Target == &A; });
+    });
+  };
+  for (const NestLoop *Outer = L.Parent;
+       Outer && !UsesOutsideL(*Outer) && KeepLastOf(*Outer);)
+    Outer = Outer->Parent;
   return Result;
 }
 
@@ -119,7 +140,8 @@ static void privatize(Nest &N, const WorkArray &Work) {
     Subscript = Var::counter(Depth);
     // In which iteration it runs is the statement's affair, not its loops'.
     Set Iterations = L.Iterations & Work.LastCells.projectOut([&](Var V) {
-      return isCounter(V) && (V.Index > Depth || V.Index == L.Depth);
+      return isCounter(V) && (V.Index > Depth || (V.Index >= Work.LastDepth &&
+                                                  V.Index <= L.Depth));
     });
     CopyBack.Loops.push_back(
         &N.Loops.emplace_back(NestLoop{unsigned(N.Loops.size()), Depth,

@@ -199,20 +199,30 @@ static void summarize(const Survey &Info, PlanNode &Node) {
 bool polly::shareLoops(const Survey &Info, Plan &Verified) {
   Sizes Trips = assumeSizes(Info, Verified.Length);
   Extents All = extentsWithin(Info, 0, Trips);
+  const Statement &Lead = *Info.busiest(Verified.Root.Statements)[0];
+  // A single long loop is likely to be longer than the side of a matrix.
+  if (countInstances(All[Lead.Id]) < Verified.Length * Verified.Length / 8) {
+    Trips = assumeSizes(Info, Verified.Length * Verified.Length);
+    All = extentsWithin(Info, 0, Trips);
+  }
+  double Cost = estimateCycles(Info, Verified.Root, 0, Trips);
+  const PlanNode Serial = Verified.Root;
   double Saved = ThreadPlanner(Info, Trips).share(Verified.Root, All, 0);
-  if (Saved <= 0)
+  // Data that threads have touched must come back for the serial part.
+  if (Saved <= (Info.Opts.ProcessUnprofitable ? 0 : 0.25 * Cost)) {
+    restore(Verified.Root, Serial);
     return false;
+  }
   summarize(Info, Verified.Root);
 
   // The guard counts the instances in the box around a triangle.
-  const Statement &Lead = *Info.busiest(Verified.Root.Statements)[0];
   double Instances = countInstances(All[Lead.Id]);
   for (const NestLoop *L : Lead.Loops)
     Instances *= Info[L].Coupled ? 2 : 1;
   Thresholds &AtLeast = Verified.AtLeast;
   AtLeast.ThreadWork = 1;
   if (!Info.Opts.ProcessUnprofitable) {
-    AtLeast.ThreadWork += LeastNest * Instances / Verified.Cost;
+    AtLeast.ThreadWork += LeastNest * Instances / Cost;
     AtLeast.Work = AtLeast.NeedsThreads ? AtLeast.ThreadWork : AtLeast.Work;
   }
   return true;

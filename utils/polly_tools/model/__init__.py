@@ -1,0 +1,1 @@
+"""Models the inner kernel of a product on CPUs that we cannot run."""
