@@ -15,6 +15,9 @@ PARALLEL = ("-mllvm", "-polly-parallel")
 REPORT_RUNS = ("-mllvm", "-polly-report-runs")
 REMARKS = ("-Rpass=polly", "-Rpass-missed=polly", "-fno-caret-diagnostics")
 
+# The optimizer promises to add no more than this to a compile.
+SECONDS_PER_NEST = 2.0
+
 GUARD_OUTCOMES = ("fast", "small", "range", "shape", "overlap", "memory")
 
 _REMARK = re.compile(

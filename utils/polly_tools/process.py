@@ -1,6 +1,7 @@
 """Runs a command under a time limit and measures what it used."""
 
 import itertools
+import math
 import os
 import shlex
 import signal
@@ -85,6 +86,11 @@ def run(
             cpu_seconds=usage.ru_utime + usage.ru_stime,
             peak_kib=usage.ru_maxrss,
         )
+
+
+def with_cpu_limit(seconds: float, *command: str | Path) -> list[str | Path]:
+    """Unlike the clock, CPU time does not depend on the machine's load."""
+    return ["prlimit", f"--cpu={math.ceil(seconds)}:", "--core=0", *command]
 
 
 def first_difference(plain: str, optimized: str) -> str | None:

@@ -9,8 +9,6 @@ from .. import ROOT, polly
 from ..cli import UsageError, add_clang_option, whole_number
 from .judge import Case, Judge, Verdict
 
-# The optimizer promises to add no more than this to a compile.
-SECONDS_PER_NEST = 2.0
 _PROGRESS_INTERVAL = 50
 
 # Nothing beyond the host's instruction set, since the programs must run.

@@ -5,8 +5,9 @@ from pathlib import Path
 from random import Random
 
 from ..cli import UsageError, find_command, in_parallel, run_tool
+from ..polly import SECONDS_PER_NEST
 from ..process import run
-from .campaign import SECONDS_PER_NEST, Campaign, draw_flags
+from .campaign import Campaign, draw_flags
 from .judge import Case, Fault, Verdict
 from .statistics import Statistics
 

@@ -9,11 +9,12 @@ from functools import cached_property
 from pathlib import Path
 
 from .. import polly
-from ..process import Finished, first_difference, run
+from ..process import Finished, first_difference, run, with_cpu_limit
 
 THREAD_COUNTS = (1, 2, 3, 16)
 # How many times longer than the plain program the optimized one may run.
 _SLACK = 3
+_COMPILE_LIMIT_SECONDS = 30
 
 
 class Fault(Enum):
@@ -62,7 +63,7 @@ class Build:
         """Runs the commands, as far as the first that fails."""
         steps = []
         for command in self.commands:
-            steps.append(run(command))
+            steps.append(run(with_cpu_limit(_COMPILE_LIMIT_SECONDS, *command)))
             if not steps[-1].ok:
                 break
         return steps
@@ -78,8 +79,7 @@ class Build:
     def run(self, cpu_seconds: int, threads: int = 1) -> Finished:
         # Idle threads must not spin, since there are more of them than cores.
         openmp = {"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive"}
-        limits = ["prlimit", f"--cpu={cpu_seconds}:", "--core=0"]
-        return run([*limits, self.executable], environment=openmp)
+        return run(with_cpu_limit(cpu_seconds, self.executable), environment=openmp)
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,8 @@ def _compare(case: Case, plain: Build, ours: Build) -> Verdict:
 
     verdict.added_seconds = ours.cpu_seconds - plain.cpu_seconds
     if not (built := ours.built).ok:
-        fault = Fault.SLOW_COMPILE if built.timed_out else Fault.COMPILER_CRASH
+        is_slow = built.cpu_seconds > _COMPILE_LIMIT_SECONDS - 1
+        fault = Fault.SLOW_COMPILE if is_slow else Fault.COMPILER_CRASH
         cause = [line for line in built.stderr.splitlines() if ": remark: " not in line]
         return verdict.failing(fault, "\n".join([built.ending, *cause[:12]]))
     verdict.remarks = polly.parse_remarks(ours.steps[0].stderr)

@@ -1,8 +1,9 @@
 """Compares random loop nests, ten to a program, with and without the optimizer."""
 
 from ..cli import in_parallel
+from ..polly import SECONDS_PER_NEST
 from ..programs import TESTS
-from .campaign import SECONDS_PER_NEST, Campaign
+from .campaign import Campaign
 from .generate import NESTS_PER_PROGRAM, generate
 from .judge import Case, Fault, Judge, Verdict
 from .reduce import reduce

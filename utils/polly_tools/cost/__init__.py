@@ -1,0 +1,1 @@
+"""Measures what the optimizer adds to a compile: utils/compile-cost."""

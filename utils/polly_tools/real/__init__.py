@@ -1,0 +1,1 @@
+"""Builds real software with and without the optimizer: utils/real-software."""
