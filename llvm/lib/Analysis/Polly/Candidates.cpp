@@ -130,12 +130,21 @@ StringRef polly::getErrnoLocator(const Module &M) {
   return Target.isOSLinux() && !Target.isAndroid() ? "__errno_location" : "";
 }
 
+/// The x87 rounds a value only when it leaves a register, so results would
+/// depend on which values stay in one.
+static bool computesOnX87(const Function &F, const Triple &Target) {
+  StringRef Features = F.getFnAttribute("target-features").getValueAsString();
+  return Target.isX86() && !Features.contains("-x87") &&
+         (Target.isArch32Bit() ? !Features.contains("+sse2")
+                               : Features.contains("-sse2"));
+}
+
 bool polly::isEligible(const Function &F) {
   // Elsewhere the guard's 64-bit arithmetic needs a runtime library.
   Triple Target(F.getParent()->getTargetTriple());
   if (Target.isBPF() || Target.isWasm() || Target.isAMDGPU() ||
       Target.isNVPTX() || Target.isSPIRV() || Target.isSPIR() ||
-      Target.isArch16Bit() ||
+      Target.isArch16Bit() || computesOnX87(F, Target) ||
       (Target.isArch32Bit() && F.hasFnAttribute("no-builtins")))
     return false;
   return none_of(

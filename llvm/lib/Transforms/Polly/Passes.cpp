@@ -62,6 +62,8 @@ private:
   FunctionFacts Facts;
   const TargetTransformInfo &TTI;
   IslContext Isl;
+  /// The nests whose budget ran out.
+  SmallVector<const Loop *, 2> Exhausted;
 };
 
 } // namespace
@@ -92,19 +94,25 @@ void Preparer::forEachNest(function_ref<bool(Loop &)> Visit) {
   SmallPtrSet<const Loop *, 8> Settled;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
     Loop *L = Facts.LI.getLoopFor(BB);
-    if (L && L->getHeader() == BB && isNest(*L) &&
-        (Settled.contains(L->getParentLoop()) || isDone(*L) ||
-         (isSelected(*L) && Visit(*L))))
+    if (!L || L->getHeader() != BB || !isNest(*L))
+      continue;
+    if (Settled.contains(L->getParentLoop()) || isDone(*L) ||
+        (isSelected(*L) && Visit(*L)))
       Settled.insert(L);
+    else if (isSelected(*L) && IslContext::hasFailed())
+      Exhausted.push_back(L);
   }
 }
 
 OrRefusal<std::unique_ptr<Nest>> Preparer::model(Loop &Root) {
+  // Halving bounds what all the levels of a hopeless nest cost together.
+  IslContext::restart(Opts.Budget >> count_if(Exhausted, [&](const Loop *L) {
+                        return L->contains(&Root);
+                      }));
   if (!isEligible(F))
     return Refusal{Refusal::ExcludedFunction};
   if (containsOptOut(Root))
     return Refusal{Refusal::OptedOut};
-  IslContext::restart(Opts.Budget);
   return timed("PollyModel", [&] { return buildNest(Root, Facts); });
 }
 

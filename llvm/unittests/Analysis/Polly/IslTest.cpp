@@ -230,6 +230,18 @@ TEST_F(IslTest, SpentBudgetClaimsNothingFalse) {
   EXPECT_GT(NumFailed, 10u);
 }
 
+// The operations that isl counts would take longer and longer.
+TEST_F(IslTest, HugeSetsFailWhateverTheBudget) {
+  Set Polygon = Set::universe();
+  int64_t Sides = 0;
+  for (; Sides < 200 && !IslContext::hasFailed(); ++Sides)
+    Polygon &= Aff(I) * (2 * Sides) - Sides * Sides <= N;
+  EXPECT_TRUE(IslContext::hasFailed());
+  EXPECT_GT(Sides, 100);
+  IslContext::restart(Ample);
+  EXPECT_TRUE(((Aff(I) > 0) & (Aff(I) < 0)).isEmpty());
+}
+
 TEST_F(IslTest, RestartKeepsValidObjects) {
   std::vector<Shape> Before = shapes();
   IslContext::restart(0);

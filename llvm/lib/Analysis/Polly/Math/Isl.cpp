@@ -26,6 +26,61 @@ using namespace llvm;
 using namespace llvm::polly;
 
 static thread_local isl_ctx *Current = nullptr;
+/// The budget when isl's count of operations was last reset.
+static thread_local double Remaining = 0;
+
+/// isl counts a pivot as one operation, however large its tableau, and tableaux
+/// grow within one call. So a call of N operations is charged N + N^2 / Knee.
+static constexpr double Knee = 4096;
+
+static void grantRemainder() {
+  double Affordable = (std::sqrt(1 + 4 * Remaining / Knee) - 1) * Knee / 2;
+  // To isl, zero means no limit.
+  isl_ctx_set_max_operations(Current, std::max(Affordable, 1.0));
+}
+
+/// isl does not tell its count, but it refuses to allocate beyond a limit.
+static bool hasCounted(unsigned long Operations) {
+  isl_ctx_set_max_operations(Current, Operations);
+  isl_val_free(isl_val_zero(Current));
+  bool WasRefused = IslContext::hasFailed();
+  isl_ctx_reset_error(Current);
+  return WasRefused;
+}
+
+/// Charges for the calls so far. It precedes each call that can take long: the
+/// tests below, and all that consume a copy.
+static void settleAccount() {
+  constexpr unsigned long Grain = 256;
+  unsigned long Limit = isl_ctx_get_max_operations(Current);
+  if (IslContext::hasFailed() || Limit <= Grain)
+    return;
+  if (hasCounted(Grain)) {
+    unsigned long Low = Grain, High = Limit;
+    while (High - Low > Grain / 8) {
+      unsigned long Middle = std::min(2 * Low, (Low + High) / 2);
+      (hasCounted(Middle) ? Low : High) = Middle;
+    }
+    Remaining = std::max(Remaining - High - double(High) * High / Knee, 0.0);
+    isl_ctx_reset_operations(Current);
+  }
+  grantRemainder();
+}
+
+/// Gives up on a set so large that even a few operations on it take seconds.
+static void limitSize(isl_set *S) {
+  auto Check = [](isl_basic_set *B, void *) {
+    constexpr int MaxConstraints = 128, MaxDivisions = 16;
+    if (isl_basic_set_n_constraint(B) > MaxConstraints ||
+        isl_basic_set_dim(B, isl_dim_div) > MaxDivisions) {
+      isl_ctx_abort(Current);
+      isl_ctx_set_error(Current, isl_error_abort);
+    }
+    isl_basic_set_free(B);
+    return isl_stat_ok;
+  };
+  isl_set_foreach_basic_set(S, Check, nullptr);
+}
 
 IslContext::IslContext(uint64_t MaxOperations) {
   assert(!Current && "isl contexts do not nest");
@@ -43,10 +98,11 @@ bool IslContext::hasFailed() {
 }
 
 void IslContext::restart(uint64_t MaxOperations) {
+  isl_ctx_resume(Current);
   isl_ctx_reset_error(Current);
   isl_ctx_reset_operations(Current);
-  // To isl, zero means no limit.
-  isl_ctx_set_max_operations(Current, std::max<uint64_t>(MaxOperations, 1));
+  Remaining = double(MaxOperations);
+  grantRemainder();
 }
 
 std::string Var::name() const {
@@ -72,10 +128,13 @@ Var Var::fromId(isl_id *Id) {
 
 template <> IslHandle<isl_set>::~IslHandle() { isl_set_free(Object); }
 template <> isl_set *IslHandle<isl_set>::copy() const {
+  settleAccount();
+  limitSize(Object);
   return isl_set_copy(Object);
 }
 template <> IslHandle<isl_pw_aff>::~IslHandle() { isl_pw_aff_free(Object); }
 template <> isl_pw_aff *IslHandle<isl_pw_aff>::copy() const {
+  settleAccount();
   return isl_pw_aff_copy(Object);
 }
 
@@ -154,11 +213,16 @@ Set Set::operator-(const Set &O) const {
 }
 Set Set::operator~() const { return Set(isl_set_complement(copy())); }
 
-bool Set::isEmpty() const { return isl_set_is_empty(get()) == isl_bool_true; }
+bool Set::isEmpty() const {
+  settleAccount();
+  return isl_set_is_empty(get()) == isl_bool_true;
+}
 bool Set::isSubsetOf(const Set &O) const {
+  settleAccount();
   return isl_set_is_subset(get(), O.get()) == isl_bool_true;
 }
 bool Set::isEqualTo(const Set &O) const {
+  settleAccount();
   return isl_set_is_equal(get(), O.get()) == isl_bool_true;
 }
 bool Set::isObviouslyUniverse() const {

@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace llvm::polly;
 
 /// In operations, each counted once for every row and vector.
-static constexpr uint64_t MaxSize = 6000;
+static constexpr uint64_t MaxSize = 2400;
 
 AstNode Lowering::block(std::vector<AstNode> Children) {
   erase_if(Children, [](const AstNode &Child) { return Child.isEmpty(); });
