@@ -1,0 +1,6 @@
+#ifndef ELEMENT
+#define ELEMENT double
+#endif
+
+void multiply(int n, ELEMENT *C, const ELEMENT *A, const ELEMENT *B);
+void sum_columns(int n, ELEMENT *sums, const ELEMENT *A);
