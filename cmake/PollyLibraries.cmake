@@ -7,6 +7,13 @@ add_library(polly-flags INTERFACE)
 target_compile_options(polly-flags INTERFACE
   -O1 -gline-tables-only -Wall -Wextra -Wno-unused-parameter)
 
+option(POLLY_SANITIZE "Check Polly with ASan and UBSan; see utils/sanitize." OFF)
+if(POLLY_SANITIZE)
+  set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(polly-flags INTERFACE ${sanitize})
+  target_link_options(polly-flags INTERFACE ${sanitize})
+endif()
+
 # Parsing these takes longer than compiling most of our files.
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/polly-pch.cpp" CONTENT "")
 add_library(polly-pch OBJECT "${PROJECT_BINARY_DIR}/polly-pch.cpp")

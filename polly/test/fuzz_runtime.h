@@ -32,6 +32,12 @@ static inline int32_t to_integer(double x) {
   return x > -1e6 && x < 1e6 ? (int32_t)(x * 1000) : 0;
 }
 
+// These stay calls, and may set errno.
+__attribute__((noinline)) static double squash(double x) {
+  return x > 1 ? sqrt(2 - x) : x / 3;
+}
+__attribute__((noinline)) static float squashf(float x) { return squash(x); }
+
 typedef struct {
   float re, im;
 } pair_float;
@@ -380,6 +386,7 @@ static bool place_arrays(const char *nest, Array *arrays, int count) {
     if (array->has_row_table)
       build_row_table(array);
   seed_for(0);
+  srand(trial.seed);
   errno = 0;
   return true;
 }

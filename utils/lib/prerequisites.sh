@@ -99,10 +99,12 @@ unpack_llvm_release() {
   mv "$folder.partial" "$folder"
 }
 
+# build_isl PREFIX CFLAGS
 # Builds isl with imath-32, which is MIT-licensed throughout and faster than
 # GMP on the small integers of loop nests.
 build_isl() (
-  [[ ! -d $isl_root ]] || return 0
+  prefix=$1 flags=$2
+  [[ ! -d $prefix ]] || return 0
 
   # Not in the cache: autoconf rejects some paths that a home folder may have.
   work=$(mktemp -d)
@@ -112,15 +114,15 @@ build_isl() (
   step "Building isl"
   cd "$work/isl" || exit
   {
-    ./configure --with-int=imath-32 --disable-shared --with-pic CC=clang-19 CFLAGS=-O2 &&
+    ./configure --with-int=imath-32 --disable-shared --with-pic CC=clang-19 "CFLAGS=$flags" &&
       make gitversion.h && make -j "$(nproc)" libisl.la
   } >"$cache/isl.log" 2>&1 || die "isl did not build; see $cache/isl.log"
 
-  rm -rf "$isl_root.partial"
-  install -D -m 644 -t "$isl_root.partial/include/isl" include/isl/*.h
-  install -D -m 644 -t "$isl_root.partial/lib" .libs/libisl.a
-  install -D -m 644 -t "$isl_root.partial/share" LICENSE imath/imath.h
-  mv "$isl_root.partial" "$isl_root"
+  rm -rf "$prefix.partial"
+  install -D -m 644 -t "$prefix.partial/include/isl" include/isl/*.h
+  install -D -m 644 -t "$prefix.partial/lib" .libs/libisl.a
+  install -D -m 644 -t "$prefix.partial/share" LICENSE imath/imath.h
+  mv "$prefix.partial" "$prefix"
 )
 
 # Builds in other folders share the cache, so they take turns to fill it.
@@ -133,6 +135,6 @@ prepare_prerequisites() {
   exec {lock}>"$cache/lock"
   flock "$lock"
   fetch_llvm
-  build_isl
+  build_isl "$isl_root" -O2
   exec {lock}>&-
 }

@@ -47,7 +47,7 @@ def statements(size: int) -> str:
 
 
 def arrays(size: int) -> str:
-    updates = (f"D{at}[i * n + j] += A[i * n + k] * B[k * n + j];" for at in range(size))
+    updates = (_PRODUCT.replace("C", f"D{at}") for at in range(size))
     return _function(_nest("ijk", updates), (f"double *D{at}" for at in range(size)))
 
 
@@ -88,11 +88,12 @@ def remainders(size: int) -> str:
 def bounds(size: int) -> str:
     """Each loop ends at the least of several bounds."""
     lines = []
-    for outer, inner in ("ij", "jk"):
+    for outer, inner in (("i", "j"), ("j", "k")):
         lines.append(f"int end_{inner} = n;")
         for at in range(size):
             bound = f"p{at} + {at % 3 - 1} * {outer}"
-            lines.append(f"end_{inner} = __builtin_elementwise_min(end_{inner}, {bound});")
+            least = f"__builtin_elementwise_min(end_{inner}, {bound})"
+            lines.append(f"end_{inner} = {least};")
         lines.append(f"for (int {inner} = 0; {inner} < end_{inner}; {inner}++) {{")
     nest = _nest("i", [*lines, _PRODUCT, "}}"])
     return _function(nest, (f"int p{at}" for at in range(size)))

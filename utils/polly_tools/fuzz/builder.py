@@ -214,7 +214,7 @@ class Builder:
                 self.op("halve", value),
                 self.op("risky /", value, self.factor()),
                 self.op("sqrt", self.op("abs", value)),
-                self.op(self.random.choice(["exp", "log"]), value),
+                self.op(self.random.choice(["exp", "log", "call"]), value),
             ]
         )
 
@@ -227,6 +227,7 @@ class Builder:
         template = self.random.choice(
             ["{0} < {1}", "{0} <= {1}", "{0} != {1}", "{0} == {1}", "{0} + 3 > {1}"]
             + ["{0} > 1 && {1} > 0", "{0} < 2 || {1} > 4", "({0} + {1}) % 2 == 0"]
+            + ["{0} == 1 || {0} == 3 || {0} == 6"]
         )
         return t.Formula(template, (first, second))
 

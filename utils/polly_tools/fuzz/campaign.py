@@ -7,12 +7,23 @@ from random import Random
 
 from .. import ROOT, polly
 from ..cli import UsageError, add_clang_option, whole_number
+from ..execution import emulation
+from ..execution.compare import Mode
+from ..process import run
 from .judge import Case, Judge, Verdict
 
 _PROGRESS_INTERVAL = 50
 
-# Nothing beyond the host's instruction set, since the programs must run.
+
+def _emulated(mode: Mode) -> list[list[str]]:
+    # In a static program, the C library would use the fuzzer's allocator too.
+    flags = [flag for flag in mode.target if flag not in ("-O3", "-static")]
+    # At -O0, Arm's other instruction selector does not fuse multiply-adds.
+    return [[*flags, "-fno-global-isel"]]
+
+
 TARGETS = {
+    # Nothing beyond the host's instruction set, since the programs must run.
     "x86-64": [
         *[["-march=native"]] * 4,
         *[["-march=x86-64"]] * 2,
@@ -21,8 +32,10 @@ TARGETS = {
         ["-march=native", "-mtune=skylake"],
         ["-march=native", "-mprefer-vector-width=128"],
     ],
-    "i686": [["-m32", "-march=native"], ["-m32", "-march=pentium4"]],
+    "i686": [["-m32", "-march=native"], ["-m32", "-msse2"]],
+    **{name: _emulated(mode) for name, mode in emulation.TARGETS.items()},
 }
+_SCHEDULES = ["static", "dynamic", "guided", "runtime"]
 _OCCASIONAL_FLAGS = [
     "-g",
     "-fwrapv",
@@ -47,7 +60,21 @@ def draw_flags(random: Random, target: str) -> tuple[tuple[str, ...], tuple[str,
         optimizer_flags.append("-polly-heap-scratch=false")
     if random.random() < 0.2 and target == "x86-64":
         optimizer_flags.append("-polly-parallel")
+        if random.random() < 0.3:
+            kind, chunk = random.choice(_SCHEDULES), random.randint(1, 5)
+            optimizer_flags.append(f"-polly-scheduling={kind}")
+            optimizer_flags.append(f"-polly-scheduling-chunksize={chunk}")
     return tuple(flags), tuple(optimizer_flags)
+
+
+def _launchers(clang: str, target: str) -> tuple[tuple[str, ...], ...]:
+    if (mode := emulation.TARGETS.get(target)) is None:
+        return ((),)
+    if missing := emulation.find_missing(clang, mode):
+        raise UsageError(f"cannot emulate {target}: {missing} is missing")
+    triple = run([clang, *mode.target, "-dumpmachine"]).stdout.strip()
+    root = "/usr/" + triple.replace("-unknown", "")
+    return tuple((*launcher, "-L", root) for launcher in mode.launchers)
 
 
 class Campaign:
@@ -55,7 +82,8 @@ class Campaign:
         options = _parser(name, description).parse_args()
         if options.programs == 0:
             raise UsageError("--programs must be at least 1")
-        self.judge = Judge(polly.find_clang(options.clang), options.quick)
+        clang = polly.find_clang(options.clang)
+        self.judge = Judge(clang, options.quick, _launchers(clang, options.target))
         self.target: str = options.target
         self.seeds = range(options.seed, options.seed + options.programs)
         self._output: Path = options.output.resolve()

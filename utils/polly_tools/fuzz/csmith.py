@@ -12,7 +12,6 @@ from .judge import Case, Fault, Verdict
 from .statistics import Statistics
 
 _HEADERS = Path("/usr/include/csmith")
-_REMEDY = "install the packages csmith and libcsmith-dev"
 
 # Cumulative percentages: more loops, and fewer ways out of them.
 _STATEMENTS = {
@@ -51,9 +50,7 @@ def _generate(csmith: str, random: Random) -> str:
 
 def main() -> int:
     campaign = Campaign("csmith", __doc__)
-    csmith = find_command("csmith", _REMEDY)
-    if not _HEADERS.is_dir():
-        raise UsageError(f"{_HEADERS} is missing; {_REMEDY}")
+    csmith = find_command("csmith", "install it")
 
     def attempt(seed: int) -> tuple[Case, Verdict]:
         """Draws programs until one of them ends."""

@@ -9,12 +9,17 @@ from functools import cached_property
 from pathlib import Path
 
 from .. import polly
+from ..execution.program_tests import THREAD_COUNTS
 from ..process import Finished, first_difference, run, with_cpu_limit
 
-THREAD_COUNTS = (1, 2, 3, 16)
+# Idle threads must not spin, since there are more of them than cores.
+_THREAD_LAUNCHERS = tuple((*each, "OMP_WAIT_POLICY=passive") for each in THREAD_COUNTS)
 # How many times longer than the plain program the optimized one may run.
 _SLACK = 3
 _COMPILE_LIMIT_SECONDS = 30
+
+
+Launcher = tuple[str, ...]
 
 
 class Fault(Enum):
@@ -76,10 +81,8 @@ class Build:
     def cpu_seconds(self) -> float:
         return sum(step.cpu_seconds for step in self.steps)
 
-    def run(self, cpu_seconds: int, threads: int = 1) -> Finished:
-        # Idle threads must not spin, since there are more of them than cores.
-        openmp = {"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive"}
-        return run(with_cpu_limit(cpu_seconds, self.executable), environment=openmp)
+    def run(self, cpu_seconds: int, launcher: Launcher) -> Finished:
+        return run(with_cpu_limit(cpu_seconds, *launcher, self.executable))
 
 
 @dataclass(frozen=True)
@@ -87,11 +90,14 @@ class Judge:
     clang: str
     # Leaves out LLVM's vectorizers and its optimizing back end.
     quick: bool = False
+    # Each starts one run of the optimized program; the first, the plain one.
+    launchers: tuple[Launcher, ...] = ((),)
 
     def reproducer(self, case: Case, path: Path) -> str:
         builds = self._plain(case, path), self._optimized(case, path)
         compiles = [shlex.join(each) for build in builds for each in build.commands]
-        runs = [f"<({shlex.quote(str(build.executable))})" for build in builds]
+        starts = ([*self.launchers[0], str(build.executable)] for build in builds)
+        runs = [f"<({shlex.join(each)})" for each in starts]
         return " && ".join([*compiles, f"diff {' '.join(runs)}"])
 
     def __call__(self, case: Case) -> Verdict:
@@ -102,9 +108,11 @@ class Judge:
 
     def _judge(self, case: Case, path: Path) -> Verdict:
         ours = self._optimized(case, path)
+        has_threads = "-polly-parallel" in case.optimizer_flags
+        launchers = _THREAD_LAUNCHERS if has_threads else self.launchers
         # -O0 is cheap, and nearly always agrees. The same flags have the last word.
         for plain in (self._plain(case, path, "-O0"), self._plain(case, path)):
-            verdict = _compare(case, plain, ours)
+            verdict = _compare(case, plain, ours, launchers)
             if verdict.fault in (None, Fault.INVALID_PROGRAM, Fault.ENDLESS_PROGRAM):
                 break
         return verdict
@@ -135,9 +143,13 @@ def _linked(command: list[str], source: Path, executable: Path) -> Build:
     return Build([[*command, "-fuse-ld=lld", *files]], executable)
 
 
-def _compare(case: Case, plain: Build, ours: Build) -> Verdict:
+def _compare(
+    case: Case, plain: Build, ours: Build, launchers: tuple[Launcher, ...]
+) -> Verdict:
     verdict = Verdict()
-    expected = plain.run(case.run_seconds) if plain.built.ok else plain.built
+    expected = plain.built
+    if expected.ok:
+        expected = plain.run(case.run_seconds, launchers[0])
     if not expected.ok:
         is_endless = expected.status == -signal.SIGXCPU
         fault = Fault.ENDLESS_PROGRAM if is_endless else Fault.INVALID_PROGRAM
@@ -152,11 +164,10 @@ def _compare(case: Case, plain: Build, ours: Build) -> Verdict:
         return verdict.failing(fault, "\n".join([built.ending, *cause[:12]]))
     verdict.remarks = polly.parse_remarks(ours.steps[0].stderr)
 
-    has_threads = "-polly-parallel" in case.optimizer_flags
-    for threads in THREAD_COUNTS if has_threads else [1]:
-        actual = ours.run(_SLACK * case.run_seconds, threads)
+    for launcher in launchers:
+        actual = ours.run(_SLACK * case.run_seconds, launcher)
         verdict.reports = polly.parse_run_reports(actual.stderr)
-        setting = f"with OMP_NUM_THREADS={threads}, " if has_threads else ""
+        setting = f"under {shlex.join(launcher)}, " if launcher else ""
         if not actual.ok:
             last_trial = actual.stdout.rpartition("\n")[2]
             detail = setting + last_trial + actual.ending

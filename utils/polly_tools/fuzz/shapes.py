@@ -98,6 +98,8 @@ def accumulated_product(b: Builder) -> None:
             b.update(total, *_term(b, kept, _open_loops(b, inner, depth, kept)))
         if total != result or b.chance(0.3):
             b.assign(result, b.expression([total, result][: b.random.randint(1, 2)]))
+        if b.chance(0.05):
+            b.update(result, "+", t.RANDOM)
         if b.chance(0.1):
             stream = b.array(b.n, layout=Layout.STREAM)
             b.assign(b.at(stream, affine(0)), total)
@@ -356,6 +358,18 @@ def work_array(b: Builder) -> None:
         b.observe(b.at(work, affine(0)))
 
 
+def shifted_rows(b: Builder) -> None:
+    """memmove within one array, ahead of sums down its columns."""
+    array = b.array(b.m + 2, b.n + 2, layout=Layout.FLAT)
+    with b.loop(0, b.p):
+        with b.loop(0, b.m) as i:
+            rows, columns = (b.random.choices(range(3), k=2) for _ in range(2))
+            places = (b.at(array, i + r, affine(c)) for r, c in zip(rows, columns))
+            b.statements.append(t.Bulk("memmove", tuple(places), b.n))
+        with b.loop(0, b.n) as j, b.loop(0, b.m) as i:
+            b.update(b.fresh(Axis(j, b.n)), "+", b.at(array, i, j))
+
+
 def permutation(b: Builder) -> None:
     with ExitStack() as stack:
         axes = _open_loops(b, stack, b.random.choice([2, 2, 3]), [])
@@ -498,6 +512,7 @@ WEIGHTS: dict[Callable[[Builder], None], int] = {
     nearest: 3,
     flags: 4,
     work_array: 4,
+    shifted_rows: 2,
     permutation: 3,
     free_form: 18,
     near_miss: 8,

@@ -273,6 +273,7 @@ FACTORS = ("alpha", "beta")
 # Of a local vector, and of the first dimension of a global array.
 LOCAL_LENGTH = 160
 ERRNO = Scalar("MATH_ERRNO", I32)
+RANDOM = Scalar("(rand() % 100)", I32)
 
 
 class Sizes(Enum):
