@@ -71,6 +71,7 @@ private:
   Value *load(Address From, Type *Ty, Align Alignment, Value *Active,
               const Cell *C);
   void prefetch(const Cell &C, Position At);
+  void prefetchRows(const Cell &C);
   Value *read(const Expr *Node, const Cell &C, Position At);
   Value *squareRoot(const Expr *Node, Value *Operand, Value *Active);
   Value *callEachLane(const Expr *Node, ArrayRef<Value *> Operands,
@@ -90,6 +91,7 @@ private:
   DenseMap<const Expr *, unsigned> Dependencies;
   DenseMap<std::tuple<const Expr *, int, int>, Value *> Values;
   DenseMap<std::pair<int, int>, Value *> Masks;
+  SmallPtrSet<const Array *, 4> Prefetched;
 };
 
 } // namespace
@@ -296,6 +298,31 @@ void AssignmentEmitter::prefetch(const Cell &C, Position At) {
   }
 }
 
+/// For lanes that each walk along a row of their own, more than the hardware
+/// follows at once. They take turns, so that one prefetch a step serves all.
+void AssignmentEmitter::prefetchRows(const Cell &C) {
+  constexpr int64_t BytesAhead = 4 * Machine::LineBytes;
+  if (A.LookAhead.empty() || !C.Memory || C.Row || Shape.Lanes.isScalable())
+    return;
+  Var Along = A.LookAhead[0].Time;
+  int64_t Step =
+      std::abs(C.Subscripts.back().slope(Along).value_or(0)) * C.Memory->unit();
+  if (!Step || Step > BytesAhead || C.Subscripts.back().involves(Var::lane()) ||
+      !Prefetched.insert(C.Memory).second)
+    return;
+  Value *&Time = E.Variables[Along];
+  bind({0, 0});
+  E.Variables[Var::lane()] = B.CreateURem(
+      Time, B.getInt64(Shape.Vectors * Shape.Lanes.getFixedValue()));
+  SaveAndRestore Later(Time, B.CreateAdd(Time, B.getInt64(BytesAhead / Step)));
+  Value *Pointer = storage(C).Base;
+  for (auto [Subscript, Stride] : zip(C.Subscripts, storage(C).Strides))
+    Pointer =
+        B.CreatePtrAdd(Pointer, B.CreateMul(E.emitInteger(Subscript), Stride));
+  B.CreateIntrinsic(Intrinsic::prefetch, Pointer->getType(),
+                    {Pointer, B.getInt32(0), B.getInt32(3), B.getInt32(1)});
+}
+
 Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
   if (isRegisters(C))
     return B.CreateLoad(widen(C.Ty), element(C, At));
@@ -304,6 +331,8 @@ Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
   Address From = address(C, At);
   if (From.IsAdjacent)
     prefetch(C, At);
+  else if (From.Pointer->getType()->isVectorTy())
+    prefetchRows(C);
   // Scalar addresses spare the moves out of a vector of pointers.
   if (From.Pointer->getType()->isVectorTy() && !Active && !C.Row &&
       Shape.Lanes.isFixed()) {
@@ -470,6 +499,8 @@ void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
   Address To = address(C, At);
   if (To.IsAdjacent)
     prefetch(C, At);
+  else if (To.Pointer->getType()->isVectorTy())
+    prefetchRows(C);
   if (HasLanes && !To.IsAdjacent && !Active && !C.Row &&
       Shape.Lanes.isFixed()) {
     for (unsigned Lane = 0; Lane < Shape.Lanes.getFixedValue(); ++Lane)
