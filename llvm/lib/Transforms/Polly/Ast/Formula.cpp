@@ -164,6 +164,23 @@ std::optional<int64_t> Formula::slope(Var Along) const {
   return std::nullopt;
 }
 
+std::optional<Linear> Formula::linear() const {
+  if (K == Constant)
+    return Linear{{}, Value};
+  if (K == Variable)
+    return Linear{{{V, 1}}};
+  if (K != Add && K != Subtract && K != Multiply)
+    return std::nullopt;
+  std::optional<Linear> A = Operands[0].linear(), B = Operands[1].linear();
+  if (!A || !B || (K == Multiply && !A->Coefficients.empty()))
+    return std::nullopt;
+  int64_t Factor = K == Add        ? 1
+                   : K == Subtract ? -1
+                                   : std::exchange(A->Constant, 0);
+  A->add(Factor, *B);
+  return A;
+}
+
 Formula Formula::substitute(const std::map<Var, Formula> &Values) const {
   if (auto It = Values.find(V); K == Variable && It != Values.end())
     return It->second;

@@ -73,6 +73,7 @@ private:
   void prefetch(const Cell &C, Position At);
   void prefetchRows(const Cell &C);
   Value *read(const Expr *Node, const Cell &C, Position At);
+  Value *readOnce(const Expr *Node, const Cell &C, Position At);
   Value *squareRoot(const Expr *Node, Value *Operand, Value *Active);
   Value *callEachLane(const Expr *Node, ArrayRef<Value *> Operands,
                       Value *Active);
@@ -92,6 +93,14 @@ private:
   DenseMap<std::tuple<const Expr *, int, int>, Value *> Values;
   DenseMap<std::pair<int, int>, Value *> Masks;
   SmallPtrSet<const Array *, 4> Prefetched;
+  /// The cells that earlier rows have loaded.
+  struct Loaded {
+    const Array *From;
+    SmallVector<Linear, 3> Subscripts;
+    int Vector;
+    Value *Content;
+  };
+  std::vector<Loaded> Neighbours;
 };
 
 } // namespace
@@ -347,6 +356,30 @@ Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
   return load(From, C.Ty, C.Alignment, Active, &C);
 }
 
+/// The rows of a stencil read each other's cells, which LLVM fails to see.
+Value *AssignmentEmitter::readOnce(const Expr *Node, const Cell &C,
+                                   Position At) {
+  if (At.Row == Position::Shared || !C.Memory || C.Row ||
+      C.Memory == A.Target.Memory || Node->Guard || A.Guard ||
+      !A.Mask.isConstant(1))
+    return read(Node, C, At);
+  SmallVector<Linear, 3> Subscripts;
+  for (const Formula &Subscript : C.Subscripts) {
+    std::optional<Linear> Own =
+        Subscript.substitute({{Var::row(), At.Row}}).linear();
+    if (!Own)
+      return read(Node, C, At);
+    Subscripts.push_back(*Own);
+  }
+  for (const Loaded &Earlier : Neighbours)
+    if (Earlier.From == C.Memory && Earlier.Subscripts == Subscripts &&
+        Earlier.Vector == At.Vector &&
+        Earlier.Content->getType()->getScalarType() == C.Ty)
+      return Earlier.Content;
+  Neighbours.push_back({C.Memory, Subscripts, At.Vector, read(Node, C, At)});
+  return Neighbours.back().Content;
+}
+
 /// Only a negative operand sets errno, and one call at the end does as well.
 Value *AssignmentEmitter::squareRoot(const Expr *Node, Value *Operand,
                                      Value *Active) {
@@ -410,6 +443,7 @@ Value *AssignmentEmitter::selectRareCall(const Expr *Node, Position At) {
   Value *Usual = widen(value(Node->Operands[2], At));
   SaveAndRestore KnownValues(Values);
   SaveAndRestore KnownMasks(Masks);
+  SaveAndRestore KnownCells(Neighbours);
   return E.emitConditionally(
       B.CreateOrReduce(Test),
       [&] {
@@ -464,7 +498,7 @@ Value *AssignmentEmitter::value(const Expr *Node, Position At) {
 
   Value *Result;
   if (auto Read = A.Reads.find(Node); Read != A.Reads.end()) {
-    Result = read(Node, Read->second, At);
+    Result = readOnce(Node, Read->second, At);
   } else if (Node->K == Expr::LiveIn) {
     Result = E.emitLiveIn(*Node);
   } else if (Node->K == Expr::Hoisted) {
@@ -521,6 +555,13 @@ void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
 }
 
 void AssignmentEmitter::run() {
+  // A load stalls behind a store to the same offset in another page, as between
+  // the two arrays of a stencil. So all rows load before any stores.
+  if (!HasLanes && !A.Guard && A.Mask.isConstant(1) && A.Target.Memory &&
+      none_of(make_second_range(A.Reads),
+              [&](const Cell &C) { return C.Memory == A.Target.Memory; }))
+    for (unsigned Row = 0; Row < Shape.Rows; ++Row)
+      value(A.Stored, {int(Row), 0});
   for (unsigned Row = 0; Row < Shape.Rows; ++Row)
     for (unsigned Vector = 0; Vector < Shape.Vectors; ++Vector) {
       Position At{int(Row), int(Vector)};

@@ -64,6 +64,8 @@ private:
                     Demand &D) const;
   void addAccess(const Access *A, bool IsWrite, double Count, const Widening &W,
                  const Surroundings &Around, Demand &D) const;
+  bool isReadByNextRow(const Statement *S, const Access *A,
+                       DepthMask RowBit) const;
   void addStatement(const Statement *S, const Widening &W, double Times,
                     const PlanNode *Innermost, const Surroundings &Around,
                     Demand &D);
@@ -190,6 +192,20 @@ void Estimator::addAccess(const Access *A, bool IsWrite, double Count,
   D.Arithmetic += Count * W.Lanes * (IsWrite ? 1.2 : 1);
 }
 
+/// Whether each row finds in \p A what the next row reads through another
+/// access.
+bool Estimator::isReadByNextRow(const Statement *S, const Access *A,
+                                DepthMask RowBit) const {
+  if (!(Info[A].Follows & RowBit) || A->Target == S->Write->Target)
+    return false;
+  AccessDigest Before = Info[A];
+  for (Linear &Subscript : Before.Subscripts)
+    Subscript.Constant -= Subscript[Var::counter(Log2_32(RowBit))];
+  return any_of(Info[S].Accesses, [&](const Access *Other) {
+    return Other->Target == A->Target && Info[Other].isSameCell(Before);
+  });
+}
+
 void Estimator::addStatement(const Statement *S, const Widening &W,
                              double Times, const PlanNode *Innermost,
                              const Surroundings &Around, Demand &D) {
@@ -235,9 +251,12 @@ void Estimator::addStatement(const Statement *S, const Widening &W,
     if (is_contained(Packed, E)) {
       D.Loads += Count(Follows);
     } else if (E->K == Expr::Read) {
-      addAccess(E->Cell, false, Count(Follows), W, Around, D);
+      bool IsShared = isReadByNextRow(S, E->Cell, W.RowBit);
+      addAccess(E->Cell, false, Count(IsShared ? Follows & ~W.RowBit : Follows),
+                W, Around, D);
       // Each row needs a pointer, a page, and a choice of address at the edges.
-      if (W.Lanes > 1 && (Follows & W.RowBit) && !isInRegister(E->Cell, Around))
+      if (W.Lanes > 1 && (Follows & W.RowBit) && !IsShared &&
+          !isInRegister(E->Cell, Around))
         D.Arithmetic += 0.08 * Count(Follows);
       NoteJumps(E->Cell);
       if (E->Guard && !Around.IsInterior)

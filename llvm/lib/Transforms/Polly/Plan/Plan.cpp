@@ -34,15 +34,13 @@ void Axis::requireForAll(Linear &Bound, const Statement &S) const {
   int64_t C = Bound[Counter];
   if (!C)
     return;
-  Bound.Coefficients.erase(Counter);
-  Bound.Coefficients[Time] = C * origin()[Time];
-  Bound.Constant -= C * (*this)[S].Position.Constant;
-  if (C > 0)
-    return;
-  // The last position is the hardest.
-  Bound.Constant += C * (width().Constant - 1);
-  if (SizePerVScale)
-    Bound.Coefficients[Var::vscale()] += C * SizePerVScale;
+  Bound.add(-C, (*this)[S].Position);
+  Bound.add(C, origin());
+  // The last position is then the hardest.
+  if (C < 0) {
+    Bound.add(C, width());
+    Bound.Constant -= C;
+  }
 }
 
 static PlanNode makeParent(PlanNode::Kind K, std::vector<PlanNode> Children) {

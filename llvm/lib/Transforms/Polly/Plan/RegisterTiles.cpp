@@ -89,18 +89,27 @@ PlanNode polly::blockForCaches(const Region &At, const Group &Hot,
                                const Axis *Reduction,
                                ArrayRef<unsigned> Between, PlanNode Body) {
   const Machine &M = At.Info.Target;
-  uint64_t Bytes = At.Info[Hot[0]].WidestBits / 8;
+  // The bytes that one row, and one lane, read for each term.
+  uint64_t Packed[2] = {0, 0}, Widest = At.Info[Hot[0]].WidestBits / 8;
+  Body.walk([&](const PlanNode &Node) {
+    for (const Pack &P : Node.Packs)
+      Packed[P.AlongLanes] += P.Operand->Ty->getScalarSizeInBits() / 8;
+  });
+  uint64_t RowBytes = std::max(Packed[0], Widest),
+           LaneBytes = std::max(Packed[1], Widest);
   // A panel of lanes stays in the first cache while the rows of a block pass by
   // from the second. The block of lanes waits in the third.
   uint64_t Length = At.blockSize(
-      std::min<uint64_t>(M.Caches[0] / 2 / (Lanes.Size * Bytes), 384), 2);
-  uint64_t PanelBytes = (Reduction ? Length : 640) * Bytes;
+      std::min<uint64_t>(M.Caches[0] / 2 / (Lanes.Size * LaneBytes), 384), 2);
+  uint64_t Terms = Reduction ? Length : 640;
   // Threads need more blocks, to finish together.
-  unsigned BlockRows = At.blockSize(
-      M.Caches[1] / (At.Info.Opts.Parallel && Reduction ? 4 : 2) / PanelBytes,
-      0, std::lcm(Rows.Size, Lanes.Size));
-  unsigned BlockLanes = At.blockSize(
-      M.Caches[2] / 4 / PanelBytes / (Reduction ? 1 : 2), 1, Lanes.Size);
+  unsigned BlockRows =
+      At.blockSize(M.Caches[1] / (At.Info.Opts.Parallel && Reduction ? 4 : 2) /
+                       (Terms * RowBytes),
+                   0, std::lcm(Rows.Size, Lanes.Size));
+  unsigned BlockLanes =
+      At.blockSize(M.Caches[2] / 4 / (Terms * LaneBytes) / (Reduction ? 1 : 2),
+                   1, Lanes.Size);
 
   PlanNode Node = PlanNode::loop(Rows, std::move(Body));
   Node = PlanNode::loop(Lanes, std::move(Node));
@@ -195,15 +204,15 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
     }
 }
 
-/// Unrolls the outermost loop and jams the copies, leaving any vectors to LLVM.
-static void proposeJam(const Region &At, unsigned Row,
-                       std::optional<unsigned> Sunk, Proposals Propose) {
-  DepthMask Axes = bit(Row) | (Sunk ? bit(*Sunk) : 0);
+std::optional<PlanNode> polly::jamRows(const Region &At, const Axis &Rows,
+                                       InnerOrder How) {
+  unsigned Row = *Rows[*At.G[0]].Depth;
+  DepthMask Axes = bit(Row) | (How.Sunk ? bit(*How.Sunk) : 0);
   auto Bounds = At.loop(Row).Iterations.constraints();
   if (!Bounds || !isUniform(At, Row, bit(Row)) ||
       !mayPermute(At, bit(Row), Axes) ||
-      (Sunk && !scalarsFollowing(At.G, *Sunk).empty()))
-    return;
+      (How.Sunk && !scalarsFollowing(At.G, *How.Sunk).empty()))
+    return std::nullopt;
   // Borders along an inner loop would leave no tile full.
   for (const Statement *S : At.G)
     for (const Linear &C :
@@ -211,30 +220,39 @@ static void proposeJam(const Region &At, unsigned Row,
       if (Polynomial(C).involves([&](Var V) {
             return isCounter(V) && V.Index >= At.Depth && V.Index != Row;
           }))
-        return;
+        return std::nullopt;
+
+  Set IsFull = Set::universe();
+  for (Linear Bound : *Bounds)
+    if (Bound[Var::counter(Row)]) {
+      Rows.requireForAll(Bound, *At.G[0]);
+      IsFull &= Aff(Bound) >= 0;
+    }
+  How.Omitted = bit(Row);
+  std::vector<PlanNode> Versions;
+  Versions.push_back(PlanNode::tile(Rows, Axis(), 1, originalOrder(At, How)));
+  Versions.push_back(originalOrder(At, {0, How.Sunk}));
+  Versions[0].Summary = "jammed " + std::to_string(Rows.Size) +
+                        " iterations of " + describe(At.loop(Row));
+  Versions[1].BorderWidth = 0;
+  Set IsPartial = ~IsFull;
+  for (const Statement *S : At.G) {
+    Versions[0].Filters[S->Id] = IsFull;
+    Versions[1].Filters[S->Id] = IsPartial;
+  }
+  return PlanNode::sequence(std::move(Versions));
+}
+
+/// Unrolls a loop and jams the copies.
+static void proposeJam(const Region &At, unsigned Row,
+                       std::optional<unsigned> Sunk, Proposals Propose) {
   for (bool Splits : {false, true})
     for (unsigned Size : {8, 4}) {
       Axis Rows = Axis::along(At.G, Row).inBlocks(Size, RowTile);
-      Set IsFull = Set::universe();
-      for (Linear Bound : *Bounds)
-        if (Bound[Var::counter(Row)]) {
-          Rows.requireForAll(Bound, *At.G[0]);
-          IsFull &= Aff(Bound) >= 0;
-        }
-      std::vector<PlanNode> Versions;
-      Versions.push_back(PlanNode::tile(
-          Rows, Axis(), 1, originalOrder(At, {bit(Row), Sunk, Splits})));
-      Versions.push_back(originalOrder(At, {0, Sunk}));
-      Versions[0].Summary = "jammed " + std::to_string(Size) +
-                            " iterations of " + describe(At.loop(Row));
-
-      Versions[1].BorderWidth = 0;
-      Set IsPartial = ~IsFull;
-      for (const Statement *S : At.G) {
-        Versions[0].Filters[S->Id] = IsFull;
-        Versions[1].Filters[S->Id] = IsPartial;
-      }
-      Propose(PlanNode::loop(Rows, PlanNode::sequence(std::move(Versions))),
+      std::optional<PlanNode> Jammed = jamRows(At, Rows, {0, Sunk, Splits});
+      if (!Jammed)
+        return;
+      Propose(PlanNode::loop(Rows, std::move(*Jammed)),
               10000 + 2 * Sunk.value_or(MaxDepth) + Splits);
     }
 }

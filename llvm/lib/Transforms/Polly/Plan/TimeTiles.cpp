@@ -101,6 +101,26 @@ static std::optional<int64_t> skew(const Region &At, Axis &Places) {
   return std::nullopt;
 }
 
+/// The sweeps of one step, each with its block of \p Rows jammed, so that they
+/// share the loads of their neighbours. \p End is the depth of a whole sweep.
+static std::optional<PlanNode> jamSweeps(const Region &At, const Axis &Rows,
+                                         unsigned End) {
+  std::vector<PlanNode> Sweeps;
+  bool IsChanged = false;
+  for (const Group &G : partitionByLoop(At.G, At.Depth + 1)) {
+    Region Sweep{At.Info, G, At.Depth + 1};
+    std::optional<PlanNode> Jammed;
+    if (Sweep.bandEnd() >= End)
+      Jammed = jamRows(Sweep, Rows);
+    IsChanged |= Jammed.has_value();
+    Sweeps.push_back(Jammed ? std::move(*Jammed) : originalOrder(Sweep));
+  }
+  if (!IsChanged)
+    return std::nullopt;
+  return PlanNode::loop(Axis::along(At.G, At.Depth),
+                        PlanNode::sequence(std::move(Sweeps)));
+}
+
 void polly::tileTime(const Region &At, Proposals Propose) {
   const Survey &Info = At.Info;
   const Statement &Lead = *Info.busiest(At.G).back();
@@ -143,20 +163,28 @@ void polly::tileTime(const Region &At, Proposals Propose) {
   if (Rank == 3)
     Blocks = {4, 24, uint64_t(4096 / Info[Lead.Write].Bytes)};
 
-  PlanNode Node = originalOrder(At);
-  // The later dimensions go outside, so that the window slides down the first.
   for (unsigned D = 0; D < Rank; ++D)
-    Node = PlanNode::loop(
-        Places[D].inBlocks(
-            At.blockSize(Blocks[D], D + 1,
-                         D + 1 == Rank && !Info.Opts.PlanSeed ? 32 : 1),
-            FirstSkewedBlock + 1 + D),
-        std::move(Node));
+    Places[D] = Places[D].inBlocks(
+        At.blockSize(Blocks[D], D + 1,
+                     D + 1 == Rank && !Info.Opts.PlanSeed ? 32 : 1),
+        FirstSkewedBlock + 1 + D);
   unsigned Steps = At.blockSize(Span / Slope, 0, 2);
-  Node =
-      PlanNode::loop(Axis::along(At.G, Time).inBlocks(Steps, FirstSkewedBlock),
-                     std::move(Node));
-  Node.Summary = "skewed and tiled " + std::to_string(Steps) + " steps of " +
-                 describe(At.loop(Time));
-  Propose(std::move(Node), 0);
+
+  auto ProposeAround = [&](PlanNode Node, unsigned Variant) {
+    // The later dimensions go outside, so that the window slides down the
+    // first.
+    for (const Axis &Place : Places)
+      Node = PlanNode::loop(Place, std::move(Node));
+    Node = PlanNode::loop(
+        Axis::along(At.G, Time).inBlocks(Steps, FirstSkewedBlock),
+        std::move(Node));
+    Node.Summary = "skewed and tiled " + std::to_string(Steps) + " steps of " +
+                   describe(At.loop(Time));
+    Propose(std::move(Node), Variant);
+  };
+  // First, to win a tie: estimates miss what jamming saves of the first cache.
+  if (Rank > 1 && Places[0].Size <= 4)
+    if (std::optional<PlanNode> Jammed = jamSweeps(At, Places[0], End))
+      ProposeAround(std::move(*Jammed), 1);
+  ProposeAround(originalOrder(At), 0);
 }

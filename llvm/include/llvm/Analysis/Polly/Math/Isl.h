@@ -103,6 +103,12 @@ struct Linear {
     auto It = Coefficients.find(V);
     return It == Coefficients.end() ? 0 : It->second;
   }
+  void add(int64_t Factor, const Linear &Term) {
+    Constant += Factor * Term.Constant;
+    for (auto [V, Coefficient] : Term.Coefficients)
+      if (!(Coefficients[V] += Factor * Coefficient))
+        Coefficients.erase(V);
+  }
   bool operator==(const Linear &O) const {
     return Coefficients == O.Coefficients && Constant == O.Constant;
   }

@@ -53,6 +53,8 @@ struct Formula {
   }
   /// The change for a step of one in \p Along, if that is a constant.
   std::optional<int64_t> slope(Var Along) const;
+  /// The same as a sum of multiples, if it is one.
+  std::optional<Linear> linear() const;
   Formula substitute(const std::map<Var, Formula> &Values) const;
   /// A bound on every intermediate result, given one on the variables.
   double magnitude(double OfVariables) const;

@@ -66,7 +66,8 @@ struct Axis {
   /// The instances of \p S in the current block.
   Set block(const Statement &S) const;
   /// Makes \p Bound say that it holds for every position of the current block.
-  /// The position of \p S must be a counter plus a constant.
+  /// The position of \p S must be its counter plus terms that the
+  /// block does not vary.
   void requireForAll(Linear &Bound, const Statement &S) const;
 };
 

@@ -82,6 +82,10 @@ void tileForCache(const Region &At, Proposals Propose);
 /// Runs iterations of one or two loops in lockstep through all inner loops.
 void tileForRegisters(const Region &At, Proposals Propose);
 
+/// Runs the current block of \p Rows in lockstep if it is full, and else as it
+/// was, leaving any vectors to LLVM. \p How orders the other loops.
+std::optional<PlanNode> jamRows(const Region &At, const Axis &Rows,
+                                InnerOrder How = {});
 /// Vectorizes an innermost loop that stores under a condition. LLVM's masked
 /// stores cost as much when they have nothing to store.
 std::optional<PlanNode> vectorizeConditionalStores(const Region &At);
