@@ -29,6 +29,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Normalize/Extrema.cpp
   Normalize/InPlace.cpp
   Normalize/WorkArrays.cpp
+  Plan/Borders.cpp
   Plan/Computation.cpp
   Plan/Cores.cpp
   Plan/Cost.cpp

@@ -444,7 +444,10 @@ double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
           addOperation(E, 1, 1, D);
       Cycles += Instances * (1 + Info[S].Nodes.size() / 3.0 + 2 * D.SlowCycles);
     }
-    return Cycles + 6 * Around.All[Lead->Id].Runs;
+    // Lockstep serves all tiles but those on the diagonal.
+    bool IsInLockstep = any_of(
+        Node.Children, [](auto &Child) { return Child.K == PlanNode::Tile; });
+    return Cycles / (IsInLockstep ? 2 : 1) + 6 * Around.All[Lead->Id].Runs;
   }
   for (const Statement *S : Node.Statements)
     Around.All[S->Id].Runs *= Node.Share;

@@ -261,6 +261,7 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
     Choice Best = Search(Info, RuledOut, Length).planBody(All, 0);
     if (!Best.IsChanged)
       continue;
+    vectorizeBorders(Info, Best.Node);
     settleHolds(Info, Best.Node, {});
     Sizes Trips = assumeSizes(Info, Length);
     Plan Result{std::move(Best.Node),

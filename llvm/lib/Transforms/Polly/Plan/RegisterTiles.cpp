@@ -75,7 +75,7 @@ SmallVector<TileShape, 4> polly::findTileShapes(const Survey &Info,
   // Two vectors come first, and win a tie: they waste least at the edges.
   for (unsigned Vectors : {2, 1, 4}) {
     int Free = int(M.VectorRegisters) - int(Vectors * LaneOperands) -
-               int(std::max(LaneOperands, 1u) + Temporaries - 1);
+               int((LaneOperands > 1 ? 2 * LaneOperands : 1) + Temporaries - 1);
     unsigned Rows = std::clamp<int>(Free / int(Vectors * Accumulators), 0, 8);
     if (Rows >= 2 && (Vectors < 4 || Rows >= 4))
       Shapes.push_back({Rows == 7 ? 6 : Rows, Vectors, Lanes, M.VScale});

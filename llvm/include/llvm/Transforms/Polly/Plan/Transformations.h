@@ -125,6 +125,12 @@ void tileCores(const Region &At, Proposals Propose);
 /// Runs the rows of a recurrence together, each some steps behind the last.
 void jamWavefront(const Region &At, Proposals Propose);
 
+// Borders.cpp
+
+/// Runs the heads and tails of the cores within \p Node in lockstep, along the
+/// lanes or else the rows, in those tiles where that is exact.
+void vectorizeBorders(const Survey &Info, PlanNode &Node);
+
 // TimeTiles.cpp
 
 /// Skews the sweeps of a time loop, so that a block takes many steps at once.
