@@ -33,6 +33,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Computation.cpp
   Plan/Cores.cpp
   Plan/Cost.cpp
+  Plan/Fusion.cpp
   Plan/Machine.cpp
   Plan/Orders.cpp
   Plan/Packing.cpp

@@ -19,6 +19,21 @@ using namespace llvm::polly;
 /// there are threads serves them all. Each slot has a cache line.
 static constexpr unsigned NumSlots = 64;
 
+/// Given a stride as an argument, LLVM would vectorize only for the case that
+/// it is one byte. The guard has checked that these products do not overflow.
+static void recomputeStrides(Emitter &E) {
+  for (auto [A, S] : zip(E.N.Arrays, E.Arrays))
+    for (auto [Bytes, Stride] : zip(A.Strides, S.Strides)) {
+      Stride = E.B.getInt64(0);
+      for (const auto &[Factors, Coefficient] : Bytes.terms()) {
+        Value *Term = E.B.getInt64(Coefficient);
+        for (Var Factor : Factors)
+          Term = E.B.CreateMul(Term, E.Variables.at(Factor));
+        Stride = E.B.CreateAdd(Stride, Term);
+      }
+    }
+}
+
 Fork::Fork(Emitter &E, const AstNode &Node, function_ref<void(Fork &)> Body)
     : E(E), B(E.B) {
   auto AtMost = [&](Value *Limit) {
@@ -52,6 +67,8 @@ Fork::Fork(Emitter &E, const AstNode &Node, function_ref<void(Fork &)> Body)
   B.CreateBr(E.Locals);
   B.SetInsertPoint(E.Locals);
   E.placeBuffers(B.CreateZExt(Thread, B.getInt64Ty()));
+  SaveAndRestore OwnArrays(E.Arrays);
+  recomputeStrides(E);
   Body(*this);
   Blocks.assign(E.Outlined.begin() + Start, E.Outlined.end());
   BasicBlock *After = E.newBlock("forked");

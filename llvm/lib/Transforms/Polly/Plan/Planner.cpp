@@ -51,6 +51,8 @@ public:
 private:
   const Choice &planLoop(const Group &G, unsigned Depth);
   std::optional<Choice> distribute(const Region &At);
+  bool fuseInto(PlanNode &First, const PlanNode &Second, unsigned Depth,
+                bool IsChanged);
   Choice rate(PlanNode Node, unsigned Depth, bool IsChanged);
   uint64_t recipe(const Region &At, unsigned Transformation,
                   unsigned Variant) const;
@@ -208,6 +210,26 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
   return Known.emplace(Key, std::move(Best)).first->second;
 }
 
+bool Search::fuseInto(PlanNode &First, const PlanNode &Second, unsigned Depth,
+                      bool IsChanged) {
+  Group Both = First.Statements;
+  append_range(Both, Second.Statements);
+  Region At{Info, Both, Depth};
+  uint64_t Recipe = recipe(At, 0, 1);
+  std::optional<PlanNode> Fused;
+  if (Effort <= MaxEffort && !RuledOut.contains(Recipe))
+    Fused = fuse(At, First, Second);
+  if (!Fused)
+    return false;
+  Fused->Recipe = Recipe;
+  Choice Together = rate(std::move(*Fused), Depth, true);
+  if (Together.Score >=
+      0.95 * rate(PlanNode::sequence({First, Second}), Depth, IsChanged).Score)
+    return false;
+  First = std::move(Together.Node);
+  return true;
+}
+
 Choice Search::planBody(const Group &G, unsigned Depth) {
   std::vector<PlanNode> Children;
   bool IsChanged = false;
@@ -217,8 +239,12 @@ Choice Search::planBody(const Group &G, unsigned Depth) {
       continue;
     }
     const Choice &Best = planLoop(Part, Depth);
-    Children.push_back(Best.Node);
     IsChanged |= Best.IsChanged;
+    if (!Children.empty() &&
+        fuseInto(Children.back(), Best.Node, Depth, IsChanged))
+      IsChanged = true;
+    else
+      Children.push_back(Best.Node);
   }
   return {PlanNode::sequence(std::move(Children)), 0, IsChanged};
 }

@@ -25,7 +25,7 @@ using namespace llvm::polly;
 // worth a thread, and the least nest that is worth waking the runtime.
 static constexpr double ForkCycles = 8000, StageCycles = 400,
                         LeastShare = 50000, LeastNest = 400000;
-static constexpr unsigned UsualThreads = 8, MaxLag = 2;
+static constexpr unsigned UsualThreads = 8, MaxLag = 2, ApartBytes = 1024;
 
 namespace {
 
@@ -33,10 +33,10 @@ class ThreadPlanner {
 public:
   ThreadPlanner(const Survey &Info, const Sizes &Trips)
       : Info(Info), Trips(Trips),
-        Team(Info.Opts.NumThreads ? Info.Opts.NumThreads : UsualThreads) {}
+        Team(Info.Opts.NumThreads ? std::min(Info.Opts.NumThreads, UsualThreads)
+                                  : UsualThreads) {}
 
-  /// Returns the cycles saved. \p PerInstance is the cost of one instance of
-  /// the busiest statement.
+  /// Returns the cycles saved. \p PerInstance is the mean cost of an instance.
   double share(PlanNode &Node, Extents All, double PerInstance);
 
 private:
@@ -45,7 +45,7 @@ private:
     double Saved;
   };
   SmallVector<Option, 4> listOptions(const PlanNode &Loop, Extent Left,
-                                     double PerInstance) const;
+                                     double Cycles) const;
   bool tryToShare(PlanNode &Loop, const Sharing &How);
 
   const Survey &Info;
@@ -63,22 +63,34 @@ static double countInstances(const Extent &Left) {
   return Result;
 }
 
-/// The ways to share \p Loop that would gain if legal, the best first.
+/// Whether a pack within \p Node serves loops beyond the \p NumLoops around it.
+static bool packsForMore(const PlanNode &Node, unsigned NumLoops) {
+  return any_of(Node.Packs,
+                [&](auto &P) { return P.NumLoopsInside > NumLoops; }) ||
+         any_of(Node.Children, [&](const PlanNode &Child) {
+           return packsForMore(Child, NumLoops + (Node.K == PlanNode::Loop));
+         });
+}
+
+/// The ways to share \p Loop that would gain if legal, the best first. One run
+/// of it takes \p Cycles.
 SmallVector<ThreadPlanner::Option, 4>
 ThreadPlanner::listOptions(const PlanNode &Loop, Extent Left,
-                           double PerInstance) const {
+                           double Cycles) const {
   const Statement &Lead = *Info.busiest(Loop.Statements)[0];
   bool IsForced = Info.Opts.ProcessUnprofitable;
-  double Runs = Left.Runs, Cycles = countInstances(Left) * PerInstance;
+  double Runs = Left.Runs, PerInstance = Cycles / countInstances(Left);
   double Iterations = Left.enter(Loop.Scan, Lead);
   SmallVector<Option, 4> Options;
   auto Offer = [&](Sharing How, double Busy, double Overhead, double Share) {
+    // No copy outlives a fork.
+    Overhead += packsForMore(Loop, 0) ? 0.2 * Cycles : 0;
     How.WorkPerThread = IsForced ? 0 : std::ceil(LeastShare / PerInstance);
     // The last round is half empty on average.
     double Time = Cycles * std::min(1.0, 1 / Busy + 0.5 / Iterations);
     if (IsForced)
       Options.push_back({How, Runs * Cycles / (1 + Options.size())});
-    else if (Share >= 2 * LeastShare && Time + Overhead < 0.7 * Cycles)
+    else if (Share >= 2 * LeastShare && Time + Overhead < 0.75 * Cycles)
       Options.push_back({How, Runs * (Cycles - Time - Overhead)});
   };
 
@@ -89,7 +101,17 @@ ThreadPlanner::listOptions(const PlanNode &Loop, Extent Left,
                 none_of(Lead.Loops, [&](const NestLoop *L) {
                   return Info[L].Coupled & bit(*Depth);
                 });
-  Offer(Free, std::min(Team, Iterations), ForkCycles, Cycles);
+  // Where neighbouring iterations write the same lines, only long stretches
+  // keep the threads apart.
+  double Stretches = Iterations;
+  if (int64_t Step =
+          Depth ? std::abs(Info[Lead.Write].step(*Depth).value_or(0)) : 0;
+      Step && Lead.Write->Target->K != Array::Scalar &&
+      Step * Loop.Scan.Size < ApartBytes) {
+    Free.IsEven = true;
+    Stretches *= double(Step * Loop.Scan.Size) / ApartBytes;
+  }
+  Offer(Free, std::clamp(Stretches, 1.0, Team), ForkCycles, Cycles);
 
   double Stages = 1;
   const PlanNode *Inner = &Loop.Children[0];
@@ -154,8 +176,12 @@ double ThreadPlanner::share(PlanNode &Node, Extents All, double PerInstance) {
   const Statement &Lead = *Info.busiest(Node.Statements)[0];
   All[Lead.Id].Runs *= Node.Share;
   Extent Left = All[Lead.Id];
+  double Instances = 0;
+  for (const Statement *S : Node.Statements)
+    Instances += countInstances(All[S->Id]);
   if (all_of(Path, [](auto *Outer) { return Outer->K == PlanNode::Sequence; }))
-    PerInstance = estimateCycles(Info, Node, 0, Trips) / countInstances(Left);
+    PerInstance = estimateCycles(Info, Node, 0, Trips) / Instances;
+  double Cycles = Instances * PerInstance;
   Path.push_back(&Node);
 
   const PlanNode Serial = Node;
@@ -166,12 +192,20 @@ double ThreadPlanner::share(PlanNode &Node, Extents All, double PerInstance) {
   for (PlanNode &Child : Node.Children)
     Saved += share(Child, All, PerInstance);
 
+  // Data that move between the caches in each iteration cost more than threads
+  // save on a part of it.
+  if (Node.K == PlanNode::Loop && !Info.Opts.ProcessUnprofitable &&
+      Saved < 0.7 * (1 - 1 / Team) * Left.Runs * Cycles) {
+    restore(Node, Serial);
+    Saved = 0;
+  }
+
   const PlanNode SharedWithin = Node;
   if (Node.K == PlanNode::Loop)
-    for (const Option &O : listOptions(Node, Left, PerInstance)) {
+    for (const Option &O : listOptions(Node, Left, Cycles)) {
       // Real sizes are often smaller, and then forks weigh more.
-      if (O.Saved < 0.9 * Saved)
-        break;
+      if (O.Saved < (O.How.NumStageLoops ? 1.1 : 0.9) * Saved)
+        continue;
       restore(Node, Serial);
       if (tryToShare(Node, O.How)) {
         Saved = O.Saved;

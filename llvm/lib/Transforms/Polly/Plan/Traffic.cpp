@@ -71,7 +71,7 @@ Estimator::Footprint Estimator::footprint(const Group &G,
   SmallVector<Region, 8> Regions;
   for (const Statement *S : G)
     for (const Access *A : Info[S].Accesses) {
-      if (A->Target->K == Array::Scalar && !is_contained(Expanded, A->Target))
+      if (A->Target->isVariable() && !is_contained(Expanded, A->Target))
         continue;
       double Run = Jumping.lookup(A);
       Region Mine{A, linesOf(Info[A], All[S->Id]), Run ? 1 / Run : 0,

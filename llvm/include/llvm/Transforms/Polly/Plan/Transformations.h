@@ -125,6 +125,12 @@ void tileCores(const Region &At, Proposals Propose);
 /// Runs the rows of a recurrence together, each some steps behind the last.
 void jamWavefront(const Region &At, Proposals Propose);
 
+// Fusion.cpp
+
+/// Joins the plans of two neighbouring loops at the depth, if they walk the
+/// same array and the second needs only what the first has just passed.
+std::optional<PlanNode> fuse(const Region &At, PlanNode First, PlanNode Second);
+
 // Borders.cpp
 
 /// Runs the heads and tails of the cores within \p Node in lockstep, along the
