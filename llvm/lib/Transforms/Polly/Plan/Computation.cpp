@@ -40,7 +40,7 @@ struct Widening {
 /// What the enclosing nodes have settled.
 struct Surroundings {
   Extents All;
-  DepthMask Fixed;
+  DepthMask Fixed, Blocked = 0;
   const PlanNode *Tile = nullptr;
   SmallVector<const Access *, 2> Held;
   SmallVector<const Array *, 2> Expanded;
@@ -219,24 +219,42 @@ void Estimator::addStatement(const Statement *S, const Widening &W,
     return Times * (Follows & W.RowBit ? W.Rows : 1) *
            (Follows & W.LaneBit ? W.Vectors : 1);
   };
+  // A tile that stores whole vectors to one row after another prefetches those,
+  // and one line a step of the rows that its lanes read.
+  bool Transposes =
+      Around.Tile && Around.Tile->Lanes.Size > 1 && W.Rows == 1 && Innermost &&
+      Info[S->Write].isContiguous(Log2_32(W.LaneBit)) &&
+      !Info[S->Write].step(Innermost->Scan[*S].Depth.value_or(0)) &&
+      !Info.carries({S}, Around.Fixed, Innermost->Scan[*S].Depth.value_or(0)) &&
+      any_of(Info[S].Accesses, [&](const Access *A) {
+        return !Info[A].step(Log2_32(W.LaneBit));
+      });
   auto NoteJumps = [&](const Access *A) {
     std::optional<unsigned> Depth =
         Innermost ? Innermost->Scan[*S].Depth : std::nullopt;
     std::optional<int64_t> Step = Depth ? Info[A].step(*Depth) : 0;
     if (Step && std::abs(*Step) <= Machine::LineBytes) {
+      if (!*Step)
+        return;
       // A prefetcher follows only so many rows at once.
-      constexpr double MaxStreams = 8;
+      double PerLine = Machine::LineBytes / std::abs(*Step);
+      double MaxStreams = Transposes ? std::clamp(PerLine, 8.0, 16.0) : 8;
       double Streams = Info[A].Follows & W.RowBit ? W.Rows : 1;
       if (W.LaneBit && !Info[A].step(Log2_32(W.LaneBit)))
         Streams *= W.Lanes * W.Vectors;
-      if (*Step && Streams > MaxStreams)
+      // Nor does it get going within the short rows of a block.
+      double Lines = Around.All[S->Id].Values[*Depth] / PerLine;
+      if (Streams > MaxStreams)
         Jumping[A] = 1024 / (Streams * Streams);
+      else if (!Around.Tile && Around.Blocked & bit(*Depth) && Lines <= 8)
+        Jumping[A] = Lines;
       return;
     }
     double Bytes = Info[A].Bytes;
     if (W.LaneBit && Info[A].isContiguous(Log2_32(W.LaneBit)))
       Bytes *= W.Lanes * W.Vectors;
-    Jumping[A] = std::max(1.0, Bytes / Machine::LineBytes);
+    Jumping[A] =
+        std::max(1.0, Bytes / Machine::LineBytes) * (Transposes ? 4 : 1);
   };
 
   for (const Expr *E : Packed.empty() ? Info[S].Nodes : S->nodes(Packed)) {
@@ -491,8 +509,9 @@ double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
     Around.Outer.push_back(Around.All);
     for (const Statement *S : Node.Statements)
       Around.All[S->Id].enter(Node.Scan, *S);
-    if (Node.Scan.Size == 1 && Node.Scan[*Lead].Depth)
-      Around.Fixed |= bit(*Node.Scan[*Lead].Depth);
+    if (Node.Scan[*Lead].Depth)
+      (Node.Scan.Size == 1 ? Around.Fixed : Around.Blocked) |=
+          bit(*Node.Scan[*Lead].Depth);
     Cycles += 2 * Runs + 1.5 * Around.All[Lead->Id].Runs;
     break;
   case PlanNode::Sequence:
