@@ -12,6 +12,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/ProfileSummary.h"
 #include "llvm/Transforms/Polly/Deduction.h"
 #include "llvm/Transforms/Utils/BuildLibCalls.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
@@ -110,6 +111,10 @@ Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
   for (Instruction &I : make_early_inc_range(*Start))
     if (isa<AllocaInst>(I))
       I.moveBefore(Entry, Entry.begin());
+  // A profile knows nothing of it, and LLVM would optimize it for size.
+  if (std::unique_ptr<ProfileSummary> Profile{ProfileSummary::getFromMD(
+          Fast->getParent()->getProfileSummary(/*IsCS=*/false))})
+    Fast->setEntryCount(Profile->getMaxCount());
   Fast->removeFnAttr(Attribute::AlwaysInline);
   Fast->addFnAttr(Attribute::NoInline);
   Fast->addFnAttr(HeldAttribute);

@@ -359,9 +359,11 @@ double Estimator::innermostCycles(const PlanNode &Loop,
                            (D.Source == D.Target && D.SourceAccess &&
                             D.SourceAccess != D.Source->Write &&
                             (Info[D.SourceAccess].Follows & bit(Depth)));
+          bool IsReduction =
+              D.IsReorderable && (Around.Tile || !Info[D.Source].SumsInMemory);
           IsVectorizable &=
-              D.IsReorderable || (IsForward && D.SourceAccess &&
-                                  (Info[D.SourceAccess].Follows & bit(Depth)));
+              IsReduction || (IsForward && D.SourceAccess &&
+                              (Info[D.SourceAccess].Follows & bit(Depth)));
           // A write that moves past a fixed read feeds it only once.
           if (D.isFlow() && (Info[D.SourceAccess].Follows & bit(Depth)) ==
                                 (Info[D.TargetAccess].Follows & bit(Depth)))

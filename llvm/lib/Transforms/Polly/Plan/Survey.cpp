@@ -10,6 +10,8 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
 
+#include "llvm/IR/Instructions.h"
+
 using namespace llvm;
 using namespace llvm::polly;
 
@@ -62,11 +64,33 @@ static void addInterior(const Set &S, SmallVectorImpl<Linear> &Interior) {
       Interior.push_back(C);
 }
 
+static bool sumsInMemory(const Nest &N, const Statement &S,
+                         ArrayRef<const Expr *> Nodes) {
+  const Expr *Sum = getReducedRead(S);
+  const Array *Target = S.Write->Target;
+  // One that was a variable in the source has a phi there.
+  auto LoadsSum = [&](const Expr *E) {
+    auto *I = dyn_cast_or_null<Instruction>(E->Source);
+    unsigned Index = find(E->Operands, Sum) - E->Operands.begin();
+    return I && Index < E->Operands.size() &&
+           isa<LoadInst>(I->getOperand(Index));
+  };
+  return Sum && any_of(Nodes, LoadsSum) &&
+         (any_of(N.Assumed.Disjoint,
+                 [&](auto &Pair) {
+                   return Pair.first == Target || Pair.second == Target;
+                 }) ||
+          any_of(Nodes, [&](const Expr *E) {
+            return E != Sum && E->Cell && E->Cell->Target == Target;
+          }));
+}
+
 void Survey::digest(const Statement &S) {
   const DataLayout &DL = N.Root->getHeader()->getModule()->getDataLayout();
   StatementDigest &Result = Statements.emplace_back();
   Result.Nodes = S.nodes();
   Result.Accesses = S.accesses();
+  Result.SumsInMemory = sumsInMemory(N, S, Result.Nodes);
   for (const Access *A : Result.Accesses) {
     AccessDigest D;
     D.Bytes = DL.getTypeStoreSize(A->Ty);

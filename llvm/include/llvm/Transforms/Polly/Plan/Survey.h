@@ -59,6 +59,9 @@ struct StatementDigest {
   DepthMask Conditional = 0, Pinned = 0;
   /// The size of the widest value that it computes.
   unsigned WidestBits = 8;
+  /// It sums into memory that, for all LLVM can tell, the loop also reads. So
+  /// LLVM will not vectorize the sum, though it may reorder it.
+  bool SumsInMemory = false;
 };
 
 struct LoopDigest {
