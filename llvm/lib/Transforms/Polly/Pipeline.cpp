@@ -66,6 +66,14 @@ static bool hasCandidate(Function &F, FunctionAnalysisManager &FAM) {
   return false;
 }
 
+/// The clean-up seldom makes a candidate of a nest that was none, and in a
+/// large function that chance is not worth its time.
+static bool isWorthCleaning(Function &F, FunctionAnalysisManager &FAM) {
+  constexpr unsigned MaxInstructions = 400;
+  return hasNest(F, FAM) &&
+         (F.getInstructionCount() <= MaxInstructions || hasCandidate(F, FAM));
+}
+
 /// Whether \p L indexes a small local array, such as the components of a
 /// vector.
 static bool indexesSmallLocal(const Loop &L) {
@@ -122,7 +130,7 @@ public:
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
     F.removeFnAttr(HeldAttribute);
-    if (!isEligible(F) || !hasNest(F, FAM))
+    if (!isEligible(F) || !isWorthCleaning(F, FAM))
       return Simplification.run(F, FAM);
     PreservedAnalyses Preserved = CleanUp.run(F, FAM);
     if (hasCandidate(F, FAM))
