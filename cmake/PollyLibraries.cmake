@@ -10,7 +10,7 @@ target_compile_options(polly-flags INTERFACE
 option(POLLY_SANITIZE "Check Polly with ASan and UBSan; see utils/sanitize." OFF)
 if(POLLY_SANITIZE)
   set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
-  target_compile_options(polly-flags INTERFACE ${sanitize})
+  target_compile_options(polly-flags INTERFACE ${sanitize} -O0)
   target_link_options(polly-flags INTERFACE ${sanitize})
 endif()
 

@@ -76,8 +76,9 @@ def main() -> int:
     if options.list:
         print(*names)
         return 0
-    flags = shlex.split(options.flags)
-    optimizing = [*polly.OPTIMIZE, *polly.REMARKS, *polly.FORCE * options.force]
+    # Asking for any remark slows all of LLVM down, so both sides do.
+    flags = [*shlex.split(options.flags), *polly.REMARKS]
+    optimizing = [*polly.OPTIMIZE, *polly.FORCE * options.force]
 
     scratch = Path(tempfile.mkdtemp(prefix="polly-real-"))
     results: Counter[bool] = Counter()
