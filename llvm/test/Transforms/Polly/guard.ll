@@ -16,7 +16,8 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK: polly.original:
 ; CHECK-NEXT: br label %j.loop
 ; CHECK: polly.guard:
-; CHECK: br i1 {{.*}}, label %polly.original
+; CHECK: [[LARGE:%[^ ]+]] = call i1 @llvm.expect.i1(
+; CHECK-NEXT: br i1 [[LARGE]], {{.*}}, label %polly.original
 ; CHECK: [[FAILED:%[^ ]+]] = call i1 @may_overlap.polly(
 ; CHECK-NEXT: br i1 [[FAILED]], label %polly.original, label %polly.merge
 ; CHECK: %j = phi i64 [ 0, %polly.original ]

@@ -89,6 +89,20 @@ static BasicBlock *interpose(Emitter &E, BasicBlock *From, BasicBlock *To,
   return Middle;
 }
 
+/// Keeps LLVM from learning sizes from the first tests of the guard. It would
+/// jump past the original loops' own tests, and then compile them worse for
+/// lack of those.
+static void hideThresholds(Emitter &E, BasicBlock *Original) {
+  for (BasicBlock *BB : predecessors(Original)) {
+    if (E.Variables.empty() || is_contained(E.Outlined, BB))
+      continue;
+    auto *Test = cast<BranchInst>(BB->getTerminator());
+    IRBuilder<> At(Test);
+    Test->setCondition(At.CreateBinaryIntrinsic(
+        Intrinsic::expect, Test->getCondition(), At.getFalse()));
+  }
+}
+
 static void markDone(Loop &Root) {
   LLVMContext &Context = Root.getHeader()->getContext();
   MDNode *Done = MDNode::get(Context, MDString::get(Context, DoneKey));
@@ -157,6 +171,8 @@ void polly::emitNest(const Nest &N, const Ast &Program,
   });
   if (Counters)
     Count(B, Outcome::Fast);
+  else
+    hideThresholds(E, Original);
   std::deque<Fork> Forks;
   emitFastPath(E, Heap, Forks);
   mergeLiveOuts(E, Exiting, Join);
