@@ -26,9 +26,9 @@ int main(int argc, char **argv) {
     feclearexcept(FE_ALL_EXCEPT);
     feraiseexcept(trial % 2 ? FE_OVERFLOW : 0);
     divide(n, A, B, C);
-    printf("same mode %d, by zero %d, overflow %d: ",
-           fegetround() == modes[trial], !!fetestexcept(FE_DIVBYZERO),
-           !!fetestexcept(FE_OVERFLOW));
+    printf(
+        "same mode %d, by zero %d, overflow %d: ", fegetround() == modes[trial],
+        !!fetestexcept(FE_DIVBYZERO), !!fetestexcept(FE_OVERFLOW));
     PRINT_HASH(C, n * n);
     if (row >= 0)
       B[row * n] = 1;

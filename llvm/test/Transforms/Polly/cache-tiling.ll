@@ -13,7 +13,7 @@
 
 target triple = "x86_64-unknown-linux-gnu"
 
-; for (i < n) for (j < n) B[j][i] = A[i][j];
+; for (i < n) for (j < i) B[j][i] = A[i][j];
 ; CHECK-LABEL: in transpose:
 ; CHECK-NEXT: for i0 in blocks
 ; CHECK-NEXT: for i1 in blocks
@@ -39,7 +39,7 @@ i.body:
 
 j.loop:
   %j = phi i64 [ 0, %i.body ], [ %j.next, %j.body ]
-  %j.more = icmp slt i64 %j, %n
+  %j.more = icmp slt i64 %j, %i
   br i1 %j.more, label %j.body, label %j.done
 
 j.body:

@@ -203,10 +203,13 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
   }
   if (std::optional<Choice> Distributed = distribute(At))
     Consider(std::move(*Distributed));
-  if (Info.Opts.Parallel && Best.IsChanged && !Best.Node.Recipe &&
-      !RuledOut.contains(recipe(At, ++Index, 0)) &&
-      splitForThreads(At, Best.Node))
-    Best.Node.Recipe = recipe(At, Index, 0);
+  // The cost model sees nothing of what this gains.
+  if (Best.IsChanged && !Best.Node.Recipe &&
+      !RuledOut.contains(recipe(At, ++Index, 0)))
+    if (std::optional<PlanNode> Node = avoidPivotRow(At, Best.Node)) {
+      Best.Node = std::move(*Node);
+      Best.Node.Recipe = recipe(At, Index, 0);
+    }
   return Known.emplace(Key, std::move(Best)).first->second;
 }
 

@@ -146,9 +146,9 @@ void tileTime(const Region &At, Proposals Propose);
 
 /// Splits an innermost loop at borders, or at a cell that all iterations read.
 void splitIterations(const Region &At, Proposals Propose);
-/// Splits \p Kept, the loop as it was, at a row that all its iterations read,
-/// so that threads can share either side. Returns whether it did.
-bool splitForThreads(const Region &At, PlanNode &Kept);
+/// Takes \p Kept, the loop as it was around a planned body. If all that it
+/// carries concerns one row, jams the others, and parts them for threads.
+std::optional<PlanNode> avoidPivotRow(const Region &At, const PlanNode &Kept);
 
 // Storage.cpp
 

@@ -1,0 +1,15 @@
+// A transposition stores whole vectors, and prefetches both arrays.
+// REQUIRES: x86-registered-target
+// RUN: %clang --target=x86_64-linux-gnu -march=znver3 -O3 -g -mllvm -polly \
+// RUN:   -Rpass=polly -S -emit-llvm %s -o %t 2>&1 | FileCheck %s
+// RUN: FileCheck %s --check-prefix=IR < %t
+
+// CHECK: remark: 1x16 register tile, vectorized over 'i'
+// IR-LABEL: define internal {{.*}} @transpose.polly(
+// IR-DAG:   call void @llvm.prefetch
+// IR-DAG:   store <8 x float>
+void transpose(int m, int n, const float *A, float *B) {
+  for (int i = 0; i < m; i++)
+    for (int j = 0; j < n; j++)
+      B[j * m + i] = A[i * n + j];
+}
