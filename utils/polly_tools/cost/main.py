@@ -15,36 +15,44 @@ MEGABYTES_PER_NEST = 200
 FEW_NESTS, MANY = 8, 80
 # How much more each of many nests may cost than each of a few.
 SCALING_SLACK = 1.5
+_STALL_SECONDS = 90
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
     megabytes: float
+    optimized: int
     outcome: str
     compiled: bool
 
+    @property
+    def seconds_per_nest(self) -> float:
+        """The nests within a refused one are optimized, and counted, one by one."""
+        return self.seconds / max(self.optimized, 1)
+
     def is_within(self, seconds: float) -> bool:
-        fits = self.seconds <= seconds and self.megabytes <= MEGABYTES_PER_NEST
-        return self.compiled and fits
+        fits = self.megabytes <= MEGABYTES_PER_NEST
+        return self.compiled and fits and self.seconds_per_nest <= seconds
 
 
-def _measure(command: list[str], source: str, allowed: float) -> Cost:
+def _measure(command: list[str], source: str) -> Cost:
     with tempfile.TemporaryDirectory(prefix="polly-cost-") as folder:
         Path(folder, "nest.c").write_text(source)
         command = [*command, "-c", "nest.c", "-fbracket-depth=1000"]
         plain = run(command, cwd=folder)
         command += [*polly.OPTIMIZE, *polly.REMARKS, "-fno-crash-diagnostics"]
-        limit = plain.cpu_seconds + 3 * allowed + 1
-        ours = run(with_cpu_limit(limit, *command), cwd=folder)
+        ours = run(with_cpu_limit(_STALL_SECONDS, *command), cwd=folder)
     if not plain.ok:
         raise UsageError(plain.explain())
     remarks = polly.parse_remarks(ours.stderr)
     refusals = [each.text.split(": ")[1] for each in remarks if not each.optimized]
-    outcome = "; ".join([f"{len(remarks) - len(refusals)} optimized", *refusals[:1]])
+    optimized = len(remarks) - len(refusals)
+    outcome = "; ".join([f"{optimized} optimized", *refusals[:1]])
     return Cost(
         ours.cpu_seconds - plain.cpu_seconds,
         (ours.peak_kib - plain.peak_kib) / 1024,
+        optimized,
         outcome if ours.ok else ours.ending,
         ours.ok,
     )
@@ -73,15 +81,14 @@ def main() -> int:
     for family in families:
         allowed = polly.SECONDS_PER_NEST
         for size in SINGLE_NESTS.get(family, [FEW_NESTS, MANY]):
-            nests = size if family in MANY_NESTS else 1
-            cost = _measure(command, family(size), allowed * nests)
-            results.append(cost.is_within(allowed * nests))
+            cost = _measure(command, family(size))
+            results.append(cost.is_within(allowed))
             print(
                 f"{'PASS' if results[-1] else 'FAIL'}: {family.__name__:<24}{size:>5}"
                 f"{cost.seconds:>+7.2f} s{cost.megabytes:>+5.0f} MB  {cost.outcome}",
                 flush=True,
             )
             if family in MANY_NESTS:
-                allowed = SCALING_SLACK * cost.seconds / nests
+                allowed = SCALING_SLACK * cost.seconds_per_nest
     print(f"{results.count(True)} passed, {results.count(False)} failed")
     return 0 if all(results) else 1
