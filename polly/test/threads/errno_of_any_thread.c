@@ -17,6 +17,12 @@ KERNEL void powers(int n, const double *A, double *B) {
       B[i * n + j] = exp(-A[i * n + j]);
 }
 
+KERNEL void spread(int n, const int *values, int step, double *B) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      B[i * n + j] = values[i * step] + j;
+}
+
 typedef void Kernel(int n, const double *A, double *B);
 
 static void try_kernel(Kernel *kernel, int n, const double *A) {
@@ -42,5 +48,8 @@ int main(int argc, char **argv) {
       A[failing_rows[trial] * n] = -1e6;
     try_kernel(roots, n, A);
     try_kernel(powers, n, A);
+    errno = EINTR;
+    spread(n, &errno, opaque(0), A);
+    PRINT_HASH(A, n * n);
   }
 }

@@ -157,6 +157,8 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
       if (Chosen->AtLeast.NeedsThreads && !IsShared)
         return Refusal{IslContext::hasFailed() ? Refusal::OutOfBudget
                                                : Refusal::NoGain};
+      if (IsShared)
+        assumeApartFromErrno(N);
       auto Program =
           timed("PollyAst", [&] { return buildAst(Info, *Chosen, Verified); });
       if (Program && !IslContext::hasFailed())

@@ -73,6 +73,14 @@ bool polly::dependsOnThread(const Nest &N, const TargetLibraryInfo &TLI) {
          });
 }
 
+void polly::assumeApartFromErrno(Nest &N) {
+  N.Assumed.SetsErrno = true;
+  for (const Array &A : N.Arrays)
+    if (A.K == Array::Memory && A.unit() <= 4 &&
+        !is_contained(N.Assumed.NotErrno, &A))
+      N.Assumed.NotErrno.push_back(&A);
+}
+
 static Module &moduleAt(IRBuilder<> &B) {
   return *B.GetInsertBlock()->getModule();
 }

@@ -28,6 +28,8 @@ void emitNest(const Nest &N, const Ast &Program, const TargetLibraryInfo &TLI,
 bool canEmitThreads(const Module &M);
 /// Whether \p N might compute something else on another thread.
 bool dependsOnThread(const Nest &N, const TargetLibraryInfo &TLI);
+/// Has the guard check that no array holds errno, which a fork changes.
+void assumeApartFromErrno(Nest &N);
 
 /// Whether Polly has made \p L, or keeps it as a fallback.
 bool isDone(const Loop &L);
