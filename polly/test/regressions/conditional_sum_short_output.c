@@ -1,14 +1,6 @@
 // A sum that exists for some columns only is not read from the cells of the
 // others.
 #include "test.h"
-#include <sys/mman.h>
-static inline void *before_guard_page(size_t bytes) {
-  size_t size = (bytes + 4095) / 4096 * 4096;
-  char *start = (char *)mmap(0, size + (1 << 20), PROT_NONE,
-                             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  mprotect(start, size, PROT_READ | PROT_WRITE);
-  return start + size - bytes;
-}
 
 KERNEL void kernel(int n, int m, double *restrict A, double *restrict Short,
                    double *restrict Long) {

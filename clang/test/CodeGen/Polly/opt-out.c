@@ -18,7 +18,7 @@ OPT_OUT void direct(MATRICES) {
 
 // CHECK-NOT: define {{.*}}@inlined
 OPT_OUT INLINE void inlined(MATRICES) {
-  PRODUCT(n, C, A, B); // expected-remark 2 {{the function opts out}}
+  PRODUCT(n, C, A, B); // expected-remark {{the function opts out}}
 }
 
 void mixed(MATRICES) {

@@ -1,22 +1,28 @@
 include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
 
 add_llvm_component_library(LLVMPollyAnalysis
+  Calls.cpp
   Candidates.cpp
   Dependences.cpp
+  Names.cpp
   Nest.cpp
   Refusal.cpp
   Math/Isl.cpp
   Math/Polynomial.cpp
+  Model/Assumptions.cpp
   Model/BuildNest.cpp
   Model/Conditions.cpp
   Model/ControlFlow.cpp
   Model/Expressions.cpp
+  Model/HoistedLoads.cpp
   Model/Indices.cpp
   Model/Inductions.cpp
   Model/Invariants.cpp
+  Model/Lookups.cpp
   Model/Memory.cpp
   Model/Shapes.cpp
   Model/Statements.cpp
+  Model/Swaps.cpp
   Model/Unflatten.cpp
 
   ADDITIONAL_HEADER_DIRS
@@ -31,5 +37,6 @@ add_llvm_component_library(LLVMPollyAnalysis
   LINK_COMPONENTS
   Analysis
   Core
+  Demangle
   Support
   )

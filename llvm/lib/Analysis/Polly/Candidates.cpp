@@ -7,9 +7,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Analysis/Polly/Candidates.h"
-#include "llvm/Analysis/Polly/Nest.h"
-
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Calls.h"
+#include "llvm/Analysis/Polly/Nest.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -19,77 +19,6 @@ using namespace llvm;
 using namespace llvm::polly;
 
 static constexpr unsigned MaxInstructions = 2000, MaxLoops = 40;
-
-/// The C library's functions that touch no memory but errno.
-static CallEffect getMathEffect(LibFunc F) {
-  switch (F) {
-  case LibFunc_sqrt:
-  case LibFunc_sqrtf:
-  case LibFunc_sin:
-  case LibFunc_sinf:
-  case LibFunc_cos:
-  case LibFunc_cosf:
-  case LibFunc_acos:
-  case LibFunc_acosf:
-  case LibFunc_fmod:
-  case LibFunc_fmodf:
-    return CallEffect::DomainError;
-  case LibFunc_exp:
-  case LibFunc_expf:
-  case LibFunc_exp2:
-  case LibFunc_exp2f:
-  case LibFunc_expm1:
-  case LibFunc_expm1f:
-  case LibFunc_tanh:
-  case LibFunc_tanhf:
-  case LibFunc_sinh:
-  case LibFunc_sinhf:
-  case LibFunc_cosh:
-  case LibFunc_coshf:
-  case LibFunc_atan:
-  case LibFunc_atanf:
-  case LibFunc_atan2:
-  case LibFunc_atan2f:
-  case LibFunc_erf:
-  case LibFunc_erff:
-    return CallEffect::RangeError;
-  case LibFunc_log:
-  case LibFunc_logf:
-  case LibFunc_log2:
-  case LibFunc_log2f:
-  case LibFunc_log10:
-  case LibFunc_log10f:
-  case LibFunc_log1p:
-  case LibFunc_log1pf:
-  case LibFunc_pow:
-  case LibFunc_powf:
-  case LibFunc_tan:
-  case LibFunc_tanf:
-  case LibFunc_asin:
-  case LibFunc_asinf:
-    return CallEffect::AnyError;
-  default:
-    return CallEffect::Unknown;
-  }
-}
-
-CallEffect polly::getCallEffect(const CallBase &Call,
-                                const TargetLibraryInfo &TLI) {
-  const Function *Callee = Call.getCalledFunction();
-  if (!Callee || !isa<CallInst>(Call) || Call.hasOperandBundles() ||
-      Call.isConvergent() || Call.cannotDuplicate() || Call.isStrictFP() ||
-      Call.isMustTailCall() || Call.mayThrow())
-    return CallEffect::Unknown;
-  if (Call.doesNotAccessMemory() && Call.willReturn())
-    return CallEffect::None;
-  // The compiler's runtime for complex numbers carries no attributes.
-  if (is_contained({"__mulsc3", "__muldc3", "__divsc3", "__divdc3"},
-                   Callee->getName()))
-    return Call.getType()->isVoidTy() ? CallEffect::Unknown : CallEffect::None;
-  LibFunc F;
-  return TLI.getLibFunc(Call, F) && TLI.has(F) ? getMathEffect(F)
-                                               : CallEffect::Unknown;
-}
 
 bool polly::isHint(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
@@ -158,6 +87,45 @@ bool polly::isEligible(const Function &F) {
 
 bool polly::isNest(const Loop &L) { return !L.isInnermost(); }
 
+/// Whether \p BB soon comes to a call that does not return.
+static bool isDeadEnd(const BasicBlock *BB) {
+  constexpr unsigned MaxBlocks = 6;
+  for (unsigned Count = 0; BB && Count < MaxBlocks; ++Count) {
+    if (isa<UnreachableInst>(BB->getTerminator()))
+      return true;
+    const auto *Invoke = dyn_cast<InvokeInst>(BB->getTerminator());
+    BB = Invoke ? Invoke->getNormalDest() : BB->getSingleSuccessor();
+  }
+  return false;
+}
+
+static SmallVector<Loop::Edge, 2> getExits(const Loop &L) {
+  SmallVector<Loop::Edge, 2> Exits;
+  L.getExitEdges(Exits);
+  if (Exits.size() > 1)
+    erase_if(Exits, [](const Loop::Edge &E) { return isDeadEnd(E.second); });
+  return Exits;
+}
+
+BasicBlock *polly::getExiting(const Loop &L) {
+  SmallVector<Loop::Edge, 2> Exits = getExits(L);
+  return Exits.size() == 1 ? Exits[0].first : nullptr;
+}
+
+BasicBlock *polly::getExit(const Loop &L) {
+  SmallVector<Loop::Edge, 2> Exits = getExits(L);
+  return Exits.size() == 1 ? Exits[0].second : nullptr;
+}
+
+bool polly::isOutsideDeepestLoops(const Instruction &I, const Loop &Root) {
+  unsigned Deepest = 0, Own = 0;
+  for (const Loop *L : Root.getLoopsInPreorder()) {
+    Deepest = std::max(Deepest, L->getLoopDepth());
+    Own = L->contains(&I) ? L->getLoopDepth() : Own;
+  }
+  return Own < Deepest;
+}
+
 static std::optional<Refusal::Kind> checkAccess(const Instruction &I,
                                                 Type *Ty) {
   if (I.isVolatile() || I.isAtomic())
@@ -170,8 +138,10 @@ static std::optional<Refusal::Kind> checkAccess(const Instruction &I,
 }
 
 static std::optional<Refusal::Kind>
-checkInstruction(const Instruction &I, const TargetLibraryInfo &TLI) {
-  if (isHint(I) || isa<BranchInst>(I))
+checkInstruction(const Instruction &I, const Loop &Root,
+                 const TargetLibraryInfo &TLI) {
+  if (isHint(I) || isa<BranchInst>(I) ||
+      (isa<SwitchInst>(I) && isScalar(I.getOperand(0)->getType())))
     return std::nullopt;
   if (const auto *Transfer = dyn_cast<MemIntrinsic>(&I)) {
     if (Transfer->isVolatile())
@@ -182,12 +152,15 @@ checkInstruction(const Instruction &I, const TargetLibraryInfo &TLI) {
                : std::optional(Refusal::UnsupportedType);
   }
   const auto *Call = dyn_cast<CallBase>(&I);
-  if (Call && (getCallEffect(*Call, TLI) == CallEffect::Unknown ||
-               I.getType()->isVoidTy()))
+  CallEffect Effect =
+      Call ? summarizeCall(*Call, TLI).Effect : CallEffect::None;
+  if (Effect == CallEffect::Opaque
+          ? getNumParts(I.getType()) > 1 || !isOutsideDeepestLoops(I, Root)
+          : Effect == CallEffect::Unknown || (Call && I.getType()->isVoidTy()))
     return Refusal::UnknownCall;
   if (I.isTerminator())
     return Refusal::UnsupportedInstruction;
-  if (!isa<StoreInst>(I) && !getNumParts(I.getType()))
+  if (!I.getType()->isVoidTy() && !getNumParts(I.getType()))
     return Refusal::UnsupportedType;
   for (const Use &U : I.operands()) {
     unsigned Parts = getNumParts(U->getType());
@@ -250,6 +223,7 @@ static bool hasPragma(const Loop &L) {
                                   : nullptr;
            // Clang also disables unrolling for -fno-unroll-loops.
            return Name && Name->getString().starts_with("llvm.loop.") &&
+                  !Name->getString().starts_with("llvm.loop.unswitch.") &&
                   !is_contained({"llvm.loop.mustprogress",
                                  "llvm.loop.unroll.disable",
                                  "llvm.loop.peeled.count"},
@@ -263,20 +237,34 @@ std::optional<Refusal> polly::checkForm(const Loop &Root,
   unsigned Size = 0;
   for (const BasicBlock *BB : Root.blocks())
     for (const Instruction &I : *BB) {
-      if (std::optional<Refusal::Kind> Reason = checkInstruction(I, TLI))
+      if (std::optional<Refusal::Kind> Reason = checkInstruction(I, Root, TLI))
         return Refusal{*Reason, &I};
       Size += !isHint(I);
     }
   if (Size > MaxInstructions || Loops.size() > MaxLoops)
     return Refusal{Refusal::TooComplex};
 
-  for (const Loop *L : Loops) {
+  // From the inside, where an exit that leaves several loops stands.
+  for (const Loop *L : reverse(Loops)) {
     const Instruction *Where = L->getHeader()->getTerminator();
     const BasicBlock *Entering = L->getLoopPredecessor();
-    const BasicBlock *Exit = L->getExitBlock();
-    if (!Entering || !isa<BranchInst>(Entering->getTerminator()) ||
-        !L->getLoopLatch() || !L->getExitingBlock() || !Exit ||
-        (L != &Root && !L->getParentLoop()->contains(Exit)))
+    SmallVector<Loop::Edge, 2> Exits = getExits(*L);
+    if (Exits.size() > 1) {
+      const auto *Early = find_if(Exits, [&](const Loop::Edge &E) {
+        // The loop's own test stands at its start.
+        if (DebugLoc Start = L->getStartLoc())
+          return E.first->getTerminator()->getDebugLoc() != Start;
+        return E.first != L->getHeader() && E.first != L->getLoopLatch();
+      });
+      const BasicBlock *Test = (Early == Exits.end() ? Exits[1] : *Early).first;
+      return Refusal{Refusal::EarlyExit, Test->getTerminator()};
+    }
+    if (!Entering || !L->getLoopLatch() || Exits.empty() ||
+        !all_of(
+            ArrayRef<const BasicBlock *>{Entering, L->getLoopLatch(),
+                                         Exits[0].first},
+            [](auto *BB) { return isa<BranchInst>(BB->getTerminator()); }) ||
+        (L != &Root && !L->getParentLoop()->contains(Exits[0].second)))
       return Refusal{Refusal::IrregularLoop, Where};
     if (hasPragma(*L))
       return Refusal{Refusal::Pragma, Where};

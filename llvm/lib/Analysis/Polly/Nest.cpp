@@ -231,6 +231,13 @@ void Nest::print(raw_ostream &OS) const {
   }
   for (const HoistedLoad &L : Assumed.Loads)
     OS << "  assume invariant " << *L.Load << '\n';
+  for (const EqualRows &Rows : Assumed.Lengths)
+    OS << "  assume equal rows [" << Rows.Starts.Records.Min << ", "
+       << Rows.Starts.Records.Max << "] of " << *Rows.Starts.Base << '\n';
+  for (const Footprint &Lookup : Assumed.Lookups)
+    for (const Array *A : Lookup.Arrays)
+      OS << "  assume disjoint " << A->Name << ", lookups in " << *Lookup.Base
+         << '\n';
   for (auto [A, B] : Assumed.Disjoint)
     OS << "  assume disjoint " << A->Name << ", " << B->Name << '\n';
 }

@@ -16,6 +16,15 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
   switch (Reason) {
   case Refusal::IrregularLoop:
     return {"IrregularLoop", "a loop has more than one way in or out"};
+  case Refusal::EarlyExit:
+    return {"EarlyExit", "this test may leave a loop early"};
+  case Refusal::UnknownOverlap:
+    return {"UnknownOverlap",
+            "what this accesses cannot be bounded, and may overlap an array of "
+            "the nest"};
+  case Refusal::ConditionalRow:
+    return {"ConditionalRow",
+            "the pointer to this row is loaded only if some data say so"};
   case Refusal::UnsupportedInstruction:
     return {"UnsupportedInstruction", "this operation cannot be reordered"};
   case Refusal::UnsupportedType:

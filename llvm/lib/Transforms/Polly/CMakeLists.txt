@@ -1,14 +1,12 @@
 include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
 
 add_llvm_component_library(LLVMPollyTransforms
-  Deduction.cpp
   Options.cpp
-  PassedRange.cpp
   Passes.cpp
   Pipeline.cpp
   Remarks.cpp
+  Remedies.cpp
   Requests.cpp
-  SeparateStorage.cpp
   Ast/Assignments.cpp
   Ast/Ast.cpp
   Ast/Buffers.cpp
@@ -17,10 +15,14 @@ add_llvm_component_library(LLVMPollyTransforms
   Ast/Guard.cpp
   Ast/Loops.cpp
   Ast/Packs.cpp
+  Deduction/Deduction.cpp
+  Deduction/PassedRange.cpp
+  Deduction/SeparateStorage.cpp
   Emit/Emit.cpp
   Emit/EmitAssignment.cpp
   Emit/EmitGuard.cpp
   Emit/EmitLoops.cpp
+  Emit/EmitOverlap.cpp
   Emit/Emitter.cpp
   Emit/Fork.cpp
   Emit/RunReport.cpp
@@ -61,6 +63,7 @@ add_llvm_component_library(LLVMPollyTransforms
   LINK_COMPONENTS
   Analysis
   Core
+  Demangle
   FrontendOpenMP
   InstCombine
   IPO

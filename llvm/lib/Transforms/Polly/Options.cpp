@@ -165,6 +165,8 @@ bool polly::passesBisection() {
   return ++NumReady <= BisectLimit;
 }
 
+bool polly::isBisecting() { return BisectLimit.getNumOccurrences(); }
+
 Options Options::fromCommandLine() {
   return {::ProcessUnprofitable,
           ::PlanSeed,

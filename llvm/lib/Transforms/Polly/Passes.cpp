@@ -183,7 +183,7 @@ PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
   auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
   Preparer Steps(F, FAM);
   std::vector<Prepared> Ready;
-  SmallPtrSet<const Instruction *, 4> Blamed;
+  SmallVector<const Loop *, 4> Refused;
   Steps.forEachNest([&](Loop &Root) {
     OrRefusal<Prepared> Result = Steps.prepare(Root);
     if (Result && !passesBisection()) {
@@ -192,10 +192,14 @@ PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
     }
     if (!Result) {
       ++NumRefused;
-      // The nests within often fail for the same cause.
-      if (const Instruction *Culprit = Result.refusal().Culprit;
-          !Culprit || Blamed.insert(Culprit).second)
-        remarkRefused(ORE, Root, Result.refusal());
+      if (none_of(Refused, [&](const Loop *Outer) {
+            return Outer->contains(&Root) && isSameSourceNest(Root, *Outer);
+          }))
+        remarkRefused(ORE, Root, Result.refusal(), [&] {
+          return findRemedy(Root, Result.refusal(), Steps.Opts,
+                            [&] { return bool(Steps.prepare(Root)); });
+        });
+      Refused.push_back(&Root);
       // The search has already looked at the nests within.
       return is_contained({Refusal::NoGain, Refusal::ExcludedFunction},
                           Result.refusal().Reason) ||

@@ -60,7 +60,7 @@ static bool hasNest(Function &F, FunctionAnalysisManager &FAM) {
 static bool hasCandidate(Function &F, FunctionAnalysisManager &FAM) {
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (isWantedNest(L) && !isDone(*L) &&
-        mayPassAfterDeduction(*L, FAM.getResult<TargetLibraryAnalysis>(F)) &&
+        !checkForm(*L, FAM.getResult<TargetLibraryAnalysis>(F)) &&
         !isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)))
       return true;
   return false;
@@ -104,7 +104,7 @@ struct ExposeLocalsPass : PassInfoMixin<ExposeLocalsPass> {
       if (!L->isOutermost() && hasUnrollTransformation(L) == TM_Unspecified &&
           indexesSmallLocal(*L) &&
           isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F), MaxIterations))
-        addStringMetadataToLoop(L, "llvm.loop.unroll.full");
+        addStringMetadataToLoop(L, "llvm.loop.unroll.full", 1);
     return PreservedAnalyses::all();
   }
 };

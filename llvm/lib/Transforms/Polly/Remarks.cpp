@@ -7,15 +7,42 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Transforms/Polly/Remarks.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
+#include <set>
 
 #define DEBUG_TYPE "polly"
 
 using namespace llvm;
 using namespace llvm::polly;
+
+/// The source nests that have had a remark, each with its name.
+static thread_local std::set<
+    std::tuple<const DIScope *, unsigned, unsigned, StringRef>>
+    Reported;
+
+void polly::forgetRemarks() { Reported.clear(); }
+
+static bool isNew(const Loop &Root, StringRef Name) {
+  DebugLoc Start = Root.getStartLoc();
+  // Who bisects counts the remarks.
+  return !Start || isBisecting() ||
+         Reported
+             .insert({Start->getScope(), Start.getLine(), Start.getCol(), Name})
+             .second;
+}
+
+bool polly::isSameSourceNest(const Loop &Inner, const Loop &Outer) {
+  DebugLoc A = Inner.getStartLoc(), B = Outer.getStartLoc();
+  return !A || !B ||
+         A->getScope()->getSubprogram() == B->getScope()->getSubprogram();
+}
 
 static std::string describeSteps(const Plan &Chosen) {
   SmallVector<StringRef, 4> Steps;
@@ -56,43 +83,138 @@ static std::string describeConditions(const Nest &N, const Plan &Chosen,
     Conditions.push_back("rows are not a multiple of 4 KiB apart");
   if (Program.usesHeap())
     Conditions.push_back("malloc succeeds");
+  for (const Footprint &Lookup : N.Assumed.Lookups) {
+    std::string Table = getSourceName(*Lookup.Base, *N.Root);
+    for (const Array *A : Lookup.Arrays)
+      Conditions.push_back("'" + A->Name + "' does not overlap " +
+                           (Table.empty() ? "a table" : "'" + Table + "'"));
+  }
+  for (const EqualRows &Rows : N.Assumed.Lengths) {
+    std::string Table = getSourceName(*Rows.Starts.Base, *N.Root);
+    if (std::string Text = "all rows" +
+                           (Table.empty() ? "" : " of '" + Table + "'") +
+                           " have one length";
+        !is_contained(Conditions, Text))
+      Conditions.push_back(Text);
+  }
   Conditions.push_back("indices stay in range");
   return join(Conditions, ", ");
 }
 
+/// Puts the source's names in the place of p0, p1, ...
+static std::string nameParameters(StringRef Text, const Nest &N) {
+  Regex Numbered("(^|[^[:alnum:]_.])(p([0-9]+))([^[:alnum:]_[]|$)");
+  std::string Result;
+  SmallVector<StringRef, 5> Parts;
+  while (Numbered.match(Text, &Parts)) {
+    unsigned Index;
+    std::string Name;
+    if (!Parts[3].getAsInteger(10, Index) && Index < N.Parameters.size()) {
+      const Parameter &P = N.Parameters[Index];
+      if (P.Integer)
+        Name = getSourceName(*P.Integer, *N.Root);
+    }
+    Result += Text.take_front(Parts[2].begin() - Text.begin());
+    Result += Name.empty() ? Parts[2].str() : Name;
+    Text = Text.drop_front(Parts[2].end() - Text.begin());
+  }
+  return Result + Text.str();
+}
+
+/// What in a bound or an address is no linear function: a value that is loaded
+/// or called for anew, or a division by a variable.
+static const Instruction *findOffender(const Instruction *Culprit,
+                                       const Loop &Root) {
+  const auto *Branch = dyn_cast<BranchInst>(Culprit);
+  const Value *Start = Branch && Branch->isConditional()
+                           ? Branch->getCondition()
+                           : getLoadStorePointerOperand(Culprit);
+  auto Varies = [&](auto &Self, const Value *V, unsigned Depth) -> bool {
+    const auto *I = dyn_cast<Instruction>(V);
+    return I && Root.contains(I) && Depth &&
+           (isa<PHINode>(I) || any_of(I->operands(), [&](const Value *Operand) {
+              return Self(Self, Operand, Depth - 1);
+            }));
+  };
+  SmallSetVector<const Value *, 16> Work;
+  Work.insert(Start);
+  for (unsigned Next = 0; Next < Work.size(); ++Next) {
+    const auto *I = dyn_cast_or_null<Instruction>(Work[Next]);
+    if (!I || isa<PHINode>(I) || !Varies(Varies, I, /*Depth=*/8))
+      continue;
+    if ((isa<LoadInst>(I) && !I->getType()->isPointerTy()) ||
+        isa<FPToSIInst, FPToUIInst, FCmpInst>(I) ||
+        (I->isIntDivRem() && !isa<Constant>(I->getOperand(1))))
+      return I;
+    Work.insert(I->value_op_begin(), I->value_op_end());
+  }
+  return Branch ? dyn_cast_or_null<Instruction>(Start) : nullptr;
+}
+
+/// The place of the culprit, where it is inlined from a library: of the call.
+static DebugLoc locate(const Loop &Root, Refusal Why) {
+  DebugLoc Start = Root.getStartLoc();
+  bool IsInOperands = Why.Culprit && is_contained({Refusal::NonAffineBound,
+                                                   Refusal::NonAffineAddress,
+                                                   Refusal::EarlyExit},
+                                                  Why.Reason);
+  for (const Instruction *I :
+       {IsInOperands ? findOffender(Why.Culprit, Root) : nullptr,
+        Why.Culprit}) {
+    const DILocation *Where = I ? I->getDebugLoc().get() : nullptr;
+    while (Where && Start && Where->getFile() != Start->getFile() &&
+           Where->getInlinedAt())
+      Where = Where->getInlinedAt();
+    if (Where && Where->getLine())
+      return Where;
+  }
+  return Start;
+}
+
 void polly::remarkOptimized(OptimizationRemarkEmitter &ORE, const Nest &N,
                             const Plan &Chosen, const Ast &Program) {
+  if (!ORE.allowExtraAnalysis(DEBUG_TYPE) || !isNew(*N.Root, "Optimized"))
+    return;
   DebugLoc Where = N.Root->getStartLoc();
-  ORE.emit([&] {
-    return OptimizationRemark(DEBUG_TYPE, "Optimized", Where,
-                              N.Root->getHeader())
-           << ore::NV("Transformations", describeSteps(Chosen))
-           << "; runs when "
-           << ore::NV("Conditions", describeConditions(N, Chosen, Program));
-  });
-  ORE.emit([&] {
-    std::string Loops;
-    raw_string_ostream OS(Loops);
-    Program.print(OS);
-    return OptimizationRemarkAnalysis(DEBUG_TYPE, "NewLoops", Where,
-                                      N.Root->getHeader())
-           << "expected to run "
-           << ore::NV(
-                  "Gain",
-                  formatv("{0:F1}", Chosen.OriginalCost / Chosen.Cost).str())
-           << " times as fast, as:\n"
-           << ore::NV("Loops", Loops);
-  });
+  OptimizationRemark Done(DEBUG_TYPE, "Optimized", Where, N.Root->getHeader());
+  Done << ore::NV("Transformations", describeSteps(Chosen)) << "; runs when "
+       << ore::NV("Conditions", describeConditions(N, Chosen, Program));
+  if (Chosen.AtLeast.ThreadWork)
+    Done << "; takes threads from "
+         << ore::NV("ThreadWork", Chosen.AtLeast.ThreadWork) << " iterations";
+  ORE.emit(Done);
+
+  std::string Loops;
+  raw_string_ostream OS(Loops);
+  Program.print(OS, &N);
+  auto Rounded = [](double Cycles) { return formatv("{0:e1}", Cycles).str(); };
+  ORE.emit(
+      OptimizationRemarkAnalysis(DEBUG_TYPE, "NewLoops", Where,
+                                 N.Root->getHeader())
+      << "expected to run "
+      << ore::NV("Gain",
+                 formatv("{0:F1}", Chosen.OriginalCost / Chosen.Cost).str())
+      << " times as fast (" << ore::NV("Cycles", Rounded(Chosen.Cost))
+      << " cycles instead of "
+      << ore::NV("OriginalCycles", Rounded(Chosen.OriginalCost))
+      << ", if loops of unknown length take "
+      << ore::NV("Length", uint64_t(Chosen.Length)) << " iterations), as:\n"
+      << ore::NV("Loops", nameParameters(Loops, N)));
 }
 
 void polly::remarkRefused(OptimizationRemarkEmitter &ORE, const Loop &Root,
-                          Refusal Why) {
-  ORE.emit([&] {
-    DebugLoc Where = Why.Culprit ? Why.Culprit->getDebugLoc() : DebugLoc();
-    if (!Where || !Where.getLine())
-      Where = Root.getStartLoc();
-    return OptimizationRemarkMissed(DEBUG_TYPE, Why.name(), Where,
-                                    Root.getHeader())
-           << "loop nest left as it was: " << ore::NV("Reason", Why.message());
-  });
+                          Refusal Why, function_ref<std::string()> FindRemedy) {
+  LLVMContext &Context = Root.getHeader()->getContext();
+  if (!(Context.getLLVMRemarkStreamer() ||
+        Context.getDiagHandlerPtr()->isMissedOptRemarkEnabled(DEBUG_TYPE)) ||
+      !isNew(Root, "Missed"))
+    return;
+  OptimizationRemarkMissed Remark(DEBUG_TYPE, Why.name(), locate(Root, Why),
+                                  Root.getHeader());
+  Remark << "loop nest left as it was: " << ore::NV("Reason", Why.message());
+  if (std::string Remedy = FindRemedy ? FindRemedy() : ""; !Remedy.empty())
+    Remark << "; " << ore::NV("Remedy", Remedy);
+  Remark << ore::setExtraArgs() << "; the nest starts at "
+         << ore::NV("Nest", Root.getStartLoc());
+  ORE.emit(Remark);
 }

@@ -8,11 +8,13 @@
 
 #include "llvm/Transforms/Polly/Requests.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Polly/Options.h"
 #include "llvm/Transforms/Polly/Passes.h"
+#include "llvm/Transforms/Polly/Remarks.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -152,10 +154,12 @@ static bool hasLoopThatForbidsUnrolling(const Function &F) {
 }
 
 PreservedAnalyses PollyMarkPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  forgetRemarks();
   bool Changed = consumeAnnotations(M);
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
+    Changed |= noteRecursion(F);
     bool Disable = functionOptsOut(F);
     bool Enable = !selectsAll() && functionOptsIn(F);
     bool HasPragma = MayUnroll && hasLoopThatForbidsUnrolling(F);

@@ -169,9 +169,9 @@ i.done:
 
 ; double **A; for (i < n) for (j < n) A[i][j] = 0;
 ; CHECK-LABEL: in row_table:
-; CHECK: rows A.rows, strides 8, 8
-; CHECK-NEXT: S0: A.rows[i0, i1] =
-; CHECK: assume disjoint A, A.rows
+; CHECK: rows A, strides 8, 8
+; CHECK-NEXT: S0: A[i0, i1] =
+; CHECK: assume disjoint A.table, A
 define void @row_table(ptr %A, i64 %n) {
 entry:
   br label %i.loop

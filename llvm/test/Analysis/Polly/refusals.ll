@@ -6,7 +6,7 @@ declare void @unknown()
 
 ; for (i < 50) for (j < 60) { if (x[j]) break; x[j] = 1; }
 ; CHECK-LABEL: in early_exit:
-; CHECK-NEXT: refused: a loop has more than one way in or out
+; CHECK-NEXT: refused: this test may leave a loop early
 define void @early_exit(ptr %x) {
 entry:
   br label %i.loop
@@ -282,12 +282,12 @@ i.done:
 }
 
 ; The counter would leave too little room in 64 bits.
-; for (i < n << 16) for (j < 60) x[j] = 0;
+; for (i < n << 26) for (j < 60) x[j] = 0;
 ; CHECK-LABEL: in huge_count:
-; CHECK-NEXT: refused: the nest exceeds a limit on its size
+; CHECK-NEXT: refused: the number of iterations of this loop
 define void @huge_count(ptr %x, i64 %n) {
 entry:
-  %count = shl nsw i64 %n, 16
+  %count = shl nsw i64 %n, 26
   br label %i.loop
 
 i.loop:

@@ -14,7 +14,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK: only S0 with i1 = 0
 ; CHECK: only S0 with {{.*}}0 < i1 <= -2 + p0
 ; CHECK: only S0 with i1 = -1 + p0
-; REMARK: remark: {{.*}}split the borders off loop 2
+; REMARK: remark: {{.*}}split the borders off 'j'
 define void @clamped(ptr %A, ptr %B, i64 %n) {
 entry:
   %last = add nsw i64 %n, -1

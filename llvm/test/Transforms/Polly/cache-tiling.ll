@@ -20,7 +20,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK-NEXT: for i{{[01]$}}
 ; CHECK-NEXT: for i{{[01]$}}
 ; CHECK-NEXT: S0
-; REMARK: remark: {{.*}}tiled loop 1 and loop 2 for the cache
+; REMARK: remark: {{.*}}tiled 'i' and 'j' for the cache
 ; SIZES-LABEL: in transpose:
 ; SIZES-NEXT: for i0 in blocks {{.*}} of 24
 ; SIZES-NEXT: for i1 in blocks {{.*}} of 40

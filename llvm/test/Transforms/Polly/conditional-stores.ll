@@ -17,7 +17,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK-LABEL: in cap:
 ; CHECK: tile 1 x {{[0-9]+}}, lanes i1
 ; CHECK-NEXT: S0
-; REMARK: remark: {{.*}}vectorized over loop 2
+; REMARK: remark: {{.*}}vectorized over 'j'
 ; IR-LABEL: define internal {{.*}} @cap.polly(
 ; IR: fcmp ogt <8 x float>
 ; IR: [[ANY:%[^ ]+]] = call i1 @llvm.vector.reduce.or

@@ -19,7 +19,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK-NEXT: only S0 with
 ; CHECK: tile 1 x {{[0-9]+}}, lanes i1
 ; CHECK-NEXT: for i0
-; REMARK: remark: {{.*}}register tile, vectorized over loop 2
+; REMARK: remark: {{.*}}register tile, vectorized over 'j'
 define void @substitution(ptr %L, ptr %B, i64 %n) {
 entry:
   br label %i.loop

@@ -19,7 +19,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK: for i1
 ; CHECK: for i0
 ; CHECK-NEXT: S1
-; REMARK: remark: {{.*}}distributed loop 1
+; REMARK: remark: {{.*}}distributed 'i'
 define void @separable(ptr %A, ptr %B, i64 %n) {
 entry:
   br label %i.loop

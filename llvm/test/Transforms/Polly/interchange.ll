@@ -14,7 +14,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK-NEXT: for i1
 ; CHECK-NEXT: for i0
 ; CHECK-NEXT: S1
-; REMARK: remark: {{.*}}moved loop 1 innermost
+; REMARK: remark: {{.*}}moved 'j' innermost
 define void @down_columns(ptr %A, ptr %y, i64 %n) {
 entry:
   br label %j.loop
@@ -56,7 +56,7 @@ j.done:
 ; CHECK-LABEL: in running_total:
 ; CHECK-NOT: {{for i0[[:space:]]+S1}}
 ; REMARK-NEXT: remark:
-; REMARK-NOT: moved loop 1
+; REMARK-NOT: moved 'j'
 ; REMARK-SAME: {{nothing to gain|runs when}}
 define void @running_total(ptr %A, ptr %y, i64 %n) {
 entry:

@@ -14,7 +14,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK: tile {{[0-9]+}} x 1, rows i0
 ; CHECK: for i1
 ; CHECK-NEXT: S0
-; REMARK: remark: {{.*}}jammed {{[0-9]+}} iterations of loop 1
+; REMARK: remark: {{.*}}jammed {{[0-9]+}} iterations of 'i'
 define void @vector_matrix(ptr %A, ptr %x, ptr %y, i64 %n) {
 entry:
   br label %i.loop

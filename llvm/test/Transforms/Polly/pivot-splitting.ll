@@ -13,7 +13,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK: only S0 with i2 < i0
 ; CHECK: only S0 with i2 = i0
 ; CHECK: only S0 with i2 > i0
-; REMARK: remark: {{.*}}split loop 3 at the cell that all its iterations read
+; REMARK: remark: {{.*}}split 'j' at the cell that all its iterations read
 define void @shortest_paths(ptr %D, i64 %n) {
 entry:
   br label %k.loop

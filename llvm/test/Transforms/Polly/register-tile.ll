@@ -22,7 +22,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK: hold C[i0, i1]
 ; CHECK-NEXT: for i2
 ; CHECK-NEXT: S0
-; REMARK: remark: {{.*}}packed 'A' and 'B', {{.*}} register tile, vectorized over loop 2
+; REMARK: remark: {{.*}}packed 'A' and 'B', {{.*}} register tile, vectorized over 'j'
 ; IR-LABEL: define internal {{.*}} @product.polly(
 ; IR: call <4 x double> @llvm.fmuladd.v4f64
 ; SIZES-LABEL: in product:

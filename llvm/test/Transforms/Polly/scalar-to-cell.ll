@@ -15,7 +15,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK-NOT: S2
 ; CHECK: Program:
 ; CHECK: y[{{.*}}] = f(y[
-; REMARK: remark: {{.*}}moved loop 1 innermost
+; REMARK: remark: {{.*}}moved 'j' innermost
 define void @column_sums(ptr %A, ptr %y, i64 %n) {
 entry:
   br label %j.loop
@@ -56,7 +56,7 @@ j.done:
 ; CHECK-LABEL: in cell_in_use:
 ; CHECK: private v
 ; CHECK: S2{{$}}
-; REMARK-NEXT: moved loop 1 innermost
+; REMARK-NEXT: moved 'j' innermost
 define void @cell_in_use(ptr %A, ptr %y, i64 %n) {
 entry:
   br label %j.loop

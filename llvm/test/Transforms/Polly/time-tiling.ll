@@ -21,7 +21,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK-NEXT: for i0 in blocks
 ; CHECK-NEXT: for S0: i1 + 2*i0; S1: i1 + 2*i0 + 1 in blocks
 ; CHECK-NEXT: for i0
-; REMARK: remark: {{.*}}skewed and tiled {{[0-9]+}} steps of loop 1
+; REMARK: remark: {{.*}}skewed and tiled {{[0-9]+}} steps of 't'
 ; SIZES-LABEL: in stencil:
 ; SIZES-NEXT: in blocks {{.*}} of 10
 ; SIZES-NEXT: in blocks {{.*}} of 640

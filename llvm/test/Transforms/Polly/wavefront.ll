@@ -15,7 +15,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK: tile {{[0-9]+}} x 1, rows i0
 ; CHECK-NEXT: for i1 + {{[2-9]}}*i0
 ; CHECK-NEXT: S0
-; REMARK: remark: {{.*}}iterations of loop 1 along a wavefront
+; REMARK: remark: {{.*}}iterations of 'i' along a wavefront
 define void @relaxation(ptr %A, i64 %n) {
 entry:
   br label %i.loop

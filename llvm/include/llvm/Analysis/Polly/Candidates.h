@@ -19,7 +19,7 @@
 #include <optional>
 
 namespace llvm {
-class CallBase;
+class BasicBlock;
 class Function;
 class Instruction;
 class Loop;
@@ -28,20 +28,6 @@ class TargetLibraryInfo;
 class Type;
 
 namespace polly {
-
-/// What a call does besides giving a value.
-enum class CallEffect {
-  None,
-  DomainError, ///< May set errno, only ever to EDOM.
-  RangeError,  ///< May set errno, only ever to ERANGE.
-  AnyError,    ///< May set errno to either.
-  Unknown
-};
-
-CallEffect getCallEffect(const CallBase &Call, const TargetLibraryInfo &TLI);
-inline bool setsErrno(CallEffect E) {
-  return E != CallEffect::None && E != CallEffect::Unknown;
-}
 
 /// Whether \p I only informs the optimizer, so that new code can omit it.
 bool isHint(const Instruction &I);
@@ -60,6 +46,15 @@ bool isEligible(const Function &F);
 
 /// Whether \p L is a loop around another.
 bool isNest(const Loop &L);
+
+/// The one block that leaves \p L, and the one that it goes to. Where there are
+/// several, the checks that end in an exception or an abort do not count.
+BasicBlock *getExiting(const Loop &L);
+BasicBlock *getExit(const Loop &L);
+
+/// Whether some loop of \p Root is deeper than those around \p I. Only then is
+/// there much to gain around an instruction that is not modelled.
+bool isOutsideDeepestLoops(const Instruction &I, const Loop &Root);
 
 /// Finds what keeps \p Root from being modelled, going by its form alone.
 std::optional<Refusal> checkForm(const Loop &Root,

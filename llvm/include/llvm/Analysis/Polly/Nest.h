@@ -60,7 +60,7 @@ class Value;
 namespace polly {
 
 /// Parameters are checked at run time to lie within this distance of zero, and
-/// counters are proved to. That leaves 64-bit arithmetic on them room.
+/// so are counters. That leaves 64-bit arithmetic on them room.
 constexpr double MaxParameter = 0x1p32, MaxCounter = 0x1p40;
 constexpr unsigned MaxDepth = 10, MaxStatements = 64;
 
@@ -87,6 +87,9 @@ struct Expr {
   /// If set, a load or an operation that may trap runs only where this holds.
   const Expr *Guard = nullptr;
   bool MayTrap = false, SetsErrno = false;
+  /// A load, store or call that is not modelled but repeated, once for each
+  /// instance. It keeps its order by counting as one that sets errno.
+  bool IsOpaque = false;
   Aff Function;
   Set Condition;
   Access *Cell = nullptr;
@@ -199,13 +202,53 @@ struct RangeAssumption {
   Set Applies;
 };
 
+/// Values in memory that the guard goes through: the one at Offset in each of
+/// some records.
+struct Column {
+  const Expr *Base;
+  int64_t Stride, Offset;
+  Interval Records;
+  /// The parameters for which the nest reads any.
+  Set Applies;
+};
+
+/// That all rows of a table are as long as the first. The pointer to the end of
+/// a row lies EndOffset after that to its start.
+struct EqualRows {
+  Column Starts;
+  int64_t EndOffset;
+  const Expr *Bytes;
+  /// The arrays whose stores could reach the table.
+  SmallVector<const Array *, 1> Clobbers;
+};
+
+/// Memory that is known by its bounds alone: Base, plus one of Offsets, plus a
+/// multiple of an entry of each list.
+struct Footprint {
+  struct IndexList {
+    Polynomial Factor;
+    Column Entries;
+    Type *Ty;
+    bool IsSigned;
+  };
+  const Expr *Base = nullptr;
+  Span Offsets;
+  std::vector<IndexList> Lists;
+  Set Applies;
+  /// What it must not overlap.
+  SmallVector<const Array *, 2> Arrays;
+  SmallVector<const Expr *, 2> Loads;
+};
+
 /// That a load gives the same value all through the nest.
 struct HoistedLoad {
   const Expr *Load;
   Align Alignment;
-  /// Where the load is safe ahead of the nest, provided that Ranges hold.
+  /// Where the load is safe ahead of the nest, provided that Ranges hold and
+  /// that what the nest writes before it overlaps no earlier load.
   Set Safe;
   std::vector<RangeAssumption> Ranges;
+  std::vector<Footprint> EarlierWrites;
   /// The arrays whose stores could reach it.
   SmallVector<const Array *, 2> Clobbers;
 };
@@ -215,12 +258,15 @@ struct Assumptions {
   Set Context;
   std::vector<RangeAssumption> Ranges;
   std::vector<HoistedLoad> Loads;
+  /// Each may be checked once those before it hold.
+  std::vector<EqualRows> Lengths;
+  /// What is reached through computed addresses, or by helpers.
+  std::vector<Footprint> Lookups;
   /// The pairs of arrays that nothing is known to keep apart. Besides, distinct
   /// subscripts of a written array must give distinct addresses.
   std::vector<std::pair<const Array *, const Array *>> Disjoint;
   /// Whether the nest may set errno. Then no hoisted load may read it, and none
-  /// of
-  /// these arrays may hold it.
+  /// of these arrays may hold it.
   bool SetsErrno = false;
   SmallVector<const Array *, 2> NotErrno;
 };
@@ -258,6 +304,10 @@ struct Nest {
   SmallVector<Interval, 3> subscriptBounds(const Array &A) const;
   void print(raw_ostream &OS) const;
 };
+
+/// What the source of \p Root calls a value, or nothing if that is unknown.
+std::string getSourceName(const Value &V, const Loop &Root);
+std::string getSourceName(const Expr &Invariant, const Loop &Root);
 
 /// The analyses of the function around a nest.
 struct FunctionFacts {

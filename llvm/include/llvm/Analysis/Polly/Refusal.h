@@ -22,12 +22,15 @@ namespace polly {
 struct Refusal {
   enum Kind {
     IrregularLoop,
+    EarlyExit,
     UnsupportedInstruction,
     UnsupportedType,
     UnknownCall,
     OrderedAccess,
     NonAffineBound,
     NonAffineAddress,
+    UnknownOverlap,
+    ConditionalRow,
     UnsafeInvariantLoad,
     TooComplex,
     OutOfBudget,

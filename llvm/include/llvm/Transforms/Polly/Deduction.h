@@ -19,18 +19,12 @@
 
 namespace llvm {
 class Function;
-class Loop;
-class TargetLibraryInfo;
 
 namespace polly {
 
 /// Marks a function that has a candidate nest, and has yet to be simplified in
 /// full.
 inline constexpr StringLiteral HeldAttribute = "polly-held";
-
-/// Whether \p Root has a form that can be modelled, or is first stopped by a
-/// call that deduction may show to be harmless.
-bool mayPassAfterDeduction(const Loop &Root, const TargetLibraryInfo &TLI);
 
 /// Takes back the deduced assumption that pointers of \p F are separate. It
 /// holds for one call of \p F, and inlining would extend it over the caller.

@@ -57,6 +57,7 @@ bool isIgnoredFunction(StringRef Name);
 /// Counts one more nest that is ready to be emitted, and tells whether it lies
 /// within -polly-bisect-limit.
 bool passesBisection();
+bool isBisecting();
 
 } // namespace llvm::polly
 

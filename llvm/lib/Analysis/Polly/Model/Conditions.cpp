@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Indices.h"
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -16,6 +17,58 @@ using namespace llvm::PatternMatch;
 using namespace llvm::polly;
 
 static constexpr unsigned MaxDisjuncts = 6;
+
+std::optional<Polynomial> Indices::subtractAddresses(const Address &A,
+                                                     const Address &B,
+                                                     const BasicBlock *At) {
+  Polynomial Result = A.Offset - B.Offset;
+  if (A.Base == B.Base && A.RowLoad == B.RowLoad)
+    return Result;
+  // The two ends of a container, or of a row.
+  const Expr *Bytes = nullptr;
+  if (!A.RowLoad && !B.RowLoad)
+    Bytes = Fixed.distance(A.Base, B.Base);
+  else if (A.RowLoad && B.RowLoad && A.Base == B.Base)
+    if (std::optional<int64_t> Gap = (B.RowOffset - A.RowOffset).constant()) {
+      if (!*Gap)
+        return std::nullopt;
+      Bytes = *Gap > 0 ? Fixed.rowLength(A.RowLoad, B.RowLoad)
+                       : Fixed.rowLength(B.RowLoad, A.RowLoad);
+      if (Bytes && *Gap < 0)
+        return Result + inSteps(Bytes, Result.content(), At);
+    }
+  if (!Bytes)
+    return std::nullopt;
+  return Result - inSteps(Bytes, Result.content(), At);
+}
+
+/// \p Bytes, assumed to be a whole number of steps if there is a \p Step.
+Polynomial Indices::inSteps(const Expr *Bytes, int64_t Step,
+                            const BasicBlock *At) {
+  Polynomial Total = Fixed.parameter(Bytes);
+  return Step > 1 ? assumeQuotient(Total, Step, At) * Step : Total;
+}
+
+std::optional<Polynomial> Indices::subtractPointers(Value *Left, Value *Right,
+                                                    const BasicBlock *At) {
+  Addresses A = addresses(Left, At), B = addresses(Right, At);
+  if (A.size() != B.size() || DL.getPointerSizeInBits() != 64)
+    return std::nullopt;
+  // Unrelated pointers may lie further apart than a parameter can say.
+  if (A.size() == 1 && A[0].Base != B[0].Base && A[0].Offset == B[0].Offset)
+    return std::nullopt;
+  std::optional<Polynomial> Result;
+  for (auto [X, Y] : zip(A, B)) {
+    std::optional<Polynomial> Own = subtractAddresses(X, Y, At);
+    if (!Own || (A.size() > 1 && !X.Where.isEqualTo(Y.Where)))
+      return std::nullopt;
+    // Buffers that are swapped have one size.
+    if (Result && !(*Own == *Result))
+      assume(*Own - *Result, 0, 0, At);
+    Result = Result.value_or(*Own);
+  }
+  return Result;
+}
 
 /// The left operand less the right one, both read as signed.
 std::optional<Polynomial> Indices::subtractOperands(ICmpInst &Compare) {
@@ -27,35 +80,17 @@ std::optional<Polynomial> Indices::subtractOperands(ICmpInst &Compare) {
     return B ? std::optional(*A - *B) : std::nullopt;
   }
 
-  Addresses A = addresses(Left, At), B = addresses(Right, At);
-  if (A.size() != 1 || B.size() != 1 || A[0].RowLoad != B[0].RowLoad ||
-      Compare.isSigned() || DL.getPointerSizeInBits() != 64)
-    return std::nullopt;
   // Only offsets that stay within an object compare as their addresses do.
   auto MayWrap = [](Value *Pointer) {
     auto *GEP = dyn_cast<GEPOperator>(Pointer);
     return GEP && !GEP->isInBounds();
   };
-  if (!Compare.isEquality() && (MayWrap(Left) || MayWrap(Right)))
+  if (Compare.isSigned() ||
+      (!Compare.isEquality() && (MayWrap(Left) || MayWrap(Right))))
     return std::nullopt;
-  Polynomial Result = A[0].Offset - B[0].Offset;
-  if (A[0].Base != B[0].Base) {
-    // The two ends of a container: assume a whole number of steps between them.
-    int64_t Step = Result.content();
-    if (!Step)
-      return std::nullopt;
-    Type *Int64 = Type::getInt64Ty(Compare.getContext());
-    const Expr *Bytes = Fixed.operation(
-        Instruction::Sub, Int64,
-        {Fixed.operation(Instruction::PtrToInt, Int64, B[0].Base),
-         Fixed.operation(Instruction::PtrToInt, Int64, A[0].Base)});
-    Polynomial Steps = Fixed.parameter(
-        Fixed.operation(Instruction::SDiv, Int64,
-                        {Bytes, Fixed.liveIn(ConstantInt::get(Int64, Step))}));
-    assume(Steps * Step - Fixed.parameter(Bytes), 0, 0, At);
-    Result = Result - Steps * Step;
-  }
-  return Result.isZero() ? Result : Result.divideExactly(Result.content());
+  std::optional<Polynomial> Result = subtractPointers(Left, Right, At);
+  return Result && !Result->isZero() ? Result->divideExactly(Result->content())
+                                     : Result;
 }
 
 /// In the exit test of `for (i = a; i < b; i += step)`, replaces
@@ -63,8 +98,8 @@ std::optional<Polynomial> Indices::subtractOperands(ICmpInst &Compare) {
 std::optional<Polynomial> Indices::countSteps(const Polynomial &Difference,
                                               ICmpInst &Compare) {
   const Loop *L = Flow.loopOf(Compare.getParent());
-  if (!L || !is_contained(L->getExitingBlock()->getTerminator()->operands(),
-                          &Compare))
+  if (!L ||
+      !is_contained(getExiting(*L)->getTerminator()->operands(), &Compare))
     return std::nullopt;
   auto [Factors, Rest] = Difference.collect(varies);
   if (Factors.size() != 1 || Factors.begin()->first != Flow.counter(L))
@@ -120,6 +155,13 @@ std::optional<Set> Indices::compare(ICmpInst &Compare) {
   std::optional<Aff> D = P ? toAff(*P) : std::nullopt;
   if (!D)
     return std::nullopt;
+  // A size is not the mark for "all the rest", as in span::subspan.
+  if (Compare.isEquality() && match(Right, m_AllOnes()) &&
+      Right->getType()->isIntegerTy(64) && !D->involves(isCounter) &&
+      Compare.hasOneUse() && isa<SelectInst>(Compare.user_back())) {
+    assume(*P, 1, INT64_MAX, At);
+    return Predicate == ICmpInst::ICMP_EQ ? Set::empty() : Set::universe();
+  }
   if (Compare.isEquality())
     return Predicate == ICmpInst::ICMP_EQ ? equals(*D, 0) : ~equals(*D, 0);
   Set Signed = ICmpInst::isLT(Predicate)   ? *D < 0
@@ -189,7 +231,49 @@ Indices::Condition Indices::condition(Value *V, const BasicBlock *At) {
       return Exactly(*Holds);
   }
   // True is -1 when read as signed.
+  if (auto *Phi = dyn_cast<PHINode>(V); Phi && L &&
+                                        Phi->getParent() == L->getHeader() &&
+                                        inductions(L).Toggles.contains(Phi))
+    if (std::optional<Aff> Toggle = signedAff(V, At))
+      return Exactly(*Toggle < 0);
   if (const Expr *Invariant = Fixed.find(V))
     return Exactly(Aff(Fixed.parameter(Invariant)) < 0);
   return Unknown;
+}
+
+bool Indices::assumeOutcome(Value *V, bool Outcome, const BasicBlock *At) {
+  auto *I = dyn_cast<Instruction>(V);
+  bool IsHere = I && Flow.loopOf(I->getParent()) &&
+                Flow.loopOf(I->getParent())->contains(At);
+  Value *A, *B;
+  if (IsHere && match(V, m_Not(m_Value(A))))
+    return assumeOutcome(A, !Outcome, At);
+  if (IsHere && (Outcome ? match(V, m_LogicalAnd(m_Value(A), m_Value(B)))
+                         : match(V, m_LogicalOr(m_Value(A), m_Value(B)))))
+    return assumeOutcome(A, Outcome, At) && assumeOutcome(B, Outcome, At);
+
+  // As a range, a check may also be on a subscript such as i * n + j.
+  if (ICmpInst::Predicate Test;
+      IsHere && match(V, m_ICmp(Test, m_Value(A), m_Value(B))) &&
+      ICmpInst::isRelational(Test) && A->getType()->isIntegerTy()) {
+    Test = Outcome ? Test : ICmpInst::getInversePredicate(Test);
+    if (ICmpInst::isLT(Test) || ICmpInst::isLE(Test))
+      std::swap(A, B);
+    Attempt Try(*this);
+    std::optional<Polynomial> High = signedValue(A, At),
+                              Low = signedValue(B, At);
+    if (High && Low) {
+      constexpr int64_t Far = int64_t(1) << 62;
+      assume(*Low, ICmpInst::isUnsigned(Test) ? 0 : -Far, Far, At);
+      assume(*High - *Low, ICmpInst::isStrictPredicate(Test), Far - 1, At);
+      Try.keepIf(true);
+      return true;
+    }
+  }
+  Condition Test = condition(V, At);
+  std::optional<Polynomial> Fails =
+      fromAff(Aff::select(Outcome ? Test.MayFail : Test.MayHold, 1, 0));
+  if (Test.IsExact && Fails)
+    assume(*Fails, 0, 0, At);
+  return Test.IsExact && Fails;
 }

@@ -8,7 +8,8 @@
 
 #include "ControlFlow.h"
 #include "Indices.h"
-
+#include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 
@@ -35,7 +36,7 @@ bool ControlFlow::orderLoop(Loop *L) {
       return It->second;
     SmallVector<BasicBlock *, 2> Next(successors(BB));
     if (loopOf(BB) != L)
-      Next = {loopOf(BB)->getExitBlock()};
+      Next = {getExit(*loopOf(BB))};
     for (BasicBlock *Successor : reverse(Next))
       if (L->contains(Successor) && Successor != L->getHeader() &&
           !Self(Self, Successor))
@@ -44,8 +45,8 @@ bool ControlFlow::orderLoop(Loop *L) {
     return IsFinished[BB] = true;
   };
   if (!Visit(Visit, L->getHeader()) ||
-      !Facts.DT.dominates(L->getExitingBlock(), L->getLoopLatch()) ||
-      loopOf(L->getExitingBlock()) != L || loopOf(L->getLoopLatch()) != L)
+      !Facts.DT.dominates(getExiting(*L), L->getLoopLatch()) ||
+      loopOf(getExiting(*L)) != L || loopOf(L->getLoopLatch()) != L)
     return false;
   for (BasicBlock *BB : reverse(Finished))
     if (loopOf(BB) == L)
@@ -82,7 +83,7 @@ const Reach *ControlFlow::reach(const BasicBlock *From,
 }
 
 Set ControlFlow::lastIteration(const Loop *L) const {
-  return reach(L->getExitingBlock())->Domain & Leaving.lookup(L);
+  return reach(getExiting(*L))->Domain & Leaving.lookup(L);
 }
 
 Set ControlFlow::certain(const BasicBlock *BB, bool AfterItsBranch) const {
@@ -102,6 +103,8 @@ BasicBlock *ControlFlow::equivalentDominator(const BasicBlock *BB) const {
   SmallPtrSet<const BasicBlock *, 16> Seen{BB, Dominator};
   while (!Work.empty())
     for (const BasicBlock *Successor : successors(Work.pop_back_val())) {
+      if (!N.Root->contains(Successor) && Successor != getExit(*L))
+        continue;
       if (Successor == L->getHeader() || !L->contains(Successor))
         return nullptr;
       if (Seen.insert(Successor).second)
@@ -148,7 +151,7 @@ std::optional<Refusal> ControlFlow::closeLoop(Loop *L, const Set &Leaves) {
     N.Assumed.Context = (N.Assumed.Context - Endless).coalesce();
   Set Iterations = ((Begun & N.Assumed.Context) - TooLate).coalesce();
 
-  const Instruction *Test = L->getExitingBlock()->getTerminator();
+  const Instruction *Test = getExiting(*L)->getTerminator();
   if (N.Assumed.Context.isEmpty() || !Iterations.bounds(Now))
     return Refusal{Refusal::NonAffineBound, Test};
   if (Iterations.numDisjuncts() > MaxDisjuncts)
@@ -168,7 +171,31 @@ std::optional<Refusal> ControlFlow::closeLoop(Loop *L, const Set &Leaves) {
   return std::nullopt;
 }
 
+std::optional<Refusal> ControlFlow::followSwitch(SwitchInst &Switch,
+                                                 Indices &Ix) {
+  BasicBlock *BB = Switch.getParent();
+  Reach Here = Blocks.at(BB);
+  std::optional<Aff> Selector = Ix.signedAff(Switch.getCondition(), BB);
+  if (!Selector)
+    DataBranches.insert(BB);
+  for (BasicBlock *Successor : successors(BB)) {
+    if (!N.Root->contains(Successor))
+      return Refusal{Refusal::EarlyExit, &Switch};
+    bool IsDefault = Successor == Switch.getDefaultDest();
+    Set Listed = Set::empty();
+    for (const auto &Case : Switch.cases())
+      if (Selector && (Case.getCaseSuccessor() == Successor) != IsDefault)
+        Listed |= equals(*Selector, Case.getCaseValue()->getSExtValue());
+    Set Taken = IsDefault || !Selector ? ~Listed : Listed;
+    Edges[{BB, Successor}] = {(Here.Domain & Taken).coalesce(),
+                              Here.DependsOnData || !Selector};
+  }
+  return std::nullopt;
+}
+
 std::optional<Refusal> ControlFlow::followBranch(BasicBlock *BB, Indices &Ix) {
+  if (auto *Switch = dyn_cast<SwitchInst>(BB->getTerminator()))
+    return followSwitch(*Switch, Ix);
   auto *Branch = cast<BranchInst>(BB->getTerminator());
   if (Branch->isUnconditional() ||
       Branch->getSuccessor(0) == Branch->getSuccessor(1)) {
@@ -177,11 +204,20 @@ std::optional<Refusal> ControlFlow::followBranch(BasicBlock *BB, Indices &Ix) {
   }
 
   Loop *L = loopOf(BB);
+  if (L->isLoopExiting(BB) && BB != getExiting(*L)) {
+    bool StaysIf = L->contains(Branch->getSuccessor(0));
+    if (!Ix.assumeOutcome(Branch->getCondition(), StaysIf, BB))
+      return Refusal{Refusal::EarlyExit, Branch};
+    Checks.push_back(Branch);
+    Edges[{BB, Branch->getSuccessor(!StaysIf)}] = Blocks.at(BB);
+    Edges[{BB, Branch->getSuccessor(StaysIf)}] = {Set::empty()};
+    return std::nullopt;
+  }
   Indices::Condition Test = Ix.condition(Branch->getCondition(), BB);
   Set Taken[] = {Test.MayHold, Test.MayFail};
   if (!Test.IsExact)
     DataBranches.insert(BB);
-  if (BB == L->getExitingBlock()) {
+  if (BB == getExiting(*L)) {
     if (!Test.IsExact)
       return Refusal{Refusal::NonAffineBound, Branch};
     if (auto R = closeLoop(L, Taken[L->contains(Branch->getSuccessor(0))]))
@@ -195,6 +231,40 @@ std::optional<Refusal> ControlFlow::followBranch(BasicBlock *BB, Indices &Ix) {
                             Here.DependsOnData || !Test.IsExact}
                     : entry(L);
     Edges[{BB, Successor}] = Out;
+  }
+  return std::nullopt;
+}
+
+/// Takes in what is known of small arguments, such as the width of a filter.
+void ControlFlow::assumeKnownRanges() {
+  constexpr unsigned MaxBits = 16;
+  for (auto [Index, P] : enumerate(N.Parameters)) {
+    auto *Passed =
+        P.Integer ? dyn_cast_or_null<Argument>(P.Integer->Source) : nullptr;
+    std::optional<ConstantRange> Range =
+        Passed ? Passed->getRange() : std::nullopt;
+    if (Range && Range->getMinSignedBits() <= MaxBits)
+      N.Assumed.Context &=
+          (Var::param(Index) >= Range->getSignedMin().getSExtValue()) &
+          (Var::param(Index) <= Range->getSignedMax().getSExtValue());
+  }
+}
+
+/// The limit on parameters suffices, unless a bound has a large factor.
+std::optional<Refusal> ControlFlow::assumeCountersFit() {
+  constexpr auto Limit = int64_t(MaxCounter);
+  Set &Context = N.Assumed.Context;
+  for (Loop *L : N.Root->getLoopsInPreorder()) {
+    Set All = (Blocks.at(L->getHeader()).Domain & Context).coalesce();
+    for (int Sign : {-1, 1}) {
+      Aff End = All.maximum(Aff(counter(L)) * Sign, isCounter);
+      double Magnitude = End.magnitude(MaxParameter);
+      if (Magnitude <= MaxCounter)
+        continue;
+      Context = (Context - (End > Limit)).coalesce();
+      if (Magnitude > 0x1p56 || Context.isEmpty())
+        return Refusal{Refusal::TooComplex, L->getHeader()->getTerminator()};
+    }
   }
   return std::nullopt;
 }
@@ -243,7 +313,10 @@ std::optional<Refusal> ControlFlow::findDomains(Indices &Ix) {
     Certain[BB] = {Before, CertainNow(BB)};
   }
 
+  assumeKnownRanges();
   assumeLoopsRepeat();
+  if (std::optional<Refusal> R = assumeCountersFit())
+    return R;
   auto Narrow = [&](Reach &R) {
     R.Domain = (R.Domain & N.Assumed.Context).coalesce();
   };
@@ -254,13 +327,7 @@ std::optional<Refusal> ControlFlow::findDomains(Indices &Ix) {
     for (BasicBlock *Successor : successors(BB))
       Narrow(Edges[{BB, Successor}]);
   }
-  for (Loop *L : N.Root->getLoopsInPreorder()) {
-    const Set &All = Blocks.at(L->getHeader()).Domain;
+  for (Loop *L : N.Root->getLoopsInPreorder())
     Models[L]->Iterations = Blocks.at(L->getLoopLatch()).Domain;
-    for (const Aff &End : {All.minimum(counter(L), isCounter),
-                           All.maximum(counter(L), isCounter)})
-      if (End.magnitude(MaxParameter) > MaxCounter)
-        return Refusal{Refusal::TooComplex, L->getHeader()->getTerminator()};
-  }
   return std::nullopt;
 }

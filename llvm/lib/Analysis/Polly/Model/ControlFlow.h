@@ -12,6 +12,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Nest.h"
+#include "llvm/IR/Instructions.h"
 
 namespace llvm::polly {
 
@@ -82,6 +83,9 @@ public:
     return DataBranches.contains(BB);
   }
 
+  /// The branches that would throw or abort, and are assumed not to.
+  ArrayRef<const Instruction *> checks() const { return Checks; }
+
   /// Instances of \p BB that are certain to run, judging only by the branches
   /// ahead of it, and perhaps its own.
   Set certain(const BasicBlock *BB, bool AfterItsBranch) const;
@@ -96,8 +100,11 @@ private:
   bool orderLoop(Loop *L);
   Reach reachFromPredecessors(BasicBlock *BB, Indices &Ix);
   std::optional<Refusal> followBranch(BasicBlock *BB, Indices &Ix);
+  std::optional<Refusal> followSwitch(SwitchInst &Switch, Indices &Ix);
   std::optional<Refusal> closeLoop(Loop *L, const Set &Leaves);
+  void assumeKnownRanges();
   void assumeLoopsRepeat();
+  std::optional<Refusal> assumeCountersFit();
 
   Nest &N;
   const FunctionFacts &Facts;
@@ -106,6 +113,7 @@ private:
   DenseMap<const BasicBlock *, Reach> Blocks;
   DenseMap<Edge, Reach> Edges;
   SmallPtrSet<const BasicBlock *, 8> DataBranches;
+  SmallVector<const Instruction *, 4> Checks;
   DenseMap<const Loop *, NestLoop *> Models;
   DenseMap<const Loop *, Set> Leaving;
   /// The first iteration of each loop whose exit test lies ahead.

@@ -20,7 +20,7 @@ const Expr *StatementBuilder::refuse(Refusal::Kind Reason, const Instruction *I,
                                      Type *Ty) {
   if (!Failure)
     Failure = Refusal{Reason, I};
-  return constant(Constant::getNullValue(getPartType(Ty)));
+  return constant(Constant::getNullValue(scalarType(Ty)));
 }
 
 Expr *StatementBuilder::operation(unsigned Opcode, Type *Ty,
@@ -53,6 +53,21 @@ const Expr *StatementBuilder::both(const Expr *A, const Expr *B) {
   return choose(A, B, constant(ConstantInt::getFalse(A->Ty)));
 }
 
+const Expr *StatementBuilder::switchPredicate(SwitchInst &Switch,
+                                              BasicBlock *To, Place &P) {
+  bool IsDefault = To == Switch.getDefaultDest();
+  LLVMContext &Context = Switch.getContext();
+  const Expr *Selector = value(Switch.getCondition(), 0, P),
+             *Listed = constant(ConstantInt::getBool(Context, !IsDefault)),
+             *Result = constant(ConstantInt::getBool(Context, IsDefault));
+  for (const auto &Case : Switch.cases())
+    if ((Case.getCaseSuccessor() == To) != IsDefault)
+      Result = choose(operation(Instruction::ICmp, Result->Ty,
+                                {Selector, constant(Case.getCaseValue())}),
+                      Listed, Result);
+  return Result;
+}
+
 const Expr *StatementBuilder::edgePredicate(BasicBlock *From, BasicBlock *To,
                                             Place &P) {
   const Reach &Edge = *Flow.reach(From, To);
@@ -62,6 +77,8 @@ const Expr *StatementBuilder::edgePredicate(BasicBlock *From, BasicBlock *To,
     return edgePredicate(L->getLoopPredecessor(), L->getHeader(), P);
   if (!Flow.branchesOnData(From))
     return both(blockPredicate(From, P), member(Edge.Domain, P));
+  if (auto *Switch = dyn_cast<SwitchInst>(From->getTerminator()))
+    return both(blockPredicate(From, P), switchPredicate(*Switch, To, P));
   auto *Branch = cast<BranchInst>(From->getTerminator());
   const Expr *Test = value(Branch->getCondition(), 0, P);
   if (Branch->getSuccessor(0) != To)
@@ -125,11 +142,7 @@ const Expr *StatementBuilder::load(LoadInst *Load, unsigned Part, Place &P) {
     return Fixed.find(Load);
   SmallVector<const Site *, 1> Sites = Mem.sites(Load, /*IsWrite=*/false, Part);
   if (Sites.empty()) {
-    // With no subscripts, it is only safe where no store can reach.
-    if (getNumParts(Load->getType()) > 1 ||
-        any_of(Fixed.writers(), [&](Instruction *Writer) {
-          return Fixed.mayClobber(Writer, Load);
-        }))
+    if (getNumParts(Load->getType()) > 1)
       return refuse(Refusal::NonAffineAddress, Load, Load->getType());
     Expr *E = N.makeExpr(Expr::Lookup, Load->getType());
     E->Source = Load;
@@ -256,8 +269,7 @@ const Expr *StatementBuilder::compute(Instruction *I, unsigned Part, Place &P) {
            Ix.isInduction(Candidate);
   };
   if (IsInduction(I) || (Left && any_of(I->users(), IsInduction)))
-    if (const Expr *E =
-            induction(I, Left ? Left->getExitBlock() : I->getParent(), P))
+    if (const Expr *E = induction(I, Left ? getExit(*Left) : I->getParent(), P))
       return E;
 
   if (std::optional<Holder> H = holder(I, Part, P.L)) {
@@ -274,7 +286,8 @@ const Expr *StatementBuilder::compute(Instruction *I, unsigned Part, Place &P) {
     return refuse(Refusal::TooComplex, I, I->getType());
 
   auto *Call = dyn_cast<CallInst>(I);
-  bool SetsErrno = Call && setsErrno(getCallEffect(*Call, Facts.TLI));
+  CallEffect Effect = effectOf(I);
+  bool SetsErrno = setsErrno(Effect);
   if (P.Defines != I) {
     const Expr *Invariant = Fixed.find(I);
     bool IsFree = Invariant && none_of(postOrder(Invariant), [](const Expr *E) {
@@ -291,7 +304,7 @@ const Expr *StatementBuilder::compute(Instruction *I, unsigned Part, Place &P) {
 
   if (Phi)
     return merge(Phi, Part, P);
-  if (auto *Load = dyn_cast<LoadInst>(I))
+  if (auto *Load = dyn_cast<LoadInst>(I); Load && !Mem.isOpaque(I))
     return load(Load, Part, P);
 
   auto IndexOperand = [&](unsigned Operand) {
@@ -323,11 +336,12 @@ const Expr *StatementBuilder::compute(Instruction *I, unsigned Part, Place &P) {
   for (Value *Operand : Call ? Call->args() : I->operands())
     Operands.push_back(
         value(Operand, getNumParts(Operand->getType()) > 1 ? Part : 0, P));
-  Expr *E = operation(I->getOpcode(), getPartType(I->getType()), Operands);
+  Expr *E = operation(I->getOpcode(), scalarType(I->getType()), Operands);
   E->Source = I;
   E->Part = Part;
   E->SetsErrno = SetsErrno;
-  E->MayTrap = !isSafeToSpeculativelyExecute(I);
+  E->IsOpaque = Effect == CallEffect::Opaque;
+  E->MayTrap = E->IsOpaque || !isSafeToSpeculativelyExecute(I);
   if (E->MayTrap)
     E->Guard = blockPredicate(I->getParent(), P);
   return E;

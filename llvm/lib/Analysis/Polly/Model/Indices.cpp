@@ -67,6 +67,14 @@ void Indices::assume(const Polynomial &P, int64_t Min, int64_t Max,
   Ranges.push_back({P, Min, Max, In && Flow.loopOf(In) ? In : nullptr});
 }
 
+Polynomial Indices::assumeQuotient(const Polynomial &Dividend,
+                                   const Polynomial &Divisor,
+                                   const BasicBlock *In) {
+  Polynomial Quotient = Fixed.quotient(Dividend, Divisor);
+  assume(Quotient * Divisor - Dividend, 0, 0, In);
+  return Quotient;
+}
+
 std::optional<Polynomial> Indices::residue(Value *V, const BasicBlock *At) {
   if (std::optional<Integer> Number = meaning(V, At).Number)
     return Number->Residue;
@@ -168,6 +176,11 @@ std::optional<Indices::Integer> Indices::evaluateRing(Instruction &I) {
     return P ? std::optional(Integer{*P, true}) : std::nullopt;
   };
   const APInt *Shift;
+  if (Value * Left, *Right;
+      match(&I, m_Sub(m_PtrToInt(m_Value(Left)), m_PtrToInt(m_Value(Right)))))
+    return widthOf(&I) == 64 && Flow.loopOf(At)
+               ? Exactly(subtractPointers(Left, Right, At))
+               : std::nullopt;
   switch (I.getOpcode()) {
   case Instruction::SExt:
   case Instruction::ZExt:
@@ -185,19 +198,28 @@ std::optional<Indices::Integer> Indices::evaluateRing(Instruction &I) {
       if (std::optional<Integer> A = Operand(0))
         return Integer{A->Residue * -1 - 1, A->IsExact};
     // InstCombine's form of Mask - x, for an x within the mask.
-    if (const APInt * Mask;
-        match(I.getOperand(1), m_LowBitMask(Mask)) && Mask->isIntN(31) &&
-        !Mask->isAllOnes() &&
-        computeKnownBits(I.getOperand(0), DL).getMaxValue().ule(*Mask))
+    if (const APInt * Mask; match(I.getOperand(1), m_LowBitMask(Mask)) &&
+                            Mask->isIntN(31) && !Mask->isAllOnes())
       if (std::optional<Integer> A = Operand(0))
-        return Integer{Polynomial(Mask->getSExtValue()) - A->Residue,
-                       A->IsExact};
+        if (std::optional<Aff> F = toAff(A->Residue);
+            computeKnownBits(I.getOperand(0), DL).getMaxValue().ule(*Mask) ||
+            (F && ((*F < 0) | (*F > Mask->getSExtValue())).isEmpty()))
+          return Integer{Polynomial(Mask->getSExtValue()) - A->Residue,
+                         A->IsExact};
     return std::nullopt;
   case Instruction::Shl:
     if (match(I.getOperand(1), m_APInt(Shift)) && Shift->ult(60))
       if (std::optional<Integer> A = Operand(0))
         return Integer{A->Residue * (int64_t(1) << Shift->getZExtValue()),
                        A->IsExact && I.hasNoSignedWrap()};
+    if (const Expr *Amount = Fixed.find(I.getOperand(1));
+        Amount && !isa<Constant>(I.getOperand(1)))
+      if (std::optional<Integer> A = Operand(0)) {
+        const Expr *Power = Fixed.operation(
+            Instruction::Shl, I.getType(),
+            {Fixed.liveIn(ConstantInt::get(I.getType(), 1)), Amount});
+        return Integer{A->Residue * Fixed.parameter(Power), A->Residue == 1};
+      }
     return std::nullopt;
   case Instruction::Or:
     if (!cast<PossiblyDisjointInst>(I).isDisjoint())
@@ -223,7 +245,43 @@ std::optional<Indices::Integer> Indices::evaluateRing(Instruction &I) {
   return Integer{A->Residue + B->Residue, IsExact};
 }
 
+/// The remainder in a periodic subscript, such as (i + n - 1) % n.
+std::optional<Indices::Integer> Indices::evaluateWrapAround(Instruction &I) {
+  const BasicBlock *At = I.getParent();
+  const Reach *Here = Flow.reach(At);
+  std::optional<Polynomial> P = signedValue(I.getOperand(0), At),
+                            Length = signedValue(I.getOperand(1), At);
+  if (!Here || !P || !Length || Length->involves(varies) || Length->isZero())
+    return std::nullopt;
+  std::optional<Aff> Dividend = toAff(*P), Period = toAff(*Length);
+  if (!Dividend || !Period || Dividend->numPieces() > 1)
+    return std::nullopt;
+
+  // Who adds the period expects to stay within one period of the array.
+  constexpr int64_t LongPeriod = 64;
+  Set Usual = Here->Domain & (*Period >= LongPeriod);
+  const auto &[Lead, Factor] = Length->leadingTerm();
+  int64_t Periods = 1;
+  for (; Periods < 3; ++Periods)
+    if (Usual.isSubsetOf(*Dividend < *Period * Periods))
+      break;
+  if (P->coefficient(Lead) != Factor &&
+      !Usual.isSubsetOf((*Dividend >= 0) & (*Dividend < *Period * Periods)))
+    return std::nullopt;
+  assume(*P, 0, INT64_MAX, At);
+  assume(*Length * Periods - *P, 1, INT64_MAX, At);
+  Aff Remainder = *Dividend;
+  for (int64_t Passed = 1; Passed < Periods; ++Passed)
+    Remainder = Aff::select(*Dividend >= *Period * Passed,
+                            *Dividend - *Period * Passed, Remainder);
+  P = fromAff(Remainder);
+  return P ? std::optional(Integer{*P, true}) : std::nullopt;
+}
+
 std::optional<Indices::Integer> Indices::evaluateDivision(Instruction &I) {
+  if (is_contained({Instruction::SRem, Instruction::URem}, I.getOpcode()) &&
+      !isa<Constant>(I.getOperand(1)))
+    return evaluateWrapAround(I);
   const APInt *C;
   if (!match(I.getOperand(1), m_APInt(C)) || !C->isStrictlyPositive() ||
       C->getActiveBits() > 32)
@@ -262,6 +320,13 @@ std::optional<Indices::Integer> Indices::evaluateDivision(Instruction &I) {
     P = signedValue(Operand, At);
   else if (Divisor > 1)
     P = unsignedValue(Operand, At);
+  // The number of elements between two pointers.
+  if (P && isa<PossiblyExactOperator>(I) && I.isExact() && toAff(*P)) {
+    if (std::optional<Polynomial> Quotient = P->divideExactly(Divisor))
+      return Integer{*Quotient, true};
+    if (!P->involves(varies))
+      return Integer{Fixed.quotient(*P, Divisor), true};
+  }
   std::optional<Aff> Dividend = P ? toAff(*P) : std::nullopt;
   // On nested divisions and large factors, as in a hash, single steps of isl
   // take so long that the budget is no protection.
@@ -289,6 +354,7 @@ SmallVector<std::pair<Set, Value *>, 2> Indices::choices(Instruction &I) {
     if (Test.IsExact)
       Result = {{Test.MayHold, Select->getTrueValue()},
                 {Test.MayFail, Select->getFalseValue()}};
+    erase_if(Result, [](auto &Choice) { return Choice.first.isEmpty(); });
   } else if (auto *Phi = dyn_cast<PHINode>(&I)) {
     if (Value *Only = Phi->hasConstantValue())
       return {{Set::universe(), Only}};
@@ -305,6 +371,12 @@ SmallVector<std::pair<Set, Value *>, 2> Indices::choices(Instruction &I) {
 std::optional<Polynomial> Indices::select(const Set &Condition,
                                           const Polynomial &Then,
                                           const Polynomial &Else) {
+  // A choice between planes is one more subscript.
+  if (Polynomial Jump = Then - Else;
+      Jump.degree([](Var) { return true; }) > 1 && !Jump.involves(varies)) {
+    std::optional<Polynomial> Plane = fromAff(Aff::select(Condition, 1, 0));
+    return Plane ? std::optional(Else + *Plane * Jump) : std::nullopt;
+  }
   // Choose apart for each stride, so that the result still shows the strides.
   std::map<Polynomial::Monomial, std::pair<Polynomial, Polynomial>> ByStride;
   for (const Polynomial *P : {&Then, &Else})
@@ -440,6 +512,8 @@ Addresses Indices::evaluatePointer(Value *V) {
     return {Address{Set::universe(), Invariant, {}, nullptr, {}}};
   }
   if (auto *Load = dyn_cast<LoadInst>(I)) {
+    if (Addresses Turns = findSwap(Load); !Turns.empty())
+      return Turns;
     Addresses Table = addresses(Load->getPointerOperand(), At);
     if (Table.empty() || any_of(Table, [](auto &A) { return A.RowLoad; }))
       return {};

@@ -63,8 +63,18 @@ public:
   std::optional<Polynomial> residue(Value *V, const BasicBlock *At);
   /// A polynomial that equals \p V read as unsigned.
   std::optional<Polynomial> unsignedValue(Value *V, const BasicBlock *At);
+  std::optional<Polynomial> signedValue(Value *V, const BasicBlock *At);
+  std::optional<Aff> signedAff(Value *V, const BasicBlock *At);
   Addresses addresses(Value *Pointer, const BasicBlock *At);
   Condition condition(Value *V, const BasicBlock *At);
+
+  void assume(const Polynomial &P, int64_t Min, int64_t Max,
+              const BasicBlock *In);
+  /// Assumes that the condition \p V is \p Outcome, if that can be checked.
+  bool assumeOutcome(Value *V, bool Outcome, const BasicBlock *At);
+  /// \p Dividend over \p Divisor, both in the parameters, assumed to be whole.
+  Polynomial assumeQuotient(const Polynomial &Dividend,
+                            const Polynomial &Divisor, const BasicBlock *In);
 
   std::optional<Aff> toAff(const Polynomial &P);
   /// Whether \p V changes from one instance to another.
@@ -92,7 +102,10 @@ private:
     /// The phi that gives the counter its values, if any.
     PHINode *Primary = nullptr;
     Polynomial First;
+    bool HasFirst = false;
     SmallDenseMap<const PHINode *, Meaning, 4> Values;
+    /// Those that alternate between two constants.
+    SmallPtrSet<const PHINode *, 2> Toggles;
   };
   class Attempt;
 
@@ -101,21 +114,23 @@ private:
   std::optional<Integer> evaluateInteger(Value *V);
   std::optional<Integer> evaluateRing(Instruction &I);
   std::optional<Integer> evaluateDivision(Instruction &I);
+  std::optional<Integer> evaluateWrapAround(Instruction &I);
   std::optional<Integer> evaluateChoice(Instruction &I);
   Addresses evaluatePointer(Value *V);
   Addresses evaluateOffset(GEPOperator &GEP, const BasicBlock *At);
-  std::optional<Polynomial> signedValue(Value *V, const BasicBlock *At);
-  std::optional<Aff> signedAff(Value *V, const BasicBlock *At);
   std::optional<Polynomial> fromAff(const Aff &F);
   std::optional<Polynomial> select(const Set &Condition, const Polynomial &Then,
                                    const Polynomial &Else);
   /// The operands of a select or a merging phi, and where each is chosen.
   SmallVector<std::pair<Set, Value *>, 2> choices(Instruction &I);
-  void assume(const Polynomial &P, int64_t Min, int64_t Max,
-              const BasicBlock *In);
 
   // Conditions.cpp
   std::optional<Set> compare(ICmpInst &Compare);
+  std::optional<Polynomial>
+  subtractAddresses(const Address &A, const Address &B, const BasicBlock *At);
+  Polynomial inSteps(const Expr *Bytes, int64_t Step, const BasicBlock *At);
+  std::optional<Polynomial> subtractPointers(Value *Left, Value *Right,
+                                             const BasicBlock *At);
   std::optional<Polynomial> subtractOperands(ICmpInst &Compare);
   std::optional<Polynomial> difference(ICmpInst &Compare);
   std::optional<Polynomial> countSteps(const Polynomial &Difference,
@@ -125,6 +140,8 @@ private:
   const Inductions &inductions(const Loop *L);
   std::optional<Integer> findStep(PHINode &Phi, const Meaning &Start);
   Addresses findRotation(PHINode &Phi, const Polynomial &Count);
+  Addresses findSwap(Value *Pointer);
+  std::optional<Integer> findToggle(PHINode &Phi, const Polynomial &Count);
   std::optional<Polynomial> lastCounter(const Loop *L);
   Meaning leaveLoop(Meaning Inside, const Loop *L);
 

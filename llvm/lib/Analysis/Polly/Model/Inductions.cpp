@@ -7,11 +7,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Indices.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace llvm::polly;
 
 /// Evaluates one iteration with an unknown in place of the phi.
@@ -42,15 +43,14 @@ std::optional<Indices::Integer> Indices::findStep(PHINode &Phi,
 
 /// Recognizes buffers that change places after each of \p Count iterations.
 Addresses Indices::findRotation(PHINode &Phi, const Polynomial &Count) {
-  constexpr unsigned MaxBuffers = 3;
   const Loop *L = Flow.loopOf(Phi.getParent());
-  SmallVector<PHINode *, MaxBuffers> Cycle;
+  SmallVector<PHINode *, MaxSwappedBuffers> Cycle;
   PHINode *Next = &Phi;
   do {
     Cycle.push_back(Next);
     Next = dyn_cast<PHINode>(Next->getIncomingValueForBlock(L->getLoopLatch()));
     if (!Next || Next->getParent() != Phi.getParent() ||
-        Cycle.size() > MaxBuffers)
+        Cycle.size() > MaxSwappedBuffers)
       return {};
   } while (Next != &Phi);
 
@@ -68,6 +68,61 @@ Addresses Indices::findRotation(PHINode &Phi, const Polynomial &Count) {
     Result.push_back(Start[0]);
   }
   return Result;
+}
+
+Addresses Indices::findSwap(Value *Pointer) {
+  SmallVector<const Expr *, MaxSwappedBuffers> Turns = Fixed.findTurns(Pointer);
+  // The first value of the counter is not settled while its step is sought.
+  if (Turns.empty() || !inductions(N.Root).HasFirst)
+    return {};
+  std::optional<Aff> Iterations =
+      toAff(Polynomial(Flow.counter(N.Root)) - inductions(N.Root).First);
+  if (!Iterations)
+    return {};
+  Addresses Result;
+  for (auto [Turn, Base] : enumerate(Turns)) {
+    Fixed.use(Base);
+    Result.push_back({equals(Iterations->mod(Turns.size()), int64_t(Turn)),
+                      Base,
+                      {},
+                      nullptr,
+                      {}});
+  }
+  return Result;
+}
+
+/// Recognizes an integer that changes between two constants after each of
+/// \p Count iterations, as the number of the current buffer does.
+std::optional<Indices::Integer> Indices::findToggle(PHINode &Phi,
+                                                    const Polynomial &Count) {
+  const Loop *L = Flow.loopOf(Phi.getParent());
+  auto StartOf = [&](PHINode &Of) {
+    return Of.getIncomingValueForBlock(L->getLoopPredecessor());
+  };
+  Value *Next = Phi.getIncomingValueForBlock(L->getLoopLatch());
+  auto *Partner = dyn_cast<PHINode>(Next);
+  const APInt *First, *C;
+  APInt Second;
+  if (!match(StartOf(Phi), m_APInt(First)))
+    return std::nullopt;
+  if (match(Next, m_Xor(m_Specific(&Phi), m_APInt(C))))
+    Second = *First ^ *C;
+  else if (match(Next, m_Sub(m_APInt(C), m_Specific(&Phi))))
+    Second = *C - *First;
+  else if (Partner && Partner->getParent() == Phi.getParent() &&
+           Partner->getIncomingValueForBlock(L->getLoopLatch()) == &Phi &&
+           match(StartOf(*Partner), m_APInt(C)))
+    Second = *C;
+  else
+    return std::nullopt;
+
+  std::optional<Aff> Iterations = toAff(Count);
+  if (!Iterations || !First->isSignedIntN(8) || !Second.isSignedIntN(8))
+    return std::nullopt;
+  std::optional<Polynomial> P = fromAff(
+      Iterations->mod(2) * (Second.getSExtValue() - First->getSExtValue()) +
+      First->getSExtValue());
+  return P ? std::optional(Integer{*P, true}) : std::nullopt;
 }
 
 /// Whether \p Phi is within a few operations of \p V.
@@ -107,7 +162,7 @@ const Indices::Inductions &Indices::inductions(const Loop *L) {
   // The best counter is the variable that the exit tests, unless that only
   // counts the remaining trips, as in Fortran.
   auto IsTested = [&](const Found &F) {
-    return feeds(F.Phi, L->getExitingBlock()->getTerminator());
+    return feeds(F.Phi, getExiting(*L)->getTerminator());
   };
   auto CountsTrips = [&](const Found &F) {
     return F.Step.Residue == -1 && IsTested(F) &&
@@ -130,6 +185,7 @@ const Indices::Inductions &Indices::inductions(const Loop *L) {
     break;
   }
 
+  Result->HasFirst = true;
   Polynomial Count = Polynomial(Flow.counter(L)) - Result->First;
   for (Found &F : Steps) {
     Polynomial Advance = F.Step.Residue * Count;
@@ -141,17 +197,27 @@ const Indices::Inductions &Indices::inductions(const Loop *L) {
     if (Advance.isValid())
       Result->Values[F.Phi] = F.Start;
   }
-  for (PHINode &Phi : L->getHeader()->phis())
-    if (Phi.getType()->isPointerTy() && !Result->Values.contains(&Phi))
-      if (Addresses Turns = findRotation(Phi, Count); !Turns.empty())
+  for (PHINode &Phi : L->getHeader()->phis()) {
+    if (Result->Values.contains(&Phi))
+      continue;
+    if (Phi.getType()->isPointerTy()) {
+      Addresses Turns = findRotation(Phi, Count);
+      if (Turns.empty())
+        Turns = findSwap(&Phi);
+      if (!Turns.empty())
         Result->Values[&Phi].Pointer = Turns;
+    } else if (std::optional<Integer> Toggle = findToggle(Phi, Count)) {
+      Result->Values[&Phi].Number = Toggle;
+      Result->Toggles.insert(&Phi);
+    }
+  }
   return *Result;
 }
 
 bool Indices::confirmInductions(const Loop *L) {
   BasicBlock *Latch = L->getLoopLatch();
   return all_of(L->getHeader()->phis(), [&](PHINode &Phi) {
-    if (!isInduction(&Phi))
+    if (!isInduction(&Phi) || inductions(L).Toggles.contains(&Phi))
       return true;
     Meaning Next = meaning(Phi.getIncomingValueForBlock(Latch), Latch);
     return Next.Number || !Next.Pointer.empty();
@@ -168,21 +234,12 @@ Aff Indices::firstCounter(const Loop *L) {
 
 std::string Indices::counterName(const Loop *L) {
   PHINode *Primary = inductions(L).Primary;
-  if (!Primary)
-    return "";
-  SmallVector<DbgValueInst *, 1> Intrinsics;
-  SmallVector<DbgVariableRecord *, 1> Records;
-  findDbgValues(Intrinsics, Primary, &Records);
-  // Inner loops may start from the same value.
-  for (const DbgVariableRecord *Record : Records)
-    if (Record->getParent() == L->getHeader())
-      return Record->getVariable()->getName().str();
-  return "";
+  return Primary ? getSourceName(*Primary, *L) : "";
 }
 
 /// The counter of the iteration that leaves \p L, if one comparison decides.
 std::optional<Polynomial> Indices::lastCounter(const Loop *L) {
-  BasicBlock *Exiting = L->getExitingBlock();
+  BasicBlock *Exiting = getExiting(*L);
   auto *Branch = cast<BranchInst>(Exiting->getTerminator());
   auto *Compare = dyn_cast<ICmpInst>(Branch->getCondition());
   if (!Compare || Flow.loopOf(Compare->getParent()) != L)

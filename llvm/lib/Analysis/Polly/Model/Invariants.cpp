@@ -13,6 +13,7 @@
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -23,8 +24,9 @@ static const Value *destinationOf(const Instruction *Writer) {
   return cast<MemIntrinsic>(Writer)->getRawDest();
 }
 
-Invariants::Invariants(Nest &N, const FunctionFacts &Facts)
-    : N(N), Facts(Facts) {
+Invariants::Invariants(Nest &N, const FunctionFacts &Facts,
+                       const ControlFlow &Flow)
+    : N(N), Facts(Facts), Swapped(*N.Root, Flow, Facts.DT) {
   for (BasicBlock *BB : N.Root->blocks())
     for (Instruction &I : *BB)
       if (isa<StoreInst, MemIntrinsic>(I))
@@ -53,7 +55,29 @@ bool Invariants::mayAlias(const Value *A, const Instruction *AccessA,
   return false;
 }
 
+/// Whether the two access different fields of an object from outside \p Root.
+static bool areDistinctFields(const StoreInst &Store, const LoadInst &Load,
+                              const Loop &Root) {
+  const DataLayout &DL = Load.getDataLayout();
+  int64_t Written = 0, Read = 0;
+  const Value *Base =
+      GetPointerBaseWithConstantOffset(Load.getPointerOperand(), Read, DL);
+  if (!Root.isLoopInvariant(Base) ||
+      Base != GetPointerBaseWithConstantOffset(Store.getPointerOperand(),
+                                               Written, DL))
+    return false;
+  auto SizeOf = [&](const Value *V) {
+    return int64_t(DL.getTypeStoreSize(V->getType()));
+  };
+  return Written + SizeOf(Store.getValueOperand()) <= Read ||
+         Read + SizeOf(&Load) <= Written;
+}
+
 bool Invariants::mayClobber(Instruction *Writer, const LoadInst *Load) const {
+  if (auto *Store = dyn_cast<StoreInst>(Writer))
+    if (Swapped.explains(Store, Load) ||
+        areDistinctFields(*Store, *Load, *N.Root))
+      return false;
   return mayAlias(destinationOf(Writer), Writer, Load->getPointerOperand(),
                   Load);
 }
@@ -91,19 +115,51 @@ const Expr *Invariants::operation(unsigned Opcode, Type *Ty,
   return E;
 }
 
+/// Whether \p Writer indexes an array that begins after what \p Load reads.
+static bool indexesLaterField(const Instruction *Writer, const LoadInst *Load) {
+  const Value *Start = destinationOf(Writer);
+  while (isa<GEPOperator>(Start) &&
+         !cast<GEPOperator>(Start)->hasAllConstantIndices())
+    Start = cast<GEPOperator>(Start)->getPointerOperand();
+  const DataLayout &DL = Load->getDataLayout();
+  int64_t Array = 0, Field = 0;
+  return Start != destinationOf(Writer) &&
+         GetPointerBaseWithConstantOffset(Start, Array, DL) ==
+             GetPointerBaseWithConstantOffset(Load->getPointerOperand(), Field,
+                                              DL) &&
+         Field < Array;
+}
+
 const Expr *Invariants::hoist(LoadInst *Load) {
   const Expr *Address = find(Load->getPointerOperand());
-  if (!Address)
+  if (!Address || Swapped.changes(Load))
     return nullptr;
   // A cell of an array that the nest writes is data, not a size.
   const Value *Object = getUnderlyingObject(Load->getPointerOperand());
   for (Instruction *Writer : Writers)
     if (getUnderlyingObject(destinationOf(Writer)) == Object &&
         mayClobber(Writer, Load) && isa<Constant, Argument>(Object) &&
+        Load->getAAMetadata().TBAA == Writer->getAAMetadata().TBAA &&
+        !indexesLaterField(Writer, Load) &&
         getLoadStoreType(Load) ==
             (isa<StoreInst>(Writer) ? getLoadStoreType(Writer) : nullptr))
       return nullptr;
   return operation(Instruction::Load, Load->getType(), Address, Load);
+}
+
+/// The operation of \p I, on what \p Find gives for its operands.
+const Expr *Invariants::repeat(Instruction *I,
+                               function_ref<const Expr *(Value *)> Find) {
+  if (isa<PHINode>(I) || !isSafeToSpeculativelyExecute(I))
+    return nullptr;
+  SmallVector<const Expr *, 3> Operands;
+  auto *Call = dyn_cast<CallInst>(I);
+  for (Value *Operand : Call ? Call->args() : I->operands()) {
+    Operands.push_back(Find(Operand));
+    if (!Operands.back() || getNumParts(Operand->getType()) != 1)
+      return nullptr;
+  }
+  return operation(I->getOpcode(), I->getType(), Operands, I);
 }
 
 const Expr *Invariants::find(Value *V) {
@@ -112,25 +168,71 @@ const Expr *Invariants::find(Value *V) {
     return liveIn(V);
   if (auto It = Known.find(V); It != Known.end())
     return It->second;
-
-  auto Compute = [&]() -> const Expr * {
-    if (getNumParts(I->getType()) != 1 || isa<PHINode>(I))
-      return nullptr;
-    if (auto *Load = dyn_cast<LoadInst>(I))
-      return hoist(Load);
-    if (!isSafeToSpeculativelyExecute(I))
-      return nullptr;
-    SmallVector<const Expr *, 3> Operands;
-    auto *Call = dyn_cast<CallInst>(I);
-    for (Value *Operand : Call ? Call->args() : I->operands()) {
-      Operands.push_back(find(Operand));
-      if (!Operands.back() || getNumParts(Operand->getType()) != 1)
-        return nullptr;
-    }
-    return operation(I->getOpcode(), I->getType(), Operands, I);
-  };
-  const Expr *Result = Compute();
+  const Expr *Result = nullptr;
+  if (getNumParts(I->getType()) == 1)
+    Result = isa<LoadInst>(I)
+                 ? hoist(cast<LoadInst>(I))
+                 : repeat(I, [&](Value *Operand) { return find(Operand); });
   return Known[V] = Result;
+}
+
+const Expr *Invariants::sample(LoadInst *Load, const Expr *Address) {
+  const Expr *E = operation(Instruction::Load, Load->getType(), Address, Load);
+  Samples.insert({Load, E});
+  return E;
+}
+
+const Expr *Invariants::findInitially(Value *V, const BasicBlock *At,
+                                      unsigned Depth) {
+  if (const Expr *Always = find(V))
+    return Always;
+  auto *I = cast<Instruction>(V);
+  const Loop *L = Facts.LI.getLoopFor(I->getParent());
+  if (!Depth || !L->contains(At) || getNumParts(I->getType()) != 1)
+    return nullptr;
+  auto Find = [&](Value *Operand) {
+    return findInitially(Operand, At, Depth - 1);
+  };
+  if (auto *Phi = dyn_cast<PHINode>(I); Phi && I->getParent() == L->getHeader())
+    return Find(Phi->getIncomingValueForBlock(L->getLoopPredecessor()));
+  auto *Load = dyn_cast<LoadInst>(I);
+  if (!Load)
+    return repeat(I, Find);
+  const Expr *Address = Find(Load->getPointerOperand());
+  return Address && !Swapped.changes(Load) ? sample(Load, Address) : nullptr;
+}
+
+SmallVector<const Expr *, MaxSwappedBuffers>
+Invariants::findTurns(Value *Pointer) {
+  SmallVector<const Expr *, MaxSwappedBuffers> Result;
+  for (Instruction *First : Swapped.turns(Pointer)) {
+    auto *Load = dyn_cast<LoadInst>(First);
+    const Expr *Found = Load ? find(Load->getPointerOperand())
+                             : findInitially(First, First->getParent());
+    if (!Found)
+      return {};
+    Result.push_back(Load ? sample(Load, Found) : Found);
+  }
+  return Result;
+}
+
+const Expr *Invariants::distance(const Expr *From, const Expr *To) {
+  Type *Int64 = Type::getInt64Ty(From->Ty->getContext());
+  return operation(Instruction::Sub, Int64,
+                   {operation(Instruction::PtrToInt, Int64, To),
+                    operation(Instruction::PtrToInt, Int64, From)});
+}
+
+const Expr *Invariants::rowLength(LoadInst *Begin, LoadInst *End) {
+  for (const RowLength &Seen : Lengths)
+    if (Seen.Begin == Begin && Seen.End == End)
+      return Seen.Bytes;
+  const Expr *From = findInitially(Begin, Begin->getParent()),
+             *To = findInitially(End, End->getParent());
+  if (!From || !To)
+    return nullptr;
+  Lengths.push_back({Begin, End, distance(From, To)});
+  return Lengths.back().Bytes;
 }
 
 Var Invariants::parameter(const Expr *Integer) {
@@ -171,5 +273,15 @@ MapVector<const Expr *, SmallVector<LoadInst *, 2>> Invariants::usedLoads() {
       if (auto *Load = dyn_cast<LoadInst>(&I))
         if (auto *It = Result.find(find(Load)); It != Result.end())
           It->second.push_back(Load);
+  for (auto [Load, First] : Samples)
+    if (auto *It = Result.find(First); It != Result.end())
+      It->second.push_back(Load);
   return Result;
+}
+
+SmallVector<Invariants::RowLength, 2> Invariants::usedLengths() const {
+  SmallVector<const Expr *, 16> Nodes = postOrder(Used);
+  return to_vector<2>(make_filter_range(Lengths, [&](const RowLength &L) {
+    return is_contained(Nodes, L.Bytes);
+  }));
 }

@@ -9,7 +9,6 @@
 #include "Memory.h"
 #include "Shapes.h"
 #include "llvm/Analysis/Polly/Candidates.h"
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include <numeric>
@@ -47,6 +46,24 @@ void Memory::addSites(Instruction &I, Value *Pointer, bool IsWrite, Type *Ty,
     }
 }
 
+/// Whether a move within one array must begin with its last element. The guard
+/// checks that it always goes the way that it seems to.
+bool Memory::movesUp(const Addresses &To, const Addresses &From,
+                     const BasicBlock *BB) {
+  int Direction = 0;
+  for (const Address &A : To)
+    for (const Address &B : From) {
+      Polynomial Distance = A.Offset - B.Offset;
+      if (A.Base != B.Base || !A.RowLoad != !B.RowLoad || Distance.isZero() ||
+          (A.Where & B.Where).isEmpty())
+        continue;
+      if (!Direction)
+        Direction = Distance.leadingTerm().second > 0 ? 1 : -1;
+      Ix.assume(Distance * Direction, 0, INT64_MAX, BB);
+    }
+  return Direction > 0;
+}
+
 std::optional<Refusal> Memory::addBlockOperation(MemIntrinsic &I) {
   BasicBlock *BB = I.getParent();
   auto *Copy = dyn_cast<MemTransferInst>(&I);
@@ -61,13 +78,12 @@ std::optional<Refusal> Memory::addBlockOperation(MemIntrinsic &I) {
   };
   if (To.empty() || (Copy && From.empty()) || !Bytes)
     return Refusal{Refusal::NonAffineAddress, &I};
-  // A move within one array would have to choose its direction.
-  if (isa<MemMoveInst>(I) &&
-      any_of(To, [&](const Address &A) { return SharesBase(From, A); }))
-    return Refusal{Refusal::UnsupportedInstruction, &I};
 
   // Work on the elements that other statements use, or else on wide integers.
   // The x87 unit of a 32-bit CPU would change a signalling NaN.
+  // A length in the parameters, as that of a vector, is assumed to be whole.
+  bool IsMeasured = Bytes->content() == 1 && !Bytes->constant() &&
+                    !Bytes->involves(Indices::varies);
   int64_t Size = std::gcd(Bytes->content(), 8);
   Type *Ty = Type::getIntNTy(I.getContext(), 8 * Size);
   for (const Site &S : Sites)
@@ -75,22 +91,29 @@ std::optional<Refusal> Memory::addBlockOperation(MemIntrinsic &I) {
         !S.Cell.Ty->isPointerTy() &&
         (S.Cell.Ty->isIntegerTy() || DL.getPointerSizeInBits() == 64) &&
         !isa<MemIntrinsic>(S.Inst) &&
-        Size % DL.getTypeStoreSize(S.Cell.Ty) == 0) {
+        (IsMeasured || Size % DL.getTypeStoreSize(S.Cell.Ty) == 0)) {
       Ty = S.Cell.Ty;
       Size = DL.getTypeStoreSize(Ty);
       break;
     }
-  std::optional<Aff> Count = Ix.toAff(*Bytes->divideExactly(Size));
-  if (!Count || Count->magnitude(MaxParameter) > MaxCounter)
+  Polynomial Elements = IsMeasured && Size > 1
+                            ? Ix.assumeQuotient(*Bytes, Size, BB)
+                            : *Bytes->divideExactly(Size);
+  std::optional<Aff> Count = Ix.toAff(Elements);
+  if (!Count)
     return Refusal{Refusal::NonAffineBound, &I};
+  if (Count->magnitude(MaxParameter) > MaxCounter)
+    Ix.assume(Elements, 0, int64_t(MaxCounter), BB);
+  int64_t Sign = isa<MemMoveInst>(I) && movesUp(To, From, BB) ? -1 : 1;
 
   Loop *Around = Flow.loopOf(BB);
   Var Element = Var::counter(Flow.depth(Around));
-  Set Domain = Flow.reach(BB)->Domain & (Element >= 0) & (Element < *Count);
+  Aff Index = Aff(Element) * Sign;
+  Set Domain = Flow.reach(BB)->Domain & (Index >= 0) & (Index < *Count);
   ElementLoops[&I] = &N.Loops.emplace_back(NestLoop{
       unsigned(N.Loops.size()), Element.Index, Flow.model(Around), "", Domain});
   for (Address &A : concat<Address>(To, From))
-    A.Offset = A.Offset + Polynomial(Element) * Size;
+    A.Offset = A.Offset + Polynomial(Element) * (Sign * Size);
   addSites(I, I.getRawDest(), true, Ty,
            commonAlignment(I.getDestAlign().valueOrOne(), Size), To, Domain);
   if (Copy)
@@ -125,28 +148,24 @@ void Memory::borrow(SmallVectorImpl<Polynomial> &Subscripts,
   }
 }
 
-static std::string nameOf(const Expr &Base) {
-  if (Base.K != Expr::LiveIn)
-    return "";
-  if (!isa<Constant>(Base.Source)) {
-    SmallVector<DbgValueInst *, 1> Intrinsics;
-    SmallVector<DbgVariableRecord *, 1> Records;
-    findDbgValues(Intrinsics, Base.Source, &Records);
-    if (!Records.empty())
-      return Records[0]->getVariable()->getName().str();
-  }
-  if (const auto *A = dyn_cast<Argument>(Base.Source); A && !A->hasName())
-    return "argument" + std::to_string(A->getArgNo() + 1);
-  return Base.Source->getName().str();
+/// The rows go by the source's name, which leaves "A.table" for the pointers.
+std::string Memory::nameOf(const Address &Location) const {
+  std::string Name = getSourceName(*Location.Base, *N.Root);
+  if (Name.empty())
+    Name = "array" + std::to_string(N.Arrays.size());
+  if (!Location.RowLoad && any_of(Sites, [&](const Site &S) {
+        return S.Location.RowLoad && S.Location.Base == Location.Base;
+      }))
+    Name += ".table";
+  if (any_of(N.Arrays, [&](const Array &A) { return A.Name == Name; }))
+    Name += "." + std::to_string(N.Arrays.size());
+  return Name;
 }
 
 std::optional<Refusal> Memory::formArray(ArrayRef<Site *> Members) {
   const Address &First = Members[0]->Location;
-  std::string Name = nameOf(*First.Base);
-  if (Name.empty())
-    Name = "array" + std::to_string(N.Arrays.size());
-  Array *A = N.makeArray(First.RowLoad ? Array::Rows : Array::Memory,
-                         First.RowLoad ? Name + ".rows" : Name);
+  Array *A =
+      N.makeArray(First.RowLoad ? Array::Rows : Array::Memory, nameOf(First));
   A->Base = First.Base;
 
   SmallVector<Polynomial, 8> Offsets;
@@ -184,7 +203,68 @@ std::optional<Refusal> Memory::formArray(ArrayRef<Site *> Members) {
   return std::nullopt;
 }
 
+std::optional<Refusal>
+Memory::findOpaqueAccesses(ArrayRef<Instruction *> Unplaced) {
+  for (Instruction *Store : Unplaced)
+    for (Instruction *I : Unplaced) {
+      auto *Load = dyn_cast<LoadInst>(I);
+      if (!isa<StoreInst>(Store) ||
+          !(Load ? Fixed.mayClobber(Store, Load) : I == Store))
+        continue;
+      if (getNumParts(getLoadStoreType(I)) > 1 ||
+          !isOutsideDeepestLoops(*I, *N.Root))
+        return Refusal{Refusal::NonAffineAddress, Store};
+      Opaque.insert(I);
+    }
+  return std::nullopt;
+}
+
+/// The entries of \p Table that \p BB loads if it runs, for each instance.
+Set Memory::rowsRead(const BasicBlock *BB, const Array &Table) const {
+  Set Result = Set::empty();
+  for (const Site &S : Sites)
+    if (S.Cell.Target == &Table && S.Inst->getParent() == BB)
+      if (std::optional<Aff> Offset = Ix.toAff(S.Location.Offset))
+        Result |= S.Cell.Domain & equals(Var{Var::Temporary}, *Offset);
+  return Result;
+}
+
+/// The guard reads a table from the first entry to the last that may be used.
+/// So one that is loaded only for some data must lie between two that always
+/// are, or that are on both sides of a branch.
+std::optional<Refusal> Memory::checkRowTables() const {
+  Var Entry{Var::Temporary};
+  SmallPtrSet<const Site *, 8> Seen;
+  for (const Site &S : Sites)
+    for (const Site *Load : sites(S.Location.RowLoad, /*IsWrite=*/false)) {
+      const Array &Table = *Load->Cell.Target;
+      if (Table.IsWritten)
+        return Refusal{Refusal::NonAffineAddress, S.Inst};
+      if (!Flow.reach(Load->Inst->getParent())->DependsOnData ||
+          !Seen.insert(Load).second)
+        continue;
+      Set Certain = Set::empty();
+      for (const BasicBlock *BB : Flow.blocks()) {
+        if (Flow.reach(BB)->DependsOnData)
+          continue;
+        Set Own = rowsRead(BB, Table), OnAllSides = Set::universe();
+        for (const BasicBlock *Next : successors(BB))
+          OnAllSides &= Next->getSinglePredecessor() ? rowsRead(Next, Table)
+                                                     : Set::empty();
+        Certain =
+            (Certain | (Own | OnAllSides).projectOut(isCounter)).coalesce();
+      }
+      std::optional<Aff> Offset = Ix.toAff(Load->Location.Offset);
+      if (!Offset || !Load->Cell.Domain.isSubsetOf(
+                         (*Offset >= Certain.minimum(Entry, isNotParam)) &
+                         (*Offset <= Certain.maximum(Entry, isNotParam))))
+        return Refusal{Refusal::ConditionalRow, S.Inst};
+    }
+  return std::nullopt;
+}
+
 std::optional<Refusal> Memory::findArrays() {
+  SmallVector<Instruction *, 4> Unplaced;
   SmallVector<MemIntrinsic *, 2> BlockOperations;
   for (BasicBlock *BB : Flow.blocks())
     for (Instruction &I : *BB) {
@@ -194,17 +274,21 @@ std::optional<Refusal> Memory::findArrays() {
       if (!Pointer)
         continue;
       Addresses Locations = Ix.addresses(Pointer, BB);
-      if (Locations.empty() && isa<StoreInst>(I))
-        return Refusal{Refusal::NonAffineAddress, &I};
+      if (Locations.empty())
+        Unplaced.push_back(&I);
       addSites(I, Pointer, isa<StoreInst>(I), getLoadStoreType(&I),
                getLoadStoreAlignment(&I), Locations, Flow.reach(BB)->Domain);
     }
+  if (std::optional<Refusal> R = findOpaqueAccesses(Unplaced))
+    return R;
   for (MemIntrinsic *Block : BlockOperations)
     if (std::optional<Refusal> R = addBlockOperation(*Block))
       return R;
 
   for (const auto &[Load, Instructions] : Fixed.usedLoads())
-    HoistedLoads.insert(Instructions.begin(), Instructions.end());
+    for (LoadInst *I : Instructions)
+      if (Fixed.find(I) == Load)
+        HoistedLoads.insert(I);
   erase_if(Sites, [&](const Site &S) { return isHoisted(S.Inst); });
 
   MapVector<std::pair<const Expr *, unsigned>, SmallVector<Site *, 8>> Groups;
@@ -215,12 +299,5 @@ std::optional<Refusal> Memory::findArrays() {
   for (const auto &[Key, Members] : Groups)
     if (std::optional<Refusal> R = formArray(Members))
       return R;
-
-  for (const Site &S : Sites)
-    if (S.Location.RowLoad)
-      for (const Site *Table : sites(S.Location.RowLoad, /*IsWrite=*/false))
-        if (Table->Cell.Target->IsWritten ||
-            Flow.reach(Table->Inst->getParent())->DependsOnData)
-          return Refusal{Refusal::NonAffineAddress, S.Inst};
-  return std::nullopt;
+  return checkRowTables();
 }

@@ -47,10 +47,20 @@ public:
     return HoistedLoads.contains(Load);
   }
 
+  /// Whether \p I is a store through a computed address, or a load through one
+  /// that such a store may reach.
+  bool isOpaque(const Instruction *I) const { return Opaque.contains(I); }
+
 private:
   void addSites(Instruction &I, Value *Pointer, bool IsWrite, Type *Ty,
                 Align Alignment, const Addresses &Locations, const Set &Domain);
   std::optional<Refusal> addBlockOperation(MemIntrinsic &I);
+  bool movesUp(const Addresses &To, const Addresses &From,
+               const BasicBlock *BB);
+  std::optional<Refusal> findOpaqueAccesses(ArrayRef<Instruction *> Unplaced);
+  Set rowsRead(const BasicBlock *BB, const Array &Table) const;
+  std::optional<Refusal> checkRowTables() const;
+  std::string nameOf(const Address &Location) const;
   std::optional<Refusal> formArray(ArrayRef<Site *> Members);
   void borrow(SmallVectorImpl<Polynomial> &Subscripts,
               ArrayRef<Polynomial> Strides, const Set &Domain);
@@ -62,7 +72,7 @@ private:
   const DataLayout &DL;
   std::vector<Site> Sites;
   DenseMap<const Instruction *, const NestLoop *> ElementLoops;
-  SmallPtrSet<const Instruction *, 8> HoistedLoads;
+  SmallPtrSet<const Instruction *, 8> HoistedLoads, Opaque;
 };
 
 } // namespace polly

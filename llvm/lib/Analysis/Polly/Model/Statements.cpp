@@ -7,14 +7,20 @@
 //===----------------------------------------------------------------------===//
 
 #include "Statements.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace llvm::polly;
 
+Type *StatementBuilder::scalarType(Type *Ty) {
+  return Ty->isVoidTy() ? Type::getInt8Ty(Ty->getContext()) : getPartType(Ty);
+}
+
 Array *StatementBuilder::makeScalar(Type *Ty, const Loop *Scope) {
-  return N.makeScalar(getPartType(Ty), Flow.depth(Scope));
+  return N.makeScalar(scalarType(Ty), Flow.depth(Scope));
 }
 
 /// Looks through phis that choose nothing.
@@ -40,11 +46,11 @@ StatementBuilder::holder(Value *V, unsigned Part, const Loop *UsedIn) {
   // After a loop, a variable holds its phi or its next value, depending on
   // whether the last iteration reaches the latch.
   const Array *Scalar = nullptr;
-  if (Left->getExitingBlock() == Left->getLoopLatch()) {
+  if (getExiting(*Left) == Left->getLoopLatch()) {
     for (PHINode &Phi : Left->getHeader()->phis())
       if (stripCopies(Phi.getIncomingValueForBlock(Left->getLoopLatch())) == V)
         Scalar = Variables.lookup({&Phi, Part});
-  } else if (Left->getExitingBlock() == I->getParent() &&
+  } else if (getExiting(*Left) == I->getParent() &&
              Left->getHeader() == I->getParent()) {
     Scalar = Own;
   }
@@ -218,7 +224,7 @@ const Array *StatementBuilder::spill(Instruction *I, unsigned Part,
                                      Loop *Leaving) {
   if (const Array *Known = Spills.lookup({{I, Part}, Leaving}))
     return Known;
-  BasicBlock *BB = Leaving ? Leaving->getExitingBlock() : I->getParent();
+  BasicBlock *BB = Leaving ? getExiting(*Leaving) : I->getParent();
   Loop *L = Flow.loopOf(BB);
   const Array *Scalar =
       makeScalar(I->getType(), Leaving ? Flow.parentOf(L) : L);
@@ -232,38 +238,55 @@ const Array *StatementBuilder::spill(Instruction *I, unsigned Part,
 }
 
 void StatementBuilder::addLiveOuts() {
+  // What only reports a failed check is left to the original loops.
+  SmallPtrSet<BasicBlock *, 1> Start{N.Root->getHeader()};
+  BasicBlock *Exiting = getExiting(*N.Root), *Exit = getExit(*N.Root);
+  auto IsAfterNest = [&](const Use &U) {
+    BasicBlock *BB = cast<Instruction>(U.getUser())->getParent();
+    if (N.Root->contains(BB) || Flow.checks().empty())
+      return !N.Root->contains(BB);
+    if (auto *Phi = dyn_cast<PHINode>(U.getUser())) {
+      if (N.Root->contains(Phi->getIncomingBlock(U)))
+        return Phi->getIncomingBlock(U) == Exiting;
+      BB = Phi->getIncomingBlock(U);
+    }
+    return Facts.DT.dominates(U.get(), Exiting->getTerminator()) &&
+           isPotentiallyReachable(Exit, BB, &Start);
+  };
   for (BasicBlock *BB : Flow.blocks())
     for (Instruction &I : *BB) {
-      if (all_of(I.users(), [&](User *U) {
-            return N.Root->contains(cast<Instruction>(U));
-          }))
+      if (none_of(I.uses(), IsAfterNest))
         continue;
       LiveOut Out{&I, {}};
       for (unsigned Part = 0; Part < getNumParts(I.getType()); ++Part) {
-        Place P(Flow.end(N.Root) + 1, nullptr, N.Root->getExitingBlock(),
-                N.Assumed.Context);
+        Place P(Flow.end(N.Root) + 1, nullptr, Exiting, N.Assumed.Context);
         guard(P, nullptr);
         Out.Parts.push_back(makeScalar(I.getType(), nullptr));
         finish(P, Access::ofVariable(Out.Parts.back(), P.Domain),
-               value(&I, Part, P), N.Root->getExitingBlock()->getTerminator());
+               value(&I, Part, P), Exiting->getTerminator());
       }
       N.LiveOuts.push_back(Out);
     }
 }
 
-/// A call that may set errno must run even where nothing takes its result.
-void StatementBuilder::addUnusedErrnoCalls() {
+CallEffect StatementBuilder::effectOf(const Instruction *I) const {
+  if (isa<CallInst>(I) && !isa<IntrinsicInst>(I))
+    return summarizeCall(*cast<CallInst>(I), Facts.TLI).Effect;
+  return Mem.isOpaque(I) ? CallEffect::Opaque : CallEffect::None;
+}
+
+/// What has an effect must run even where nothing takes its result.
+void StatementBuilder::addUnusedEffects() {
   for (BasicBlock *BB : Flow.blocks())
     for (Instruction &I : *BB) {
-      auto *Call = dyn_cast<CallInst>(&I);
-      if (!Call || !setsErrno(getCallEffect(*Call, Facts.TLI)))
+      if (!setsErrno(effectOf(&I)))
         continue;
       Set Missing = Flow.reach(BB)->Domain;
       for (const auto &[At, S] : Built)
-        if (any_of(S.nodes(), [&](auto *E) { return E->Source == Call; }))
+        if (any_of(S.nodes(), [&](auto *E) { return E->Source == &I; }))
           Missing = Missing - S.Domain;
       if (!Missing.isEmpty())
-        spill(Call, 0, nullptr);
+        spill(&I, 0, nullptr);
     }
 }
 
@@ -289,18 +312,14 @@ void StatementBuilder::removeDeadStatements() {
 }
 
 std::optional<Refusal> StatementBuilder::run() {
-  std::optional<CallEffect> ErrnoValue;
+  CallEffect Effects = CallEffect::None;
   for (BasicBlock *BB : Flow.blocks()) {
     if (Flow.isHeader(BB))
       assignVariables(Flow.loopOf(BB));
     for (Instruction &I : *BB)
-      if (auto *Call = dyn_cast<CallInst>(&I))
-        if (CallEffect E = getCallEffect(*Call, Facts.TLI); setsErrno(E)) {
-          N.OrdersErrno |=
-              E == CallEffect::AnyError || ErrnoValue.value_or(E) != E;
-          ErrnoValue = E;
-        }
+      Effects = combine(Effects, effectOf(&I));
   }
+  N.OrdersErrno = Effects >= CallEffect::AnyError;
   for (const Site &S : Mem.sites())
     if (S.IsWrite)
       Writes.push_back({Flow.position(S.Inst) + S.Part, S.Cell});
@@ -312,7 +331,7 @@ std::optional<Refusal> StatementBuilder::run() {
     if (S.IsWrite)
       addStore(S);
   addLiveOuts();
-  addUnusedErrnoCalls();
+  addUnusedEffects();
   if (Failure)
     return Failure;
 

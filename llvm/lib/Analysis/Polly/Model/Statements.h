@@ -18,6 +18,7 @@
 #define LLVM_LIB_ANALYSIS_POLLY_MODEL_STATEMENTS_H
 
 #include "Memory.h"
+#include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace llvm::polly {
@@ -64,8 +65,9 @@ private:
   };
 
   // Statements.cpp
+  /// The type of a part. What has no result counts as giving a byte.
+  static Type *scalarType(Type *Ty);
   Array *makeScalar(Type *Ty, const Loop *Scope);
-
   void assignVariables(Loop *L);
   std::optional<Holder> holder(Value *V, unsigned Part, const Loop *UsedIn);
   bool isClobbered(const Access &Read, Position At, Loop *L, const Place &P);
@@ -76,7 +78,8 @@ private:
   void addVariableWrites(Loop *L);
   void addStore(const Site &S);
   void addLiveOuts();
-  void addUnusedErrnoCalls();
+  CallEffect effectOf(const Instruction *I) const;
+  void addUnusedEffects();
   void guard(Place &P, const Expr *Predicate);
   void finish(Place &P, Access Cell, const Expr *Stored,
               const Instruction *For);
@@ -101,6 +104,7 @@ private:
   const Expr *both(const Expr *A, const Expr *B);
   const Expr *choose(const Expr *If, const Expr *Then, const Expr *Else);
   const Expr *blockPredicate(BasicBlock *BB, Place &P);
+  const Expr *switchPredicate(SwitchInst &Switch, BasicBlock *To, Place &P);
   const Expr *edgePredicate(BasicBlock *From, BasicBlock *To, Place &P);
   const Expr *refuse(Refusal::Kind Reason, const Instruction *I, Type *Ty);
 

@@ -30,6 +30,18 @@ static std::optional<Polynomial> countOf(const Nest &N, const NestLoop &L) {
   return Count;
 }
 
+/// Whether \p Count is the distance between two pointers.
+static bool isSizeOfContainer(const Nest &N, const Polynomial &Count) {
+  return Count.terms().size() == 1 && Count.involves([&](Var V) {
+    const Parameter &P = N.Parameters[V.Index];
+    if (!P.Integer)
+      return isSizeOfContainer(N, P.Dividend);
+    return any_of(postOrder(P.Integer), [](const Expr *E) {
+      return E->Opcode == Instruction::PtrToInt;
+    });
+  });
+}
+
 /// Splits the innermost loop of \p Body, whose accesses follow it in the
 /// subscript that has \p Skipped others after it.
 static bool splitLoop(Nest &N, Indices &Ix, ArrayRef<Statement *> Body,
@@ -69,8 +81,11 @@ static bool splitLoop(Nest &N, Indices &Ix, ArrayRef<Statement *> Body,
   std::optional<Polynomial> Rest = Width ? countOf(N, L) : std::nullopt;
   if (!Rest || Width->leadingTerm().second < 0)
     return false;
-  Polynomial Height = takeMultiples(*Rest, *Width);
-  if (!Rest->isZero() || Height == 1)
+  Polynomial Count = *Rest, Height = takeMultiples(*Rest, *Width);
+  // The size of a container shows no factors. Any other count is one row's.
+  if (Height.isZero() && isSizeOfContainer(N, Count))
+    Height = Ix.assumeQuotient(Count, *Width, nullptr);
+  else if (!Rest->isZero() || Height == 1)
     return false;
   std::optional<Aff> Rows = Ix.toAff(Height), Columns = Ix.toAff(*Width);
   if (!Rows || !Columns || Rows->magnitude(MaxParameter) > MaxCounter ||

@@ -8,7 +8,10 @@
 
 #include "llvm/Transforms/Polly/Ast/Ast.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -19,11 +22,39 @@ bool Ast::usesHeap() const {
                 [](const Buffer &B) { return B.Place == Buffer::Heap; });
 }
 
+/// The operators that stand between the operands of \p E, if C has any.
+static SmallVector<StringRef, 2> symbolsOf(const Expr &E) {
+  if (auto *Call = dyn_cast_or_null<CallInst>(E.Source);
+      Call && Call->getIntrinsicID() == Intrinsic::fmuladd)
+    return {"*", "+"};
+  if (E.Opcode == Instruction::Select)
+    return {"?", ":"};
+  auto *Compare = dyn_cast_or_null<CmpInst>(E.Source);
+  StringRef Name = Compare ? CmpInst::getPredicateName(Compare->getPredicate())
+                           : Instruction::getOpcodeName(E.Opcode);
+  // A prefix tells only the type.
+  static constexpr std::pair<StringLiteral, StringLiteral> Symbols[] = {
+      {"add", "+"},  {"sub", "-"},   {"mul", "*"}, {"div", "/"}, {"rem", "%"},
+      {"shl", "<<"}, {"shr", ">>"},  {"and", "&"}, {"xor", "^"}, {"or", "|"},
+      {"eq", "=="},  {"icmp", "=="}, {"ne", "!="}, {"lt", "<"},  {"le", "<="},
+      {"gt", ">"},   {"ge", ">="}};
+  for (auto [Ending, Symbol] : Symbols)
+    if (E.Operands.size() == 2 && Name.ends_with(Ending))
+      return {Symbol};
+  return {};
+}
+
+static StringRef nameOf(const CallInst &Call) {
+  StringRef Name = Call.getCalledFunction()->getName();
+  return Name.consume_front("llvm.") ? Name.split('.').first : Name;
+}
+
 namespace {
 
 struct Printer {
   const Ast &Program;
   raw_ostream &OS;
+  const Nest *Source;
 
   void print(const Cell &C) {
     OS << (C.Memory ? C.Memory->Name : Program.Buffers[C.BufferIndex].Name);
@@ -31,9 +62,71 @@ struct Printer {
       OS << '[' << Subscript << ']';
   }
 
+  /// Whether \p E has at most \p Left nodes when it is unfolded.
+  static bool isShort(const Expr *E, const Assignment &A, int &Left) {
+    return --Left >= 0 && (A.Reads.contains(E) || E->K == Expr::Hoisted ||
+                           all_of(E->Operands, [&](const Expr *Operand) {
+                             return isShort(Operand, A, Left);
+                           }));
+  }
+
+  void printInvariant(const Expr &E) {
+    if (auto *Real = dyn_cast<ConstantFP>(E.Source)) {
+      OS << format("%g", Real->getValue().convertToDouble());
+    } else if (auto *Whole = dyn_cast<ConstantInt>(E.Source)) {
+      Whole->getValue().print(OS, /*isSigned=*/Whole->getBitWidth() > 1);
+    } else {
+      std::string Name = getSourceName(E, *Source->Root);
+      OS << (Name.empty() ? "invariant" : Name);
+    }
+  }
+
+  void print(const Expr *E, const Assignment &A, bool IsOperand = false) {
+    if (auto It = A.Reads.find(E); It != A.Reads.end())
+      return print(It->second);
+    if (E->K == Expr::LiveIn || E->K == Expr::Hoisted)
+      return printInvariant(*E);
+    if (Instruction::isCast(E->Opcode))
+      return print(E->Operands[0], A, IsOperand);
+    auto *Call = dyn_cast_or_null<CallInst>(E->Source);
+    SmallVector<StringRef, 2> Symbols = symbolsOf(*E);
+    auto Index = A.Formulas.find(E);
+    if (Symbols.empty() && Index == A.Formulas.end()) {
+      OS << (E->K == Expr::Lookup ? "load"
+             : Call               ? nameOf(*Call)
+                                  : Instruction::getOpcodeName(E->Opcode))
+         << '(';
+      interleaveComma(E->Operands, OS, [&](const Expr *X) { print(X, A); });
+      OS << ')';
+      return;
+    }
+    OS << (IsOperand ? "(" : "");
+    if (Index != A.Formulas.end())
+      OS << Index->second;
+    for (auto [I, Operand] : enumerate(E->Operands)) {
+      if (I)
+        OS << ' ' << Symbols[I - 1] << ' ';
+      print(Operand, A, /*IsOperand=*/true);
+    }
+    OS << (IsOperand ? ")" : "");
+  }
+
   void print(const Assignment &A) {
     if (!A.Mask.isConstant(1))
       OS << "where (" << A.Mask << ") ";
+    if (int Left = 60; Source && isShort(A.Stored, A, Left) &&
+                       (!A.Guard || isShort(A.Guard, A, Left))) {
+      if (A.Guard) {
+        OS << "if (";
+        print(A.Guard, A);
+        OS << ") ";
+      }
+      print(A.Target);
+      OS << " = ";
+      print(A.Stored, A);
+      OS << ";\n";
+      return;
+    }
     print(A.Target);
     OS << (A.Reads.contains(A.Stored) ? " = " : " = f(");
     SmallVector<const Expr *, 8> Leaves(make_first_range(A.Reads));
@@ -47,7 +140,8 @@ struct Printer {
   }
 
   void printBody(const AstNode &Body, unsigned Indent) {
-    bool HasBraces = Body.K == AstNode::Block;
+    bool HasBraces =
+        Body.K == AstNode::Block || (Source && Body.K == AstNode::If);
     OS << (HasBraces ? " {\n" : "\n");
     print(Body, Indent + 2);
     if (HasBraces)
@@ -107,7 +201,7 @@ struct Printer {
 
 } // namespace
 
-void Ast::print(raw_ostream &OS) const {
+void Ast::print(raw_ostream &OS, const Nest *Source) const {
   for (const Buffer &B : Buffers) {
     if (B.Extents.empty())
       continue;
@@ -116,5 +210,5 @@ void Ast::print(raw_ostream &OS) const {
       OS << '[' << Extent << ']';
     OS << (B.Place == Buffer::Heap ? "; // on the heap\n" : ";\n");
   }
-  Printer{*this, OS}.print(Body, 2);
+  Printer{*this, OS, Source}.print(Body, 2);
 }

@@ -23,6 +23,24 @@ static std::vector<RangeCheck> lower(ArrayRef<RangeAssumption> Ranges,
   return Result;
 }
 
+static ColumnScan lower(const Column &C, const Set &Known) {
+  return {&C,
+          {Formula(C.Records.Min), Formula(C.Records.Max)},
+          Formula(C.Applies.gist(Known))};
+}
+
+static std::vector<FootprintCheck> lower(ArrayRef<Footprint> Footprints,
+                                         const Set &Known) {
+  std::vector<FootprintCheck> Result;
+  for (const Footprint &R : Footprints) {
+    Result.push_back(
+        {&R, lower(RangeAssumption{R.Offsets, 0, 0, R.Applies}, Known)[0], {}});
+    for (const Footprint::IndexList &List : R.Lists)
+      Result.back().Lists.push_back(lower(List.Entries, Known));
+  }
+  return Result;
+}
+
 /// The number of values that the counter of \p L takes, if the context holds.
 static Formula extentOf(const NestLoop &L, const Set &Context) {
   Var Counter = Var::counter(L.Depth);
@@ -48,10 +66,14 @@ Guard polly::buildGuard(const Survey &Info, const Thresholds &AtLeast) {
 
   Result.Context = Formula(Context);
   Result.Ranges = lower(N.Assumed.Ranges, Context);
+  for (const EqualRows &Rows : N.Assumed.Lengths)
+    Result.Lengths.push_back(lower(Rows.Starts, Context));
+  Result.Lookups = lower(N.Assumed.Lookups, Context);
   // These come before the check of the context, and cannot rely on it.
   for (const HoistedLoad &H : N.Assumed.Loads)
-    Result.Loads.push_back(
-        {&H, Formula(H.Safe), lower(H.Ranges, Set::universe())});
+    Result.Loads.push_back({&H, Formula(H.Safe),
+                            lower(H.Ranges, Set::universe()),
+                            lower(H.EarlierWrites, Set::universe())});
 
   for (const Array &A : N.Arrays) {
     if (A.K == Array::Scalar)

@@ -9,6 +9,7 @@
 #include "Emitter.h"
 #include "Fork.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
@@ -16,6 +17,7 @@
 #include "llvm/Transforms/Polly/Deduction.h"
 #include "llvm/Transforms/Utils/BuildLibCalls.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -71,9 +73,14 @@ static void mergeLiveOuts(Emitter &E, BasicBlock *Exiting, BasicBlock *Join) {
     }
     PHINode *Merged =
         PHINode::Create(Ty, 2, Out.Definition->getName(), Join->begin());
-    Out.Definition->replaceUsesWithIf(Merged, [&](Use &U) {
-      return !E.N.Root->contains(cast<Instruction>(U.getUser()));
-    });
+    // A check that fails in the original loops leaves them by another way.
+    SSAUpdater Paths;
+    Paths.Initialize(Ty, Out.Definition->getName());
+    Paths.AddAvailableValue(Out.Definition->getParent(), Out.Definition);
+    Paths.AddAvailableValue(Join, Merged);
+    for (Use *U : to_vector(make_pointer_range(Out.Definition->uses())))
+      if (!E.N.Root->contains(cast<Instruction>(U->getUser())))
+        Paths.RewriteUseAfterInsertions(*U);
     Merged->addIncoming(Out.Definition, Exiting);
     Merged->addIncoming(Fast, B.GetInsertBlock());
   }
@@ -146,8 +153,8 @@ void polly::emitNest(const Nest &N, const Ast &Program,
     Where = DILocation::get(B.getContext(), 0, 0, Scope);
   B.SetCurrentDebugLocation(Where);
 
-  BasicBlock *Exiting = Root.getExitingBlock();
-  BasicBlock *Join = interpose(E, Exiting, Root.getExitBlock(), "merge");
+  BasicBlock *Exiting = getExiting(Root);
+  BasicBlock *Join = interpose(E, Exiting, getExit(Root), "merge");
   BasicBlock *Entering = Root.getLoopPredecessor();
   BasicBlock *Original = interpose(E, Entering, Root.getHeader(), "original");
   B.SetInsertPoint(E.newBlock("guard"));

@@ -112,7 +112,7 @@ static unsigned dependenciesOf(const Formula &F) {
 unsigned AssignmentEmitter::dependencies(const Expr *Node) {
   if (auto It = Dependencies.find(Node); It != Dependencies.end())
     return It->second;
-  unsigned Result = 0;
+  unsigned Result = Node->IsOpaque ? OnRow | OnLane : 0;
   auto Read = A.Reads.find(Node);
   if (Read != A.Reads.end()) {
     const Cell &C = Read->second;
@@ -129,7 +129,7 @@ unsigned AssignmentEmitter::dependencies(const Expr *Node) {
       Result |= dependencies(Node->Guard);
   } else {
     if (auto It = A.Formulas.find(Node); It != A.Formulas.end())
-      Result = dependenciesOf(It->second);
+      Result |= dependenciesOf(It->second);
     for (const Expr *Input : Node->inputs())
       Result |= dependencies(Input);
   }
@@ -461,6 +461,8 @@ Value *AssignmentEmitter::operate(const Expr *Node, Position At) {
   Value *Active = Node->MayTrap ? activity(Node, At) : nullptr;
   auto IsVector = [](Value *V) { return V && V->getType()->isVectorTy(); };
 
+  if (Node->IsOpaque && HasLanes)
+    return callEachLane(Node, Operands, Active);
   if (auto *Call = dyn_cast_or_null<CallInst>(Node->Source)) {
     LibFunc Library;
     if (Node->SetsErrno && !E.N.OrdersErrno &&

@@ -282,6 +282,8 @@ Value *Emitter::emitOperation(const Expr &E, SmallVector<Value *, 3> X) {
     Copy->setCallingConv(Call->getCallingConv());
     Copy->setAttributes(Call->getAttributes());
     Copy->dropUBImplyingAttrsAndMetadata();
+    if (Copy->getType()->isVoidTy())
+      return Constant::getNullValue(Ty);
     if (Copy->getType()->isVectorTy())
       return B.CreateExtractElement(Copy, E.Part);
     return Copy->getType()->isStructTy() ? B.CreateExtractValue(Copy, E.Part)
@@ -298,7 +300,14 @@ Value *Emitter::emitOperation(const Expr &E, SmallVector<Value *, 3> X) {
     return B.CreateFreeze(X[0]);
   case Instruction::ICmp:
   case Instruction::FCmp:
-    return B.CreateCmp(cast<CmpInst>(Like)->getPredicate(), X[0], X[1]);
+    return B.CreateCmp(Like ? cast<CmpInst>(Like)->getPredicate()
+                            : CmpInst::ICMP_EQ,
+                       X[0], X[1]);
+  case Instruction::Load:
+    return B.CreateAlignedLoad(Ty, X[0], getLoadStoreAlignment(Like));
+  case Instruction::Store:
+    B.CreateAlignedStore(X[0], X[1], getLoadStoreAlignment(Like));
+    return Constant::getNullValue(Ty);
   default:
     return B.CreateNAryOp(E.Opcode, X);
   }

@@ -119,12 +119,25 @@ struct RangeCheck {
   int64_t Min, Max;
 };
 
+struct ColumnScan {
+  const Column *Of;
+  FormulaInterval Records;
+  Formula Applies;
+};
+
+struct FootprintCheck {
+  const Footprint *Of;
+  RangeCheck Offsets;
+  std::vector<ColumnScan> Lists;
+};
+
 /// The assumptions of the nest and the thresholds of the plan, as formulas.
 struct Guard {
   struct Load {
     const HoistedLoad *Assumed;
     Formula IsSafe;
     std::vector<RangeCheck> Ranges;
+    std::vector<FootprintCheck> EarlierWrites;
   };
   struct Extent {
     const Array *Of;
@@ -139,7 +152,9 @@ struct Guard {
   Formula Context;
   std::vector<RangeCheck> Ranges;
   std::vector<Load> Loads;
+  std::vector<ColumnScan> Lengths;
   std::vector<Extent> Extents;
+  std::vector<FootprintCheck> Lookups;
 };
 
 struct Ast {
@@ -154,8 +169,9 @@ struct Ast {
   std::deque<Expr> Exprs;
 
   bool usesHeap() const;
-  /// Prints the loops as C-like text.
-  void print(raw_ostream &OS) const;
+  /// Prints the loops as C-like text. A statement shows only what it reads,
+  /// unless the nest is given to name its other operands.
+  void print(raw_ostream &OS, const Nest *Source = nullptr) const;
 };
 
 OrRefusal<std::unique_ptr<Ast>> buildAst(const Survey &Info, const Plan &Chosen,

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LLVM_LIB_TRANSFORMS_POLLY_PASSEDRANGE_H
-#define LLVM_LIB_TRANSFORMS_POLLY_PASSEDRANGE_H
+#ifndef LLVM_LIB_TRANSFORMS_POLLY_DEDUCTION_PASSEDRANGE_H
+#define LLVM_LIB_TRANSFORMS_POLLY_DEDUCTION_PASSEDRANGE_H
 
 #include "llvm/Transforms/IPO/Attributor.h"
 
@@ -40,4 +40,4 @@ private:
 
 } // namespace llvm::polly
 
-#endif // LLVM_LIB_TRANSFORMS_POLLY_PASSEDRANGE_H
+#endif // LLVM_LIB_TRANSFORMS_POLLY_DEDUCTION_PASSEDRANGE_H

@@ -19,8 +19,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef LLVM_LIB_TRANSFORMS_POLLY_SEPARATESTORAGE_H
-#define LLVM_LIB_TRANSFORMS_POLLY_SEPARATESTORAGE_H
+#ifndef LLVM_LIB_TRANSFORMS_POLLY_DEDUCTION_SEPARATESTORAGE_H
+#define LLVM_LIB_TRANSFORMS_POLLY_DEDUCTION_SEPARATESTORAGE_H
 
 #include "llvm/Transforms/IPO/Attributor.h"
 
@@ -70,4 +70,4 @@ private:
 
 } // namespace llvm::polly
 
-#endif // LLVM_LIB_TRANSFORMS_POLLY_SEPARATESTORAGE_H
+#endif // LLVM_LIB_TRANSFORMS_POLLY_DEDUCTION_SEPARATESTORAGE_H

@@ -1,0 +1,92 @@
+//===- Deduction.cpp - Facts from other functions -------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Runs the Attributor on the functions that were held back. It looks at their
+/// callers, but leaves those as they are.
+///
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Deduction.h"
+#include "PassedRange.h"
+#include "SeparateStorage.h"
+#include "llvm/Transforms/Polly/Passes.h"
+#include "llvm/Transforms/Utils/CallGraphUpdater.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+/// Whatever has not settled by then counts as unknown.
+static constexpr unsigned MaxIterations = 32;
+
+static void seedArgument(Attributor &A, Argument &Arg) {
+  IRPosition Position = IRPosition::argument(Arg);
+  // The facts about pointers take a walk through the whole function.
+  constexpr unsigned MaxBlocks = 200;
+  if (Arg.getType()->isPointerTy() && Arg.getParent()->size() <= MaxBlocks) {
+    A.getOrCreateAAFor<AADereferenceable>(Position);
+    A.getOrCreateAAFor<AANonNull>(Position);
+    A.getOrCreateAAFor<AAAlign>(Position);
+  } else if (Arg.getType()->isIntegerTy()) {
+    A.getOrCreateAAFor<AAPassedRange>(Position);
+  }
+}
+
+static void runAttributor(Module &M, ArrayRef<Function *> Kernels,
+                          FunctionAnalysisManager &FAM) {
+  // None of these moves, replaces or deletes an instruction.
+  DenseSet<const char *> Allowed{
+      &AASeparateStorage::ID, &AADereferenceable::ID,    &AANonNull::ID,
+      &AAAlign::ID,           &AAValueConstantRange::ID, &AANoRecurse::ID,
+      &AAPassedRange::ID};
+  CallGraphUpdater Updater;
+  AttributorConfig Config(Updater);
+  Config.Allowed = &Allowed;
+  Config.MaxFixpointIterations = MaxIterations;
+  Config.DeleteFns = false;
+  Config.RewriteSignatures = false;
+  Config.UseLiveness = false;
+  Config.DefaultInitializeLiveInternals = false;
+
+  SetVector<Function *> Amended(Kernels.begin(), Kernels.end());
+  AnalysisGetter Analyses(FAM);
+  BumpPtrAllocator Allocator;
+  InformationCache Cache(M, Analyses, Allocator, /*CGSCC=*/nullptr);
+  Attributor A(Amended, Cache, Config);
+
+  for (Function *F : Kernels) {
+    A.getOrCreateAAFor<AASeparateStorage>(IRPosition::function(*F));
+    for (Argument &Arg : F->args())
+      seedArgument(A, Arg);
+  }
+  A.run();
+  for (Function *F : Kernels) {
+    for (Argument &Arg : F->args())
+      if (const auto *Range =
+              A.lookupAAFor<AAPassedRange>(IRPosition::argument(Arg)))
+        Range->addAttribute();
+    if (const auto *Storage =
+            A.lookupAAFor<AASeparateStorage>(IRPosition::function(*F)))
+      Storage->addAssumption();
+  }
+}
+
+PreservedAnalyses PollyDeducePass::run(Module &M, ModuleAnalysisManager &MAM) {
+  // Only of local functions are all callers known.
+  SmallVector<Function *> Kernels;
+  for (Function &F : M)
+    if (F.hasFnAttribute(HeldAttribute) && F.hasLocalLinkage())
+      Kernels.push_back(&F);
+  if (Kernels.empty())
+    return PreservedAnalyses::all();
+
+  FunctionAnalysisManager &FAM =
+      MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  runAttributor(M, Kernels, FAM);
+  return PreservedAnalyses::none();
+}
