@@ -19,6 +19,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Deduction/PassedRange.cpp
   Deduction/SeparateStorage.cpp
   Emit/Emit.cpp
+  Emit/EmitAccess.cpp
   Emit/EmitAssignment.cpp
   Emit/EmitGuard.cpp
   Emit/EmitLoops.cpp

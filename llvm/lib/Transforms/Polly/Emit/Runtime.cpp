@@ -62,7 +62,8 @@ bool polly::dependsOnThread(const Nest &N, const TargetLibraryInfo &TLI) {
   return any_of(N.Statements,
                 [&](const Statement &S) {
                   return any_of(S.nodes(), [&](const Expr *E) {
-                    return IsThreadLocal(*E) || MayAskForThread(E);
+                    return E->IsOpaque || IsThreadLocal(*E) ||
+                           MayAskForThread(E);
                   });
                 }) ||
          any_of(N.Arrays, [&](const Array &A) {

@@ -1,0 +1,106 @@
+//===- AssignmentEmitter.h - One assignment, for all rows and lanes -*- C++
+//-*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A node is computed once for each row and vector that it depends on, and
+/// stays a scalar if it does not depend on the lane. Idle lanes compute
+/// whatever they like, but touch no memory and cannot trap.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TRANSFORMS_POLLY_EMIT_ASSIGNMENTEMITTER_H
+#define LLVM_LIB_TRANSFORMS_POLLY_EMIT_ASSIGNMENTEMITTER_H
+
+#include "Emitter.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace llvm::polly {
+
+/// A row and a vector. Either is Shared for a value that is the same in all.
+struct Position {
+  static constexpr int Shared = -1;
+  int Row, Vector;
+};
+
+class AssignmentEmitter {
+public:
+  AssignmentEmitter(Emitter &E, const Assignment &A, const Lockstep &Shape)
+      : E(E), B(E.B), A(A), Shape(Shape), HasLanes(Shape.Lanes.isVector()) {}
+  void run();
+
+private:
+  enum Dependency { OnRow = 1, OnLane = 2 };
+  /// The address of a cell: of its first lane if the lanes are adjacent.
+  struct Address {
+    Value *Pointer;
+    bool IsAdjacent;
+  };
+
+  bool isRegisters(const Cell &C) const {
+    return !C.Memory &&
+           E.Program.Buffers[C.BufferIndex].Place == Buffer::Registers;
+  }
+  Emitter::Storage &storage(const Cell &C) {
+    return C.Memory ? E.Arrays[C.Memory->Id] : E.Buffers[C.BufferIndex];
+  }
+  Type *widen(Type *Ty) const {
+    return HasLanes ? VectorType::get(Ty, Shape.Lanes) : Ty;
+  }
+  Value *widen(Value *V) {
+    return HasLanes && !V->getType()->isVectorTy()
+               ? B.CreateVectorSplat(Shape.Lanes, V)
+               : V;
+  }
+  unsigned dependencies(const Expr *Node);
+  void bind(Position At, std::optional<unsigned> OnlyLane = std::nullopt);
+  Value *both(Value *First, Value *Second);
+  Value *mask(Position At);
+  Value *activity(const Expr *Node, Position At);
+  AllocaInst *element(const Cell &C, Position At);
+  Address address(const Cell &C, Position At,
+                  std::optional<unsigned> OnlyLane = std::nullopt);
+  Instruction *annotate(Instruction *Access, const Cell *C);
+  Value *load(Address From, Type *Ty, Align Alignment, Value *Active,
+              const Cell *C);
+  void prefetch(const Cell &C, Position At);
+  void prefetchRows(const Cell &C);
+  Value *read(const Expr *Node, const Cell &C, Position At);
+  Value *readOnce(const Expr *Node, const Cell &C, Position At);
+  Value *squareRoot(const Expr *Node, Value *Operand, Value *Active);
+  Value *callEachLane(const Expr *Node, ArrayRef<Value *> Operands,
+                      Value *Active);
+  Value *selectRareCall(const Expr *Node, Position At);
+  Value *operate(const Expr *Node, Position At);
+  Value *value(const Expr *Node, Position At);
+  void write(Value *Stored, Value *Active, Position At);
+
+  Emitter &E;
+  IRBuilder<> &B;
+  const Assignment &A;
+  const Lockstep &Shape;
+  bool HasLanes;
+  /// The guard of the statement, once it is known for the current position.
+  Value *Passed = nullptr;
+  DenseMap<const Expr *, unsigned> Dependencies;
+  DenseMap<std::tuple<const Expr *, int, int>, Value *> Values;
+  DenseMap<std::pair<int, int>, Value *> Masks;
+  SmallPtrSet<const Array *, 4> Prefetched;
+  /// The cells that earlier rows have loaded.
+  struct Loaded {
+    const Array *From;
+    SmallVector<Linear, 3> Subscripts;
+    int Vector;
+    Value *Content;
+  };
+  std::vector<Loaded> Neighbours;
+};
+
+} // namespace llvm::polly
+
+#endif // LLVM_LIB_TRANSFORMS_POLLY_EMIT_ASSIGNMENTEMITTER_H

@@ -1,0 +1,231 @@
+//===- EmitAccess.cpp - Loads, stores and prefetches ----------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "AssignmentEmitter.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+AllocaInst *AssignmentEmitter::element(const Cell &C, Position At) {
+  SmallVectorImpl<AllocaInst *> &Elements = storage(C).Elements;
+  while (Elements.size() < Shape.Rows * Shape.Vectors)
+    Elements.push_back(
+        E.newLocal(widen(C.Ty), E.Program.Buffers[C.BufferIndex].Name));
+  return Elements[std::max(At.Row, 0) * Shape.Vectors + std::max(At.Vector, 0)];
+}
+
+AssignmentEmitter::Address
+AssignmentEmitter::address(const Cell &C, Position At,
+                           std::optional<unsigned> OnlyLane) {
+  Emitter::Storage &S = storage(C);
+  Value *Base = C.Row ? value(C.Row, At) : S.Base;
+  bool IsAdjacent = HasLanes && !Base->getType()->isVectorTy();
+  int64_t Step = 0;
+  for (auto [Subscript, Stride] :
+       drop_begin(zip(C.Subscripts, S.Strides), C.Row ? 1 : 0)) {
+    std::optional<int64_t> Slope = Subscript.slope(Var::lane());
+    auto *Bytes = dyn_cast<ConstantInt>(Stride);
+    if (Slope && Bytes)
+      Step += *Slope * Bytes->getSExtValue();
+    else if (Slope != 0)
+      IsAdjacent = false;
+  }
+  // A vector packs its bits, where an array gives each cell whole bytes.
+  IsAdjacent &= 8 * Step == int64_t(E.DL.getTypeSizeInBits(C.Ty));
+
+  bind(At, IsAdjacent ? OnlyLane.value_or(0) : OnlyLane);
+  for (auto [Subscript, Stride] :
+       drop_begin(zip(C.Subscripts, S.Strides), C.Row ? 1 : 0)) {
+    Value *Factors[] = {E.emitInteger(Subscript), Stride};
+    E.matchShapes(Factors);
+    Base = B.CreatePtrAdd(Base, B.CreateMul(Factors[0], Factors[1]));
+  }
+  return {Base, IsAdjacent};
+}
+
+Instruction *AssignmentEmitter::annotate(Instruction *Access, const Cell *C) {
+  if (C) {
+    Access->setMetadata(LLVMContext::MD_alias_scope, storage(*C).Scope);
+    Access->setMetadata(LLVMContext::MD_noalias, storage(*C).OtherScopes);
+  }
+  // A single variable is reused by all iterations, until it becomes a register.
+  if (!C || C->Memory || !C->Subscripts.empty())
+    Access->setMetadata(LLVMContext::MD_access_group, E.AccessGroup);
+  return Access;
+}
+
+Value *AssignmentEmitter::load(Address From, Type *Ty, Align Alignment,
+                               Value *Active, const Cell *C) {
+  auto Plain = [&](Type *Loaded, Value *Pointer) -> Value * {
+    return annotate(B.CreateAlignedLoad(Loaded, Pointer, Alignment), C);
+  };
+  if (From.IsAdjacent)
+    return Active
+               ? annotate(B.CreateMaskedLoad(widen(Ty), From.Pointer, Alignment,
+                                             widen(Active),
+                                             Constant::getNullValue(widen(Ty))),
+                          C)
+               : Plain(widen(Ty), From.Pointer);
+  if (!HasLanes && Active)
+    return E.emitConditionally(Active, [&] { return Plain(Ty, From.Pointer); });
+
+  if (Active) {
+    // Idle lanes read a zero from elsewhere, which takes no branch.
+    Module &M = *E.F.getParent();
+    Value *Choice[] = {Active, From.Pointer,
+                       M.getOrInsertGlobal("polly.zero", B.getInt64Ty(), [&] {
+                         auto *Zero = new GlobalVariable(
+                             M, B.getInt64Ty(), /*isConstant=*/true,
+                             GlobalValue::PrivateLinkage, B.getInt64(0),
+                             "polly.zero");
+                         Zero->setAlignment(Align(8));
+                         return Zero;
+                       })};
+    E.matchShapes(Choice);
+    From.Pointer = B.CreateSelect(Choice[0], Choice[1], Choice[2]);
+    Alignment = std::min(Alignment, Align(8));
+  }
+  if (!From.Pointer->getType()->isVectorTy())
+    return Plain(Ty, From.Pointer);
+  return annotate(B.CreateMaskedGather(widen(Ty), From.Pointer, Alignment), C);
+}
+
+void AssignmentEmitter::prefetch(const Cell &C, Position At) {
+  if (At.Vector > 0 || !C.Memory || C.Row)
+    return;
+  for (const Assignment::Prefetch &Ahead : A.LookAhead) {
+    if (none_of(drop_end(C.Subscripts, !Ahead.IsAlongRow),
+                [&](const Formula &F) { return F.involves(Ahead.Time); }))
+      continue;
+    Value *&Time = E.Variables[Ahead.Time];
+    SaveAndRestore Later(Time, B.CreateAdd(Time, B.getInt64(Ahead.Steps)));
+    Value *First = address(C, At).Pointer;
+    // The vectors may straddle one more line than they fill, which along a row
+    // is the first of the next.
+    uint64_t Bytes =
+        E.DL.getTypeStoreSize(widen(C.Ty)).getKnownMinValue() * Shape.Vectors;
+    for (uint64_t Offset = 0;
+         Offset < Bytes + (Ahead.IsAlongRow ? 0 : Machine::LineBytes);
+         Offset += Machine::LineBytes)
+      B.CreateIntrinsic(
+          Intrinsic::prefetch, First->getType(),
+          {B.CreatePtrAdd(First, B.getInt64(std::min(Offset, Bytes - 1))),
+           B.getInt32(0), B.getInt32(Ahead.IsAlongRow ? 2 : 3), B.getInt32(1)});
+  }
+}
+
+/// For lanes that each walk along a row of their own, more than the hardware
+/// follows at once. They take turns, so that one prefetch a step serves all.
+void AssignmentEmitter::prefetchRows(const Cell &C) {
+  constexpr int64_t BytesAhead = 4 * Machine::LineBytes;
+  if (A.LookAhead.empty() || !C.Memory || C.Row || Shape.Lanes.isScalable())
+    return;
+  Var Along = A.LookAhead[0].Time;
+  int64_t Step =
+      std::abs(C.Subscripts.back().slope(Along).value_or(0)) * C.Memory->unit();
+  if (!Step || Step > BytesAhead || C.Subscripts.back().involves(Var::lane()) ||
+      !Prefetched.insert(C.Memory).second)
+    return;
+  Value *&Time = E.Variables[Along];
+  bind({0, 0});
+  E.Variables[Var::lane()] = B.CreateURem(
+      Time, B.getInt64(Shape.Vectors * Shape.Lanes.getFixedValue()));
+  SaveAndRestore Later(Time, B.CreateAdd(Time, B.getInt64(BytesAhead / Step)));
+  Value *Pointer = storage(C).Base;
+  for (auto [Subscript, Stride] : zip(C.Subscripts, storage(C).Strides))
+    Pointer =
+        B.CreatePtrAdd(Pointer, B.CreateMul(E.emitInteger(Subscript), Stride));
+  B.CreateIntrinsic(Intrinsic::prefetch, Pointer->getType(),
+                    {Pointer, B.getInt32(0), B.getInt32(3), B.getInt32(1)});
+}
+
+Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
+  if (isRegisters(C))
+    return B.CreateLoad(widen(C.Ty), element(C, At));
+  bool IsAlwaysThere = C.IsPadded || (!C.Memory && C.Subscripts.empty());
+  Value *Active = IsAlwaysThere ? nullptr : activity(Node, At);
+  Address From = address(C, At);
+  if (From.IsAdjacent)
+    prefetch(C, At);
+  else if (From.Pointer->getType()->isVectorTy())
+    prefetchRows(C);
+  // Scalar addresses spare the moves out of a vector of pointers.
+  if (From.Pointer->getType()->isVectorTy() && !Active && !C.Row &&
+      Shape.Lanes.isFixed()) {
+    Value *Result = PoisonValue::get(widen(C.Ty));
+    for (unsigned Lane = 0; Lane < Shape.Lanes.getFixedValue(); ++Lane)
+      Result = B.CreateInsertElement(Result,
+                                     load({address(C, At, Lane).Pointer, false},
+                                          C.Ty, C.Alignment, nullptr, &C),
+                                     Lane);
+    return Result;
+  }
+  return load(From, C.Ty, C.Alignment, Active, &C);
+}
+
+/// The rows of a stencil read each other's cells, which LLVM fails to see.
+Value *AssignmentEmitter::readOnce(const Expr *Node, const Cell &C,
+                                   Position At) {
+  if (At.Row == Position::Shared || !C.Memory || C.Row ||
+      C.Memory == A.Target.Memory || Node->Guard || A.Guard ||
+      !A.Mask.isConstant(1))
+    return read(Node, C, At);
+  SmallVector<Linear, 3> Subscripts;
+  for (const Formula &Subscript : C.Subscripts) {
+    std::optional<Linear> Own =
+        Subscript.substitute({{Var::row(), At.Row}}).linear();
+    if (!Own)
+      return read(Node, C, At);
+    Subscripts.push_back(*Own);
+  }
+  for (const Loaded &Earlier : Neighbours)
+    if (Earlier.From == C.Memory && Earlier.Subscripts == Subscripts &&
+        Earlier.Vector == At.Vector &&
+        Earlier.Content->getType()->getScalarType() == C.Ty)
+      return Earlier.Content;
+  Neighbours.push_back({C.Memory, Subscripts, At.Vector, read(Node, C, At)});
+  return Neighbours.back().Content;
+}
+
+void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
+  const Cell &C = A.Target;
+  Stored = widen(Stored);
+  if (isRegisters(C)) {
+    if (Active && (A.KeepsIdleLanes || A.Guard))
+      Stored = B.CreateSelect(Active, Stored,
+                              B.CreateLoad(widen(C.Ty), element(C, At)));
+    B.CreateStore(Stored, element(C, At));
+    return;
+  }
+  if (C.IsPadded)
+    Active = nullptr;
+  Address To = address(C, At);
+  if (To.IsAdjacent)
+    prefetch(C, At);
+  else if (To.Pointer->getType()->isVectorTy())
+    prefetchRows(C);
+  if (HasLanes && !To.IsAdjacent && !Active && !C.Row &&
+      Shape.Lanes.isFixed()) {
+    for (unsigned Lane = 0; Lane < Shape.Lanes.getFixedValue(); ++Lane)
+      annotate(B.CreateAlignedStore(B.CreateExtractElement(Stored, Lane),
+                                    address(C, At, Lane).Pointer, C.Alignment),
+               &C);
+  } else if (HasLanes && !To.IsAdjacent) {
+    annotate(B.CreateMaskedScatter(Stored, widen(To.Pointer), C.Alignment,
+                                   Active ? widen(Active) : nullptr),
+             &C);
+  } else if (Active) {
+    annotate(
+        B.CreateMaskedStore(Stored, To.Pointer, C.Alignment, widen(Active)),
+        &C);
+  } else {
+    annotate(B.CreateAlignedStore(Stored, To.Pointer, C.Alignment), &C);
+  }
+}
