@@ -73,6 +73,13 @@ static std::string nameInIR(const Value &V) {
   if (const auto *A = dyn_cast<Argument>(&V); A && !A->hasName())
     return "argument" + std::to_string(A->getArgNo() + 1);
   StringRef Name = V.getName().split('.').first;
+  // A second variable of one name gets a number, higher than people choose.
+  constexpr unsigned HighestChosen = 4;
+  StringRef Stem = Name.rtrim("0123456789");
+  if (unsigned Number; isa<PHINode>(V) &&
+                       !Name.drop_front(Stem.size()).getAsInteger(10, Number) &&
+                       Number > HighestChosen)
+    Name = Stem;
   return isa<Argument, AllocaInst, PHINode>(V) && !isReserved(Name) ? Name.str()
                                                                     : "";
 }
