@@ -17,6 +17,7 @@
 
 #include "Assumptions.h"
 #include "llvm/Analysis/Loads.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Dominators.h"
 
 using namespace llvm;
