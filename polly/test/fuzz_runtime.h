@@ -242,7 +242,8 @@ static char *map_guarded(Pages *pages, size_t bytes, bool at_end) {
   char *mapping = (char *)mmap(NULL, pages->bytes + 2 * MARGIN_BYTES, PROT_NONE,
                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED ||
-      mprotect(mapping + MARGIN_BYTES, pages->bytes, PROT_READ | PROT_WRITE)) {
+      (bytes && mprotect(mapping + MARGIN_BYTES, pages->bytes,
+                         PROT_READ | PROT_WRITE))) {
     perror("cannot map an array");
     exit(1);
   }

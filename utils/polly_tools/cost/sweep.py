@@ -34,7 +34,7 @@ def _sweep(clang: str, program: Program, folder: Path) -> Counter[str]:
         + [str(program.path), "-Xclang", "-disable-llvm-passes", "-g1", "-o", parsed]
     )
     counts: Counter[str] = Counter()
-    known: list[list[polly.Remark]] = []
+    known: list[list[str]] = []
     # Each program starts elsewhere, so that together they leave no gaps.
     offset = zlib.crc32(program.name.encode()) / 2**32
     for step in itertools.count():
@@ -42,12 +42,14 @@ def _sweep(clang: str, program: Program, folder: Path) -> Counter[str]:
         option = ("-mllvm", f"-polly-budget={budget}")
         mode = Mode(NATIVE, forced=False, options=option)
         compiled = _succeed([clang, *flags, *mode.optimizer_flags, parsed, "-o", "-"])
-        remarks = polly.parse_remarks(compiled.stderr)
-        spent = sum("budget ran out" in each.text for each in remarks)
+        # Remarks on bitcode have another form than those on source.
+        remarks = compiled.stderr.splitlines()
+        spent = sum("budget ran out" in each for each in remarks)
         if not spent or budget > _LAST_BUDGET:
             break
         counts.update(compilations=1, spent=spent)
-        if (optimized := [each for each in remarks if each.optimized]) not in known:
+        optimized = [each for each in remarks if "[-Rpass=polly]" in each]
+        if optimized not in known:
             known.append(optimized)
             check_program(clang, program, [mode], folder)
             counts.update(runs=1)
@@ -83,6 +85,8 @@ def main() -> int:
         f"The budget ran out {total['spent']} times in {total['compilations']} "
         f"compilations, with {total['runs']} different outcomes."
     )
+    if not total["spent"] and not total["failed"]:
+        raise UsageError("the budget never ran out, so nothing was tested")
     print(f"{len(programs) - total['failed']} passed, {total['failed']} failed")
     return 1 if total["failed"] else 0
 

@@ -13,6 +13,8 @@ from ..process import run
 from .judge import Case, Judge, Verdict
 
 _PROGRESS_INTERVAL = 50
+# Debian keeps the kernel's headers for both widths in the 64-bit folder.
+_32_BITS = ["-m32", "-idirafter/usr/include/x86_64-linux-gnu"]
 
 
 def _emulated(mode: Mode) -> list[list[str]]:
@@ -32,7 +34,7 @@ TARGETS = {
         ["-march=native", "-mtune=skylake"],
         ["-march=native", "-mprefer-vector-width=128"],
     ],
-    "i686": [["-m32", "-march=native"], ["-m32", "-msse2"]],
+    "i686": [[*_32_BITS, "-march=native"], [*_32_BITS, "-msse2"]],
     **{name: _emulated(mode) for name, mode in emulation.TARGETS.items()},
 }
 _SCHEDULES = ["static", "dynamic", "guided", "runtime"]
