@@ -8,6 +8,7 @@
 
 #include "Swaps.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Dominators.h"
 
 using namespace llvm;
