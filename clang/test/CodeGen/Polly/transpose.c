@@ -13,3 +13,12 @@ void transpose(int m, int n, const float *A, float *B) {
     for (int j = 0; j < n; j++)
       B[j * m + i] = A[i * n + j];
 }
+
+// So does one whose stores were contiguous already, once the data are large.
+// CHECK: remark: 1x16 register tile, vectorized over 'k'{{.*}}span 8192 KiB
+void channels_last(int n, int c, int w, float A[n][c][w], float B[n][w][c]) {
+  for (int b = 0; b < n; b++)
+    for (int x = 0; x < w; x++)
+      for (int k = 0; k < c; k++)
+        B[b][x][k] = A[b][k][x];
+}

@@ -253,8 +253,8 @@ void Estimator::addStatement(const Statement *S, const Widening &W,
     double Bytes = Info[A].Bytes;
     if (W.LaneBit && Info[A].isContiguous(Log2_32(W.LaneBit)))
       Bytes *= W.Lanes * W.Vectors;
-    Jumping[A] =
-        std::max(1.0, Bytes / Machine::LineBytes) * (Transposes ? 4 : 1);
+    if (!Transposes || A != S->Write)
+      Jumping[A] = std::max(1.0, Bytes / Machine::LineBytes);
   };
 
   for (const Expr *E : Packed.empty() ? Info[S].Nodes : S->nodes(Packed)) {

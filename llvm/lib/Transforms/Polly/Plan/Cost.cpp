@@ -151,6 +151,10 @@ Thresholds polly::findThresholds(const Survey &Info, const PlanNode &Original,
     }
   }
 
+  Better.walk([&](const PlanNode &Node) {
+    Result.Bytes = std::max(Result.Bytes, Node.LeastBytes);
+  });
+
   for (const NestLoop &L : Info.N.Loops) {
     if (Info[&L].IsConstant || Info.isTiny(&L))
       continue;

@@ -142,6 +142,43 @@ static bool lanesConflict(const Region &At, unsigned Lane) {
   });
 }
 
+/// Whether a lone statement writes along \p Lane what it reads along its last
+/// other loop.
+static bool transposes(const Region &At, unsigned Lane) {
+  const Survey &Info = At.Info;
+  const Statement *S = At.G[0];
+  unsigned Other = S->depth() - 1 - (Lane + 1 == S->depth());
+  return At.G.size() == 1 && Other >= At.Depth &&
+         (Lane == At.Depth || Other == At.Depth) &&
+         Info[S->Write].isContiguous(Lane) && !Info[S->Write].step(Other) &&
+         any_of(Info[S].Accesses, [&](const Access *A) {
+           return Info[A].isContiguous(Other) && !Info[A].step(Lane);
+         });
+}
+
+/// Runs \p Tile where the current block of \p Along is full, and \p Rest
+/// elsewhere.
+static std::optional<PlanNode> whereFull(const Region &At, const Axis &Along,
+                                         PlanNode Tile, PlanNode Rest) {
+  unsigned Depth = *Along[*At.G[0]].Depth;
+  auto Bounds = At.loop(Depth).Iterations.constraints();
+  if (!Bounds)
+    return std::nullopt;
+  Set IsFull = Set::universe();
+  for (Linear Bound : *Bounds)
+    if (Bound[Var::counter(Depth)]) {
+      Along.requireForAll(Bound, *At.G[0]);
+      IsFull &= Aff(Bound) >= 0;
+    }
+  Set IsPartial = ~IsFull;
+  for (const Statement *S : At.G) {
+    Tile.Filters[S->Id] = IsFull;
+    Rest.Filters[S->Id] = IsPartial;
+  }
+  Rest.BorderWidth = 0;
+  return PlanNode::sequence({std::move(Tile), std::move(Rest)});
+}
+
 static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
                                unsigned Lane, bool HasBetween,
                                Proposals Propose) {
@@ -196,6 +233,12 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
             blockForCaches(At, Hot, Rows, Lanes, Reduction ? &Along : nullptr,
                            Between, std::move(Node));
       } else {
+        // The original too writes whole lines if the lanes were innermost.
+        if (Lane != At.Depth)
+          Node.LeastBytes = 16 * Info.Target.Caches[1];
+        // Masked gathers would be slower than the original loops.
+        if (!Packing && Between.empty() && transposes(At, Lane))
+          Node = whereFull(At, Lanes, Node, originalOrder(At)).value_or(Node);
         Node = PlanNode::loop(Lanes, std::move(Node));
         for (unsigned Depth : reverse(Between))
           Node = PlanNode::loop(Axis::along(At.G, Depth), std::move(Node));
@@ -208,9 +251,7 @@ std::optional<PlanNode> polly::jamRows(const Region &At, const Axis &Rows,
                                        InnerOrder How) {
   unsigned Row = *Rows[*At.G[0]].Depth;
   DepthMask Axes = bit(Row) | (How.Sunk ? bit(*How.Sunk) : 0);
-  auto Bounds = At.loop(Row).Iterations.constraints();
-  if (!Bounds || !isUniform(At, Row, bit(Row)) ||
-      !mayPermute(At, bit(Row), Axes) ||
+  if (!isUniform(At, Row, bit(Row)) || !mayPermute(At, bit(Row), Axes) ||
       (How.Sunk && !scalarsFollowing(At.G, *How.Sunk).empty()))
     return std::nullopt;
   // Borders along an inner loop would leave no tile full.
@@ -222,25 +263,11 @@ std::optional<PlanNode> polly::jamRows(const Region &At, const Axis &Rows,
           }))
         return std::nullopt;
 
-  Set IsFull = Set::universe();
-  for (Linear Bound : *Bounds)
-    if (Bound[Var::counter(Row)]) {
-      Rows.requireForAll(Bound, *At.G[0]);
-      IsFull &= Aff(Bound) >= 0;
-    }
   How.Omitted = bit(Row);
-  std::vector<PlanNode> Versions;
-  Versions.push_back(PlanNode::tile(Rows, Axis(), 1, originalOrder(At, How)));
-  Versions.push_back(originalOrder(At, {0, How.Sunk}));
-  Versions[0].Summary = "jammed " + std::to_string(Rows.Size) +
-                        " iterations of " + describe(At.loop(Row));
-  Versions[1].BorderWidth = 0;
-  Set IsPartial = ~IsFull;
-  for (const Statement *S : At.G) {
-    Versions[0].Filters[S->Id] = IsFull;
-    Versions[1].Filters[S->Id] = IsPartial;
-  }
-  return PlanNode::sequence(std::move(Versions));
+  PlanNode Tile = PlanNode::tile(Rows, Axis(), 1, originalOrder(At, How));
+  Tile.Summary = "jammed " + std::to_string(Rows.Size) + " iterations of " +
+                 describe(At.loop(Row));
+  return whereFull(At, Rows, std::move(Tile), originalOrder(At, {0, How.Sunk}));
 }
 
 /// Unrolls a loop and jams the copies.
@@ -289,7 +316,7 @@ void polly::tileForRegisters(const Region &At, Proposals Propose) {
     return;
   }
   for (unsigned Lane = End; Lane-- > First;) {
-    if (Lane == First)
+    if (Lane == First || transposes(At, Lane))
       for (bool HasBetween : {false, true})
         proposeVectorTiles(At, std::nullopt, Lane, HasBetween, Propose);
     for (unsigned Row = First; Row < End; ++Row)

@@ -137,6 +137,8 @@ struct PlanNode {
   std::optional<double> BorderWidth;
   /// Scalars that need many cells at once in here.
   SmallVector<const Array *, 2> Expanded;
+  /// If not zero, this gains only in cache misses, on data of so many bytes.
+  uint64_t LeastBytes = 0;
   /// No access in here is clamped or skipped for lying over a border.
   bool IsInterior = false;
   /// The innermost loop in here carries no dependence.
