@@ -44,6 +44,8 @@ private:
   bool addEarlierWrite(HoistedLoad &H, const Site &Write);
   bool addEarlierRanges(HoistedLoad &H);
   bool restsOnOtherRows(const Set &Certain, const LoadInst *Load);
+  bool needs(const HoistedLoad &H, const Expr *Load) const;
+  const HoistedLoad *findCircularLoad() const;
   bool proveSafe(HoistedLoad &H, ArrayRef<const Site *> Clobbers);
   SmallVector<const Site *, 4> findClobbers();
   std::optional<Refusal> addHoistedLoads();

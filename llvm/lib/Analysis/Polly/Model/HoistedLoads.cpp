@@ -202,6 +202,43 @@ bool AssumptionCollector::proveSafe(HoistedLoad &H,
                 });
 }
 
+/// Whether the guard must have \p Load in order to check \p H.
+bool AssumptionCollector::needs(const HoistedLoad &H, const Expr *Load) const {
+  auto InVar = [&](Var V) {
+    return restsOn(V, [&](const Expr *E) { return E == Load; });
+  };
+  auto InExpr = [&](const Expr *E) { return is_contained(postOrder(E), Load); };
+  auto InSpan = [&](const Span &Terms) {
+    return any_of(Terms, [&](const auto &Term) {
+      return Term.first.involves(InVar) || Term.second.Min.involves(InVar) ||
+             Term.second.Max.involves(InVar);
+    });
+  };
+  auto InRange = [&](const RangeAssumption &R) {
+    return InSpan(R.Values) || R.Applies.involves(InVar);
+  };
+  auto InWrite = [&](const Footprint &Write) {
+    return InExpr(Write.Base) || InSpan(Write.Offsets) ||
+           Write.Applies.involves(InVar);
+  };
+  return InExpr(H.Load->Operands[0]) || H.Safe.involves(InVar) ||
+         any_of(H.Ranges, InRange) || any_of(H.EarlierWrites, InWrite);
+}
+
+/// A load that no order of the checks can reach, if there is one.
+const HoistedLoad *AssumptionCollector::findCircularLoad() const {
+  SmallVector<const HoistedLoad *, 8> Left(make_pointer_range(N.Assumed.Loads));
+  while (!Left.empty()) {
+    auto *Ready = find_if(Left, [&](const HoistedLoad *H) {
+      return none_of(Left, [&](auto *Other) { return needs(*H, Other->Load); });
+    });
+    if (Ready == Left.end())
+      return Left[0];
+    Left.erase(Ready);
+  }
+  return nullptr;
+}
+
 /// Lists the hoisted loads, and finds the stores that may reach any of them.
 SmallVector<const Site *, 4> AssumptionCollector::findClobbers() {
   Loads = Fixed.usedLoads();
@@ -256,5 +293,7 @@ std::optional<Refusal> AssumptionCollector::addHoistedLoads() {
         !proveSafe(H, Clobbers))
       return Refusal{Refusal::UnsafeInvariantLoad, First};
   }
+  if (const HoistedLoad *H = findCircularLoad())
+    return Refusal{Refusal::UnsafeInvariantLoad, Loads[H->Load][0]};
   return std::nullopt;
 }
