@@ -64,10 +64,11 @@ struct Printer {
 
   /// Whether \p E has at most \p Left nodes when it is unfolded.
   static bool isShort(const Expr *E, const Assignment &A, int &Left) {
-    return --Left >= 0 && (A.Reads.contains(E) || E->K == Expr::Hoisted ||
-                           all_of(E->Operands, [&](const Expr *Operand) {
-                             return isShort(Operand, A, Left);
-                           }));
+    --Left;
+    return Left >= 0 && (A.Reads.contains(E) || E->K == Expr::Hoisted ||
+                         all_of(E->Operands, [&](const Expr *Operand) {
+                           return isShort(Operand, A, Left);
+                         }));
   }
 
   void printInvariant(const Expr &E) {

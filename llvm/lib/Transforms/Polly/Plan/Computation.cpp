@@ -237,7 +237,7 @@ void Estimator::addStatement(const Statement *S, const Widening &W,
       if (!*Step)
         return;
       // A prefetcher follows only so many rows at once.
-      double PerLine = Machine::LineBytes / std::abs(*Step);
+      double PerLine = double(Machine::LineBytes) / std::abs(*Step);
       double MaxStreams = Transposes ? std::clamp(PerLine, 8.0, 16.0) : 8;
       double Streams = Info[A].Follows & W.RowBit ? W.Rows : 1;
       if (W.LaneBit && !Info[A].step(Log2_32(W.LaneBit)))
