@@ -118,7 +118,9 @@ static PlanNode jamAroundPivot(const Region &At, const Linear &Distance,
                                const PlanNode &Kept) {
   constexpr unsigned NumRows = 4;
   auto Bounds = At.loop(At.Depth).Iterations.constraints();
-  bool IsPlain = Bounds && Kept.Held.empty();
+  // With narrower vectors, LLVM leaves the jammed loop scalar.
+  bool IsPlain = Bounds && Kept.Held.empty() &&
+                 At.Info.Target.VectorBits >= 256 && !At.Info.Target.VScale;
   Kept.walk([&](const PlanNode &Node) {
     IsPlain &= Node.K != PlanNode::Tile && Node.Scan.Size == 1;
   });
