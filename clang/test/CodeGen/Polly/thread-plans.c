@@ -24,7 +24,7 @@ void diffuse(int steps, int n, double A[n][n], double B[n][n]) {
   }
 }
 
-// CHECK-NEXT: remark: split 'i' at {{.*}}shared 'i' among threads, jammed 4 iterations of 'i'
+// CHECK-NEXT: remark: split 'i' at {{.*}}shared 'i' among threads
 void shortest_paths(int n, int d[n][n]) {
   for (int k = 0; k < n; k++)
     for (int i = 0; i < n; i++)

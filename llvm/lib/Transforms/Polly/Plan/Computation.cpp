@@ -341,7 +341,7 @@ double Estimator::innermostCycles(const PlanNode &Loop,
     return Depth < D.Signs.size() && D.Signs[Depth] != Dependence::Zero;
   };
   // The many pointers of jammed rows defeat LLVM's own checks for overlap.
-  if (Around.Tile && !Around.IsIndependent)
+  if (Around.Tile)
     Info.forEachDependence(Loop.Statements, Around.Fixed,
                            [&](const Dependence &D) {
                              IsVectorizable &= !IsCarried(D) || D.IsReorderable;

@@ -204,7 +204,7 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
   if (std::optional<Choice> Distributed = distribute(At))
     Consider(std::move(*Distributed));
   // The cost model sees nothing of what this gains.
-  if (Best.IsChanged && !Best.Node.Recipe &&
+  if (Info.Opts.Parallel && Best.IsChanged && !Best.Node.Recipe &&
       !RuledOut.contains(recipe(At, ++Index, 0)))
     if (std::optional<PlanNode> Node = avoidPivotRow(At, Best.Node)) {
       Best.Node = std::move(*Node);

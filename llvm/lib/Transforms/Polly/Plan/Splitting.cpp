@@ -113,52 +113,12 @@ static void splitAtPivot(const Region &At, Proposals Propose) {
   Propose(std::move(Node), 1);
 }
 
-/// Several rows at once keep more requests to memory in flight.
-static PlanNode jamAroundPivot(const Region &At, const Linear &Distance,
-                               const PlanNode &Kept) {
-  constexpr unsigned NumRows = 4;
-  auto Bounds = At.loop(At.Depth).Iterations.constraints();
-  // With narrower vectors, LLVM leaves the jammed loop scalar.
-  bool IsPlain = Bounds && Kept.Held.empty() &&
-                 At.Info.Target.VectorBits >= 256 && !At.Info.Target.VScale;
-  Kept.walk([&](const PlanNode &Node) {
-    IsPlain &= Node.K != PlanNode::Tile && Node.Scan.Size == 1;
-  });
-  if (!IsPlain)
-    return Kept;
-
-  Axis Rows = Kept.Scan.inBlocks(NumRows, RowTile);
-  auto ForAll = [&](Linear Bound) {
-    Rows.requireForAll(Bound, *At.G[0]);
-    return Aff(Bound) >= 0;
-  };
-  Linear Before{{}, -1}, After{{}, -1};
-  Before.add(-1, Distance);
-  After.add(1, Distance);
-  Set IsClear = ForAll(Before) | ForAll(After);
-  for (const Linear &Bound : *Bounds)
-    if (Bound[Var::counter(At.Depth)])
-      IsClear &= ForAll(Bound);
-
-  std::vector<PlanNode> Versions{
-      PlanNode::tile(Rows, Axis(), 1, Kept.Children[0]), Kept};
-  Versions[0].Summary = "jammed " + std::to_string(NumRows) +
-                        " iterations of " + describe(At.loop(At.Depth));
-  Versions[1].BorderWidth = 0;
-  for (const Statement *S : At.G) {
-    Versions[0].Filters[S->Id] = IsClear;
-    Versions[1].Filters[S->Id] = ~IsClear;
-  }
-  return PlanNode::loop(Rows, PlanNode::sequence(std::move(Versions)));
-}
-
 std::optional<PlanNode> polly::avoidPivotRow(const Region &At,
                                              const PlanNode &Kept) {
   std::optional<Linear> Distance = findPivot(At);
   if (!Distance)
     return std::nullopt;
-  PlanNode Node = jamAroundPivot(At, *Distance, Kept);
-  return At.Info.Opts.Parallel ? splitAround(At, *Distance, Node) : Node;
+  return splitAround(At, *Distance, Kept);
 }
 
 void polly::splitIterations(const Region &At, Proposals Propose) {

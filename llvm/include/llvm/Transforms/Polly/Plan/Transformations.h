@@ -147,7 +147,8 @@ void tileTime(const Region &At, Proposals Propose);
 /// Splits an innermost loop at borders, or at a cell that all iterations read.
 void splitIterations(const Region &At, Proposals Propose);
 /// Takes \p Kept, the loop as it was around a planned body. If all that it
-/// carries concerns one row, jams the others, and parts them for threads.
+/// carries concerns one row, splits it there, so that threads can share either
+/// side.
 std::optional<PlanNode> avoidPivotRow(const Region &At, const PlanNode &Kept);
 
 // Storage.cpp
