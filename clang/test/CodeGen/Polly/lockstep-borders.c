@@ -8,7 +8,7 @@
 // CHECK: lockstep (row < 6, lane < 8)
 // CHECK: lockstep (row < 1, lane < 8)
 // CHECK: lockstep (row < 6, lane < 1)
-// CHECK: A[{{.*}}row]{{.*}} = 
+// CHECK: A[{{.*}}row]{{.*}} =
 void eliminate(int n, double A[n][n]) {
   for (int k = 0; k < n; k++)
     for (int i = k + 1; i < n; i++) {

@@ -10,6 +10,7 @@
 #include "Indices.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 
