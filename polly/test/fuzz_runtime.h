@@ -32,6 +32,26 @@ static inline int32_t to_integer(double x) {
   return x > -1e6 && x < 1e6 ? (int32_t)(x * 1000) : 0;
 }
 
+static inline int classify(uint32_t x) {
+  switch (x & 7) {
+  case 0:
+  case 5:
+    return x >> 20;
+  case 1:
+    return x % 9;
+  case 3:
+    return -(int)(x & 0xff);
+  default:
+    return 1;
+  }
+}
+
+// A table that the compiler cannot take for constant.
+uint8_t shades[256];
+__attribute__((noinline)) static int shade(uint32_t x) {
+  return shades[x % 251];
+}
+
 // These stay calls, and may set errno.
 __attribute__((noinline)) static double squash(double x) {
   return x > 1 ? sqrt(2 - x) : x / 3;
@@ -58,10 +78,18 @@ static double ruler[2048];
 #ifdef __cplusplus
 #pragma clang diagnostic ignored "-Wc++11-narrowing"
 
+[[noreturn]] __attribute__((noinline)) static void out_of_range() { throw 2; }
+
 // As std::vector is laid out, but over the memory that a trial provides.
 template <typename T> struct Vector {
   T *first, *last, *limit;
   T &operator[](ptrdiff_t i) { return first[i]; }
+  size_t size() const { return last - first; }
+  T &at(size_t i) {
+    if (i >= size())
+      out_of_range();
+    return first[i];
+  }
 };
 
 template <typename T, typename Index> struct Matrix {
@@ -116,6 +144,8 @@ typedef struct {
   int64_t element_bytes;
   Content content;
   bool has_row_table;
+  // The declared length of each row in the table.
+  int64_t row_length;
   Pages global;
   // Inclusive ranges, from the probe. With a row table, offsets are columns.
   bool touched;
@@ -174,6 +204,8 @@ static void begin_trial(Trial next, int64_t smallest, int64_t largest) {
   largest_index = largest;
   lowest_counter = highest_counter = digest = 0;
   seed_for(0);
+  for (size_t i = 0; i < sizeof shades; i++)
+    shades[i] = random_bits() >> 20;
 }
 
 static void require(bool condition) { trial_is_defined &= condition; }
@@ -200,6 +232,11 @@ static int64_t held(int64_t value) {
 static int64_t below(int64_t subscript, int64_t extent) {
   trial_is_defined &= subscript >= 0 && subscript < extent;
   return subscript;
+}
+
+static int64_t checked_remainder(int64_t dividend, int64_t divisor) {
+  require(divisor > 0);
+  return divisor > 0 ? dividend % divisor : 0;
 }
 
 static void touch(Array *array, int64_t row, int64_t offset) {
@@ -308,6 +345,13 @@ static int64_t end_of(const Array *array) {
              : 0;
 }
 
+// The end of a vector. In a short trial, its last element may be out of range.
+static char *vector_end(const Array *array) {
+  seed_for(array->name);
+  int64_t size = end_of(array) - (trial.pitch == SHORT && random_below(2));
+  return array->cells + MAX(size, 0) * array->element_bytes;
+}
+
 // Gives `guest`, if any, the same pages: just clear of `host`, or on top of it.
 static void place(Array *host, Array *guest) {
   seed_for(host->name);
@@ -353,6 +397,12 @@ static void build_row_table(Array *array) {
     if (!trial.overlap)
       *other = saved;
   }
+  // In C++ each row has an end too, and in a short trial one row is ragged.
+  int64_t ragged = trial.pitch == SHORT && count ? random_below(count) : -1;
+  for (int64_t row = 0; WORDS_PER_ROW > 1 && row < count; row++)
+    rows[row][WORDS_PER_ROW / 2] =
+        *rows[row] +
+        MAX(array->row_length - (row == ragged), 0) * array->element_bytes;
   array->rows = rows[-array->first_row];
 }
 

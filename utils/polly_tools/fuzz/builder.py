@@ -23,6 +23,7 @@ _LAYOUTS = (
     + [Layout.GLOBAL, Layout.GLOBAL, Layout.GLOBAL_POINTER]
 )
 _CXX_LAYOUTS = _LAYOUTS + [Layout.VECTOR, Layout.VIEW, Layout.TABLE] * 4
+_RARE_OPERATORS = ["lookup", "call lookup", "switch", "builtin", "other builtin", "pair"]
 _UNIT_STEP_FORMS = (Form.NOT_EQUAL, Form.ITERATOR, Form.DOWN_POSTFIX)
 
 
@@ -35,6 +36,11 @@ class Axis:
 
     def __add__(self, other: "Axis") -> "Axis":
         return Axis(self.index + other.index, self.extent + other.extent)
+
+
+def _has_known_end(loop: t.Loop) -> bool:
+    is_plain = loop.form not in (Form.ITERATOR, Form.DOWN_POSTFIX)
+    return is_plain and not isinstance(loop.end, t.RowLength)
 
 
 class Builder:
@@ -61,6 +67,7 @@ class Builder:
         self._running_pointers = self.chance(0.15)
         self._one_based = self.chance(0.12)
         self._middle_exits = self.chance(0.1)
+        self._checked = is_cxx and self.chance(0.2)
         self._arrays = self._scalars = self._loops = 0
         # What earlier loops of the function offer to later ones.
         self._earlier_arrays: list[Array] = []
@@ -92,7 +99,7 @@ class Builder:
                 if self.chance(0.3):
                     body = tuple(self._keep_a_counter(loop.body))
                     result[at] = replace(loop, body=body)
-                elif loop.form not in (Form.ITERATOR, Form.DOWN_POSTFIX):
+                elif _has_known_end(loop):
                     result[at] = replace(loop, outlives=True)
                     self._earlier_counters[self.random.choice(t.SIZES)] = loop.counter
                     self._earlier_scalars.append(t.Scalar(loop.counter, loop.type))
@@ -122,7 +129,8 @@ class Builder:
             )
         self._arrays += 1
         name = chr(ord("A") + self._arrays - 1)
-        return Array(name, element, layout, inner, own_pitch)
+        is_checked = self._checked and layout in (Layout.VECTOR, Layout.TABLE)
+        return Array(name, element, layout, inner, own_pitch, is_checked)
 
     def _element_type(self) -> Type:
         if not (self._mixed_elements and self.chance(0.6)):
@@ -204,6 +212,8 @@ class Builder:
     def decorated(self, value: Value) -> Value:
         """As a prologue or an epilogue would: scaled, rectified, and so on."""
         rectified = self.op("max", value, ZERO)
+        if self.chance(0.3):
+            return self.op(self.random.choice(_RARE_OPERATORS), value, self.factor())
         return self.random.choice(
             [
                 self.op("*", self.factor(), value),

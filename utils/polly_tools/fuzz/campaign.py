@@ -27,9 +27,10 @@ def _emulated(mode: Mode) -> list[list[str]]:
 TARGETS = {
     # Nothing beyond the host's instruction set, since the programs must run.
     "x86-64": [
-        *[["-march=native"]] * 4,
+        *[["-march=native"]] * 3,
         *[["-march=x86-64"]] * 2,
         ["-march=x86-64-v2"],
+        *[["-march=native", "-mno-avx512f"]] * 2,
         ["-march=native", "-mno-fma"],
         ["-march=native", "-mtune=skylake"],
         ["-march=native", "-mprefer-vector-width=128"],

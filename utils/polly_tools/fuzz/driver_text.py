@@ -32,6 +32,7 @@ from .tree import (
     Loop,
     Nest,
     Node,
+    RowLength,
     Sizes,
     Statement,
     Swap,
@@ -101,6 +102,7 @@ def _description(nest: Nest, array: Array) -> str:
     members = [f"'{array.name}'", f'"{element}"', f"sizeof({element})", content]
     if array.layout == Layout.TABLE:
         members.append(".has_row_table = true")
+        members.append(f".row_length = {affine_text(array.extents[-1], {})}")
     elif array.layout == Layout.GLOBAL:
         name = f"{nest.name}_{array.name}"
         members.append(f".global = {{(char *){name}, sizeof {name}}}")
@@ -142,6 +144,8 @@ def _call_lines(nest: Nest) -> list[str]:
             arguments.append(f"ld{array.name}")
         if array.layout == Layout.VIEW and array.own_pitch:
             data += f", ld{array.name}"
+        elif array.layout == Layout.VECTOR:
+            data += f", UNTYPED(vector_end(&arrays[{number}]))"
         if container := class_of(nest, array):
             pass_object(container, array.name, data)
         elif array.layout == Layout.GLOBAL_POINTER:
@@ -154,9 +158,11 @@ def _call_lines(nest: Nest) -> list[str]:
 def _index(index: Index) -> str:
     if isinstance(index, Indirect):
         return "guess"
+    if isinstance(index, RowLength):
+        return f"MAX({_index(index.array.extents[-1])}, 0)"
     if isinstance(index, Formula):
         operands = (_index(each) for each in index.operands)
-        return f"unwrapped({index.template.format(*operands)})"
+        return f"unwrapped({(index.checked or index.template).format(*operands)})"
     text = affine_text(index, {})
     # Variables are checked where they are set, so only a difference can wrap.
     return f"unwrapped({text})" if "-" in text else grouped(text)
@@ -184,6 +190,8 @@ def _touch(access: Access, further: str = "") -> str:
 
 def _uses(node: Node) -> list[str]:
     touches = [_touch(access) for access in find(node, Access)]
+    for length in find(node, RowLength):
+        touches.append(f"touch({length.array.name}, {_index(length.row)}, 0);")
     checks = [
         f"unwrapped({_index(each.index)});"
         for each in find(node, IndexValue)

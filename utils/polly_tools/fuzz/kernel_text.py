@@ -21,6 +21,7 @@ from .tree import (
     Loop,
     Nest,
     Observe,
+    RowLength,
     Scalar,
     Sizes,
     Statement,
@@ -176,6 +177,9 @@ class _KernelPrinter:
         if isinstance(index, Formula):
             operands = (grouped(self.index(each)) for each in index.operands)
             return index.template.format(*operands)
+        if isinstance(index, RowLength):
+            size = f"{index.array.name}[{self.index(index.row)}].size()"
+            return f"({self.nest.index_type.promoted.name}){size}"
         return f"({self.access(index.source)} & 7)"
 
     def access(self, access: Access) -> str:
@@ -189,6 +193,10 @@ class _KernelPrinter:
         match array.layout:
             case Layout.STREAM:
                 return f"*{name}++"
+            case Layout.TABLE if array.is_checked:
+                return f"{name}[{subscripts[0]}].at({subscripts[1]})"
+            case Layout.VECTOR if array.is_checked:
+                return f"{name}.at({flattened(subscripts, pitches)})"
             case Layout.VLA | Layout.TABLE | Layout.GLOBAL:
                 return name + "".join(f"[{each}]" for each in subscripts)
             case Layout.ACCESSOR:
@@ -219,8 +227,7 @@ class _KernelPrinter:
             case Bulk():
                 return [self.bulk(statement)]
             case Swap(first, second):
-                a, b = first.name, second.name
-                return [f"{{ {first.type.name} *old = {a}; {a} = {b}; {b} = old; }}"]
+                return self.swap(first, second)
             case Exit(keyword, condition):
                 action = "throw 1" if keyword == "throw" else keyword
                 return [f"if ({self.condition(condition)}) {action};"]
@@ -232,6 +239,15 @@ class _KernelPrinter:
                 if _is_separable(statement) and not self.nest.outliving_loops:
                     return self.helper_call(statement)
         return self.loop(statement)
+
+    def swap(self, first: Array, second: Array) -> list[str]:
+        members = {
+            Layout.VECTOR: [".first", ".last", ".limit"],
+            Layout.VIEW: [".cells" if self.nest.is_cxx else "->cells"],
+        }.get(first.layout, [""])
+        pairs = ((first.name + each, second.name + each) for each in members)
+        kind = first.type.name
+        return [f"{{ {kind} *old = {a}; {a} = {b}; {b} = old; }}" for a, b in pairs]
 
     def bulk(self, bulk: Bulk) -> str:
         operands = [f"&{self.access(place)}" for place in bulk.places]
@@ -358,6 +374,7 @@ def running_accesses(loop: Loop) -> list[tuple[Access, Access]]:
             if isinstance(each, Affine) and not any(map(each.coefficient, inner))
         ]
         is_flat = access.array.layout in (Layout.FLAT, Layout.VIEW, Layout.VECTOR)
+        is_flat &= not access.array.is_checked
         if is_flat and len(subscripts) == len(access.subscripts):
             running.append((access, Access(access.array, tuple(subscripts))))
     return running

@@ -4,15 +4,14 @@ Wholly random nests seldom reach packing or time tiling, so most shapes are
 real algorithms with their details varied. Their results need not mean much.
 """
 
-import itertools
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 
 from . import tree as t
 from .builder import ZERO, Axis, Builder
-from .tree import Access, Affine, Array, Index, Layout, Value, affine
+from .stencils import stencil
+from .tree import Access, Affine, Index, Layout, Value, affine
 
 Bounds = tuple[Index | int, Index]
 
@@ -100,6 +99,11 @@ def accumulated_product(b: Builder) -> None:
             b.assign(result, b.expression([total, result][: b.random.randint(1, 2)]))
         if b.chance(0.05):
             b.update(result, "+", t.RANDOM)
+        if b.chance(0.08):
+            # A histogram of the results, through a list of indices.
+            bins = b.array(affine(8), layout=Layout.FLAT)
+            places = b.array(b.n, layout=Layout.FLAT, element=t.U8)
+            b.update(b.at(bins, t.Indirect(b.at(places, kept[0].index))), "+", total)
         if b.chance(0.1):
             stream = b.array(b.n, layout=Layout.STREAM)
             b.assign(b.at(stream, affine(0)), total)
@@ -188,56 +192,6 @@ def closure(b: Builder) -> None:
         with b.loop(0, b.n, down=True) as i, b.loop(i + 1, b.n) as j:
             with b.loop(i, j) as k:
                 b.update(a(i, j), combine, b.op("+", a(i, k), a(k + 1, j)))
-
-
-def _sweep(b: Builder, source: Array, target: Array, extents: list[Affine]) -> None:
-    radius = b.random.choice([1, 1, 1, 2])
-    border = b.random.choice(["skip"] * 4 + ["clamp", "test"] * b.signed)
-    margin = radius if border == "skip" else 0
-    window = list(itertools.product(range(-radius, radius + 1), repeat=len(extents)))
-    offsets = b.random.sample(window, b.random.randint(2, min(6, len(window))))
-    with ExitStack() as stack:
-        point = [stack.enter_context(b.loop(margin, e - margin)) for e in extents]
-        total = b.scalar(ZERO, has_headroom=True)
-        for offset in offsets:
-            near = [i + d for i, d in zip(point, offset)]
-            subscripts: list[Index] = list(near)
-            inside = None
-            if border == "clamp":
-                pairs = zip(near, (extent - 1 for extent in extents))
-                subscripts = [t.Formula("clamp({}, 0, {})", pair) for pair in pairs]
-            elif border == "test":
-                template = " && ".join(["{} >= 0 && {} < {}"] * len(near))
-                operands = [x for i, e in zip(near, extents) for x in (i, i, e)]
-                inside = t.Formula(template, tuple(operands))
-            with b.when(inside):
-                b.update(total, b.random.choice("++-"), b.at(source, *subscripts))
-        b.assign(b.at(target, *point), b.op("halve", b.expression([total])))
-
-
-def stencil(b: Builder) -> None:
-    extents = b.random.choice([[b.n], [b.m, b.n], [b.m, b.n], [b.n, b.m, b.n]])
-    scheme = b.random.choice(["in place", "two sweeps", "swap", "copy", "memcpy"])
-    plain = scheme in ("swap", "memcpy")
-    old = b.array(*extents, layout=Layout.FLAT if plain else None)
-    if scheme == "swap":
-        old = replace(old, own_pitch=False)
-    new = replace(old, name=b.array(*extents).name)
-    with b.loop(0, b.p):
-        _sweep(b, old, old if scheme == "in place" else new, extents)
-        if scheme == "two sweeps":
-            _sweep(b, new, old, extents)
-        elif scheme == "swap":
-            b.statements.append(t.Swap(old, new))
-        elif scheme != "in place":
-            with ExitStack() as stack:
-                looped = extents[:-1] if plain else extents
-                point = [stack.enter_context(b.loop(0, e)) for e in looped]
-                if plain:
-                    row = (*point, affine(0))
-                    b.copy_row(b.at(old, *row), b.at(new, *row), extents[-1])
-                else:
-                    b.assign(b.at(old, *point), b.at(new, *point))
 
 
 def line_recurrence(b: Builder) -> None:
@@ -368,6 +322,23 @@ def shifted_rows(b: Builder) -> None:
             b.statements.append(t.Bulk("memmove", tuple(places), b.n))
         with b.loop(0, b.n) as j, b.loop(0, b.m) as i:
             b.update(b.fresh(Axis(j, b.n)), "+", b.at(array, i, j))
+
+
+def sized_rows(b: Builder) -> None:
+    """A product whose bounds are the sizes of vectors."""
+    if not b.is_cxx:
+        return product(b)
+    left, result = (b.array(b.m, each, layout=Layout.TABLE) for each in (b.p, b.n))
+    right = b.array(b.p, b.n)
+
+    def size(array: t.Array, i: Affine) -> t.RowLength:
+        return t.RowLength(array, i if b.chance(0.7) else affine(0))
+
+    # Upwards, a short row makes a loop touch only cells that the probe found.
+    with b.loop(0, b.m) as i, b.loop(0, size(result, i), down=False) as j:
+        with b.loop(0, size(left, i), down=False) as k:
+            term = b.op("*", b.at(left, i, k), b.at(right, k, j))
+            b.update(b.at(result, i, j), "+", term)
 
 
 def permutation(b: Builder) -> None:
@@ -513,6 +484,7 @@ WEIGHTS: dict[Callable[[Builder], None], int] = {
     flags: 4,
     work_array: 4,
     shifted_rows: 2,
+    sized_rows: 3,
     permutation: 3,
     free_form: 18,
     near_miss: 8,

@@ -79,6 +79,8 @@ class Formula(Node):
 
     template: str
     operands: tuple[Index, ...]
+    # For the probe, if the template would be undefined on some operands.
+    checked: str | None = None
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,15 @@ class Indirect(Node):
     source: Access
 
 
-Index = Affine | Formula | Indirect
+@dataclass(frozen=True)
+class RowLength(Node):
+    """A[row].size(), which is the declared extent or, in some trials, less."""
+
+    array: Array
+    row: Affine
+
+
+Index = Affine | Formula | Indirect | RowLength
 
 
 class Layout(Enum):
@@ -115,6 +125,8 @@ class Array:
     extents: tuple[Affine, ...]
     # The last extent is passed separately, and trials may distort it.
     own_pitch: bool = False
+    # A vector's last subscript goes through at(), and may throw.
+    is_checked: bool = False
 
     @property
     def pitches(self) -> tuple[Affine, ...]:
@@ -320,6 +332,7 @@ class Nest(Node):
     @property
     def arrays(self) -> list[Array]:
         used = {access.array for access in find(self, Access)}
+        used |= {length.array for length in find(self, RowLength)}
         for swap in find(self, Swap):
             used |= {swap.first, swap.second}
         return sorted(used, key=lambda array: array.name)

@@ -34,6 +34,12 @@ _FLOATING = {
     "/": "{0} / (fabs{f}({1}) + 1)",
     "risky /": "{0} / {1}",
     "halve": "{0} * 0.5{f}",
+    "lookup": "{1} * shades[to_integer({0}) & 255]",
+    "call lookup": "{1} * shade(to_integer({0}))",
+    "switch": "{1} * classify(to_integer({0}))",
+    "builtin": "floor{f}({0} * 64) + {1}",
+    "other builtin": "fmod{f}({0}, {1})",
+    "pair": "__imag__(__builtin_complex({0}, {1}) * __builtin_complex({1}, {0}))",
 }
 _INTEGER = {
     "min": "MIN({0}, {1})",
@@ -48,6 +54,12 @@ _INTEGER = {
     "/": "{0} / (({1} & 15) + 1)",
     "risky /": "({1} & 3) ? {0} / ({1} & 3) : 0",
     "halve": "{0} >> 1",
+    "lookup": "{1} ^ shades[{0} & 255]",
+    "call lookup": "{1} ^ shade({0})",
+    "switch": "{1} ^ classify({0})",
+    "builtin": "{1} ^ __builtin_popcount({0})",
+    "other builtin": "{1} ^ __builtin_clz({0} | 1)",
+    "pair": "{0} ^ (int32_t)__builtin_rotateleft32({0}, {1})",
 }
 
 
@@ -142,7 +154,7 @@ class ValuePrinter:
             return f" {operation.operator} ".join(operands)
         template = (_FLOATING if result.floating else _INTEGER)[operation.operator]
         text = template.format(*operands, f="f" if result.bits == 32 else "")
-        return f"({result.name}){text}" if "to_integer" in template else text
+        return f"({result.name}){text}" if template.startswith("to_") else text
 
 
 def _has_room(target: Access | Scalar, update: Operation) -> bool:
