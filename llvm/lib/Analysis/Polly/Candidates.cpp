@@ -11,6 +11,7 @@
 #include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/Analysis/Polly/Nest.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
@@ -68,13 +69,22 @@ static bool computesOnX87(const Function &F, const Triple &Target) {
                                : Features.contains("-sse2"));
 }
 
+/// The new code would inherit these conventions, which suit no ordinary call.
+static bool isSpecialEntry(const Function &F) {
+  return F.getCallingConv() == CallingConv::X86_INTR ||
+         any_of(ArrayRef<StringRef>{"interrupt", "no_caller_saved_registers",
+                                    "cmse_nonsecure_entry"},
+                [&](StringRef Name) { return F.hasFnAttribute(Name); });
+}
+
 bool polly::isEligible(const Function &F) {
   // Elsewhere the guard's 64-bit arithmetic needs a runtime library.
   Triple Target(F.getParent()->getTargetTriple());
   if (Target.isBPF() || Target.isWasm() || Target.isAMDGPU() ||
       Target.isNVPTX() || Target.isSPIRV() || Target.isSPIR() ||
       Target.isArch16Bit() || computesOnX87(F, Target) ||
-      (Target.isArch32Bit() && F.hasFnAttribute("no-builtins")))
+      (Target.isArch32Bit() && F.hasFnAttribute("no-builtins")) ||
+      isSpecialEntry(F))
     return false;
   return none_of(
       ArrayRef{Attribute::OptimizeNone, Attribute::OptimizeForSize,
@@ -231,6 +241,15 @@ static bool hasPragma(const Loop &L) {
          });
 }
 
+/// There each call must name its handler, or the back end drops it.
+static bool isInFunclet(const Loop &Root) {
+  Function &F = *Root.getHeader()->getParent();
+  return F.hasPersonalityFn() &&
+         isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())) &&
+         any_of(colorEHFunclets(F).lookup(Root.getHeader()),
+                [](BasicBlock *Owner) { return !Owner->isEntryBlock(); });
+}
+
 std::optional<Refusal> polly::checkForm(const Loop &Root,
                                         const TargetLibraryInfo &TLI) {
   SmallVector<const Loop *, 4> Loops = Root.getLoopsInPreorder();
@@ -259,7 +278,7 @@ std::optional<Refusal> polly::checkForm(const Loop &Root,
       const BasicBlock *Test = (Early == Exits.end() ? Exits[1] : *Early).first;
       return Refusal{Refusal::EarlyExit, Test->getTerminator()};
     }
-    if (!Entering || !L->getLoopLatch() || Exits.empty() ||
+    if (!Entering || !L->getHeader()->hasNPredecessors(2) || Exits.empty() ||
         !all_of(
             ArrayRef<const BasicBlock *>{Entering, L->getLoopLatch(),
                                          Exits[0].first},
@@ -272,5 +291,7 @@ std::optional<Refusal> polly::checkForm(const Loop &Root,
     if (L->getLoopDepth() - Root.getLoopDepth() + 2 > MaxDepth)
       return Refusal{Refusal::TooComplex, Where};
   }
+  if (isInFunclet(Root))
+    return Refusal{Refusal::InFunclet};
   return std::nullopt;
 }

@@ -91,6 +91,11 @@ bool Statement::setsErrno() const {
   return any_of(nodes(), [](const Expr *E) { return E->SetsErrno; });
 }
 
+bool Statement::touches(const Array &A) const {
+  return any_of(accesses(),
+                [&](const Access *Use) { return Use->Target == &A; });
+}
+
 SmallVector<Access *, 8> Statement::accesses() const {
   SmallVector<Access *, 8> Result{Write};
   for (const Expr *E : nodes())

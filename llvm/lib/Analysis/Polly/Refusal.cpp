@@ -52,8 +52,10 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
   case Refusal::ExcludedFunction:
     return {"ExcludedFunction",
             "the function is cold, optimized for size, instrumented by a "
-            "sanitizer or strict about floating point, or the target is not "
-            "supported"};
+            "sanitizer, strict about floating point or an interrupt handler, "
+            "or the target is not supported"};
+  case Refusal::InFunclet:
+    return {"InFunclet", "it lies in a handler for Windows exceptions"};
   case Refusal::NoGain:
     return {"NoGain", "nothing to gain"};
   case Refusal::FailedVerification:

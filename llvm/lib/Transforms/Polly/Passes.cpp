@@ -50,8 +50,8 @@ public:
   Preparer(Function &F, FunctionAnalysisManager &FAM);
 
   /// Visits the outermost nests in the order of execution, and those within any
-  /// for which \p Visit returns false.
-  void forEachNest(function_ref<bool(Loop &)> Visit);
+  /// that \p Visit refuses, unless the reason covers them too.
+  void forEachNest(function_ref<std::optional<Refusal>(Loop &)> Visit);
   OrRefusal<std::unique_ptr<Nest>> model(Loop &Root);
   OrRefusal<Prepared> prepare(Loop &Root);
 
@@ -85,22 +85,36 @@ Preparer::Preparer(Function &F, FunctionAnalysisManager &FAM)
       isLibFuncEmittable(F.getParent(), &Facts.TLI, LibFunc_malloc) &&
       isLibFuncEmittable(F.getParent(), &Facts.TLI, LibFunc_free) &&
       !Facts.TLI.getLibFunc(F, Self);
-  Opts.AllowHeap &= MayCallLibrary;
+  // Kernels have no malloc. Not all are freestanding, but all forgo vectors.
+  Opts.AllowHeap &= MayCallLibrary &&
+                    TTI.getNumberOfRegisters(TTI.getRegisterClassForType(true));
   Opts.Parallel =
       Opts.Parallel && MayCallLibrary && canEmitThreads(*F.getParent());
 }
 
-void Preparer::forEachNest(function_ref<bool(Loop &)> Visit) {
+/// The search for a gain has already looked at the nests within.
+static bool coversInnerNests(Refusal Why, const Loop &Root) {
+  return is_contained({Refusal::NoGain, Refusal::ExcludedFunction,
+                       Refusal::InFunclet, Refusal::Bisected},
+                      Why.Reason) ||
+         optsOut(Root);
+}
+
+void Preparer::forEachNest(function_ref<std::optional<Refusal>(Loop &)> Visit) {
   SmallPtrSet<const Loop *, 8> Settled;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
     Loop *L = Facts.LI.getLoopFor(BB);
     if (!L || L->getHeader() != BB || !isNest(*L))
       continue;
-    if (Settled.contains(L->getParentLoop()) || isDone(*L) ||
-        (isSelected(*L) && Visit(*L)))
+    if (Settled.contains(L->getParentLoop()) || isDone(*L)) {
       Settled.insert(L);
-    else if (isSelected(*L) && IslContext::hasFailed())
-      Exhausted.push_back(L);
+    } else if (isSelected(*L)) {
+      std::optional<Refusal> Why = Visit(*L);
+      if (!Why || coversInnerNests(*Why, *L))
+        Settled.insert(L);
+      else if (Why->Reason == Refusal::OutOfBudget)
+        Exhausted.push_back(L);
+    }
   }
 }
 
@@ -184,15 +198,14 @@ PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
   Preparer Steps(F, FAM);
   std::vector<Prepared> Ready;
   SmallVector<const Loop *, 4> Refused;
-  Steps.forEachNest([&](Loop &Root) {
+  Steps.forEachNest([&](Loop &Root) -> std::optional<Refusal> {
     OrRefusal<Prepared> Result = Steps.prepare(Root);
-    if (Result && !passesBisection()) {
-      remarkRefused(ORE, Root, {Refusal::Bisected});
-      return true;
-    }
+    if (Result && !passesBisection())
+      Result = Refusal{Refusal::Bisected};
     if (!Result) {
       ++NumRefused;
-      if (none_of(Refused, [&](const Loop *Outer) {
+      if (Result.refusal().Reason == Refusal::Bisected ||
+          none_of(Refused, [&](const Loop *Outer) {
             return Outer->contains(&Root) && isSameSourceNest(Root, *Outer);
           }))
         remarkRefused(ORE, Root, Result.refusal(), [&] {
@@ -200,15 +213,12 @@ PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
                             [&] { return bool(Steps.prepare(Root)); });
         });
       Refused.push_back(&Root);
-      // The search has already looked at the nests within.
-      return is_contained({Refusal::NoGain, Refusal::ExcludedFunction},
-                          Result.refusal().Reason) ||
-             optsOut(Root);
+      return Result.refusal();
     }
     ++NumOptimized;
     remarkOptimized(ORE, *Result->Model, Result->Chosen, *Result->Program);
     Ready.push_back(std::move(*Result));
-    return true;
+    return std::nullopt;
   });
   if (Ready.empty())
     return PreservedAnalyses::all();
@@ -225,9 +235,9 @@ PreservedAnalyses PollyPrinterPass::run(Function &F,
   Preparer Steps(F, FAM);
   auto Refuse = [&](Refusal Why) {
     OS << "  refused: " << Why.message() << '\n';
-    return Why.Reason == Refusal::NoGain;
+    return Why;
   };
-  Steps.forEachNest([&](Loop &Root) {
+  Steps.forEachNest([&](Loop &Root) -> std::optional<Refusal> {
     Root.getHeader()->printAsOperand(OS << "Nest ", /*PrintType=*/false);
     OS << " in " << F.getName() << ":\n";
     if (Shown == Stage::Plan) {
@@ -236,7 +246,7 @@ PreservedAnalyses PollyPrinterPass::run(Function &F,
         return Refuse(Result.refusal());
       Result->Chosen.Root.print(OS);
       Result->Program->print(OS << "Program:\n");
-      return true;
+      return std::nullopt;
     }
     OrRefusal<std::unique_ptr<Nest>> Model = Steps.model(Root);
     if (!Model)
@@ -246,7 +256,7 @@ PreservedAnalyses PollyPrinterPass::run(Function &F,
     else
       for (const Dependence &D : computeDependences(**Model))
         OS << "  " << D << '\n';
-    return true;
+    return std::nullopt;
   });
   return PreservedAnalyses::all();
 }

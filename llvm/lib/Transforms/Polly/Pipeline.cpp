@@ -14,23 +14,25 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Polly/Deduction.h"
 #include "llvm/Transforms/Polly/Emit/Emit.h"
 #include "llvm/Transforms/Polly/Passes.h"
 #include "llvm/Transforms/Polly/Requests.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
-#include "llvm/Transforms/Scalar/LoopPassManager.h"
-#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/UnrollLoop.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -93,19 +95,46 @@ static bool indexesSmallLocal(const Loop &L) {
   return false;
 }
 
+static bool unrollsCheaply(const Loop &L, ScalarEvolution &SE) {
+  constexpr uint64_t MaxIterations = 32, MaxInstructions = 2000;
+  uint64_t Size = 0;
+  for (const BasicBlock *BB : L.blocks())
+    Size += BB->sizeWithoutDebug();
+  return isTiny(L, SE, std::min(MaxIterations, MaxInstructions / Size));
+}
+
 namespace {
 
-/// Asks for the loops to be unrolled that keep local arrays from becoming
-/// scalars. LLVM would unroll them later in any case.
+/// Unrolls the loops that keep local arrays from becoming scalars. LLVM would
+/// unroll them later in any case.
 struct ExposeLocalsPass : PassInfoMixin<ExposeLocalsPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
-    constexpr uint64_t MaxIterations = 32;
-    for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    auto &LI = FAM.getResult<LoopAnalysis>(F);
+    SmallVector<Loop *, 4> Chosen;
+    for (Loop *L : LI.getLoopsInPreorder())
       if (!L->isOutermost() && hasUnrollTransformation(L) == TM_Unspecified &&
           indexesSmallLocal(*L) &&
-          isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F), MaxIterations))
-        addStringMetadataToLoop(L, "llvm.loop.unroll.full", 1);
-    return PreservedAnalyses::all();
+          unrollsCheaply(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)))
+        Chosen.push_back(L);
+    if (Chosen.empty())
+      return PreservedAnalyses::all();
+
+    auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+    auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+    auto &AC = FAM.getResult<AssumptionAnalysis>(F);
+    for (Loop *L : LI.getLoopsInPreorder())
+      if (L->isOutermost()) {
+        simplifyLoop(L, &DT, &LI, &SE, &AC, nullptr, /*PreserveLCSSA=*/false);
+        formLCSSARecursively(*L, DT, &LI, &SE);
+      }
+    for (Loop *L : reverse(Chosen)) {
+      UnrollLoopOptions Whole{};
+      if ((Whole.Count = SE.getSmallConstantTripCount(L)))
+        UnrollLoop(L, Whole, &LI, &SE, &DT, &AC,
+                   &FAM.getResult<TargetIRAnalysis>(F), /*ORE=*/nullptr,
+                   /*PreserveLCSSA=*/true);
+    }
+    return PreservedAnalyses::none();
   }
 };
 
@@ -121,8 +150,6 @@ public:
       if (Round > 0)
         continue;
       CleanUp.addPass(ExposeLocalsPass());
-      CleanUp.addPass(createFunctionToLoopPassAdaptor(
-          LoopFullUnrollPass(/*OptLevel=*/2, /*OnlyWhenForced=*/true)));
       CleanUp.addPass(InstCombinePass());
     }
     CleanUp.addPass(LoopSimplifyPass());

@@ -372,7 +372,35 @@ i.done:
   ret void
 }
 
-; The same with nothing in the way but the budget.
+; Both edges of one branch lead into the loop.
+; CHECK-LABEL: in entered_twice:
+; CHECK-NEXT: refused: a loop has more than one way in or out
+define void @entered_twice(ptr %x, i1 %either) {
+entry:
+  br i1 %either, label %i.loop, label %i.loop
+
+i.loop:
+  %i = phi i64 [ 0, %entry ], [ 0, %entry ], [ %i.next, %j.done ]
+  br label %j.loop
+
+j.loop:
+  %j = phi i64 [ 0, %i.loop ], [ %j.next, %j.loop ]
+  %x.j = getelementptr inbounds i32, ptr %x, i64 %j
+  store i32 0, ptr %x.j
+  %j.next = add nsw i64 %j, 1
+  %j.more = icmp slt i64 %j.next, 60
+  br i1 %j.more, label %j.loop, label %j.done
+
+j.done:
+  %i.next = add nsw i64 %i, 1
+  %i.more = icmp slt i64 %i.next, 50
+  br i1 %i.more, label %i.loop, label %i.done
+
+i.done:
+  ret void
+}
+
+; Nothing is in the way but the budget.
 ; CHECK-LABEL: in accepted:
 ; CHECK: S0: x[i1] = 0
 ; BUDGET-LABEL: in accepted:

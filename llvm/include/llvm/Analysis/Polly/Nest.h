@@ -178,6 +178,7 @@ struct Statement {
   unsigned commonDepth(const Statement &O) const;
   SmallVector<const Expr *, 16> nodes(ArrayRef<const Expr *> Leaves = {}) const;
   bool setsErrno() const;
+  bool touches(const Array &A) const;
   /// The write, then the reads.
   SmallVector<Access *, 8> accesses() const;
 };

@@ -36,6 +36,7 @@ struct Refusal {
     OutOfBudget,
     Pragma,
     ExcludedFunction,
+    InFunclet,
     NoGain,
     FailedVerification,
     OptedOut,

@@ -13,12 +13,19 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-/// Small enough for any thread, and for a recursive function.
-static constexpr uint64_t MaxStackBytes = 16 * 1024;
+/// Small enough for any thread, and for a recursive function. Under
+/// -Wframe-larger-than, half of the frame is left for spills.
+static uint64_t getMaxStackBytes(const Function &F) {
+  return std::min<uint64_t>(
+      16 * 1024,
+      F.getFnAttributeAsParsedInteger("warn-stack-size", UINT64_MAX) / 2);
+}
 
 unsigned Lowering::addBuffer(std::string Name, Type *Ty,
                              std::vector<Formula> Extents, bool IsRegisters) {
-  double Bytes = Info.N.Root->getHeader()->getDataLayout().getTypeAllocSize(Ty);
+  const Function &F = *Info.N.Root->getHeader()->getParent();
+  uint64_t MaxStackBytes = getMaxStackBytes(F);
+  double Bytes = F.getDataLayout().getTypeAllocSize(Ty);
   for (const Formula &Extent : Extents)
     Bytes *= Extent.K == Formula::Constant ? Extent.Value : MaxStackBytes + 1;
   bool IsOnStack = Extents.empty() || StackBytes + Bytes <= MaxStackBytes;

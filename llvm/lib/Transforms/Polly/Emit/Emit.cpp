@@ -126,8 +126,9 @@ Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
                           nullptr, nullptr, nullptr,
                           /*AllowVarArgs=*/false, /*AllowAlloca=*/true, nullptr,
                           Suffix.str());
-  Function *Fast = Extractor.extractCodeRegion(
-      CodeExtractorAnalysisCache(*Start->getParent()));
+  Function &Parent = *Start->getParent();
+  Function *Fast =
+      Extractor.extractCodeRegion(CodeExtractorAnalysisCache(Parent));
   assert(Fast && "the new code has one entry, and nothing that cannot move");
   BasicBlock &Entry = Fast->getEntryBlock();
   for (Instruction &I : make_early_inc_range(*Start))
@@ -137,6 +138,8 @@ Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
   if (std::unique_ptr<ProfileSummary> Profile{ProfileSummary::getFromMD(
           Fast->getParent()->getProfileSummary(/*IsCS=*/false))})
     Fast->setEntryCount(Profile->getMaxCount());
+  // Such code may have to run from RAM, or before the rest is loaded.
+  Fast->setSection(Parent.getSection());
   Fast->removeFnAttr(Attribute::AlwaysInline);
   Fast->addFnAttr(Attribute::NoInline);
   Fast->addFnAttr(HeldAttribute);

@@ -171,7 +171,7 @@ Value *GuardEmitter::allocate() {
   require(B.CreateICmpULE(Total, B.getInt64(maxIntN(SizeBits))),
           Outcome::Memory);
   // The allocator may change errno, though LLVM believes that it cannot.
-  Value *Errno = E.emitErrnoAddress();
+  Value *Errno = emitErrnoAddress(B);
   Value *Saved = Errno
                      ? B.CreateLoad(B.getInt32Ty(), Errno, /*isVolatile=*/true)
                      : nullptr;

@@ -318,7 +318,7 @@ void GuardEmitter::checkArrays() {
   std::optional<Bytes> Errno;
   if (Assumed.SetsErrno &&
       !(Assumed.NotErrno.empty() && Assumed.Loads.empty())) {
-    Errno = bytesAt(E.emitErrnoAddress(), 4);
+    Errno = bytesAt(emitErrnoAddress(B), 4);
     for (const HoistedLoad &H : Assumed.Loads)
       requireDisjoint(*Errno, bytesOf(H.Load));
   }

@@ -313,12 +313,12 @@ Value *Emitter::emitOperation(const Expr &E, SmallVector<Value *, 3> X) {
   }
 }
 
-Value *Emitter::emitErrnoAddress() {
-  StringRef Name = getErrnoLocator(*F.getParent());
+Value *polly::emitErrnoAddress(IRBuilder<> &B) {
+  Module &M = *B.GetInsertBlock()->getModule();
+  StringRef Name = getErrnoLocator(M);
   if (Name.empty())
     return nullptr;
-  CallInst *Call =
-      B.CreateCall(F.getParent()->getOrInsertFunction(Name, B.getPtrTy()));
+  CallInst *Call = B.CreateCall(M.getOrInsertFunction(Name, B.getPtrTy()));
   Call->setDoesNotAccessMemory();
   Call->setDoesNotThrow();
   Call->addFnAttr(Attribute::WillReturn);

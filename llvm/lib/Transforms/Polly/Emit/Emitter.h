@@ -94,8 +94,6 @@ public:
   /// Applies the operation of \p E, to scalars or to vectors.
   Value *emitOperation(const Expr &E, SmallVector<Value *, 3> Operands);
   Value *emitLiveIn(const Expr &E);
-  /// Null on a target where that is not known.
-  Value *emitErrnoAddress();
 
   /// Called for a parameter that has no value yet.
   std::function<Value *(Var)> ComputeParameter;
@@ -103,6 +101,9 @@ public:
 private:
   Value *emit(const Formula &Any);
 };
+
+/// Null on a target where that is not known.
+Value *emitErrnoAddress(IRBuilder<> &B);
 
 /// The rows and vectors that code runs for in lockstep.
 struct Lockstep {

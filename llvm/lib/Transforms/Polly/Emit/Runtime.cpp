@@ -135,9 +135,7 @@ static Value *isRuntimeLinked(IRBuilder<> &B) {
 
 // The runtime changes errno, though LLVM believes that it cannot.
 static Value *exchangeErrno(IRBuilder<> &B, Value *New) {
-  Module &M = moduleAt(B);
-  Value *Errno =
-      B.CreateCall(M.getOrInsertFunction(getErrnoLocator(M), B.getPtrTy()));
+  Value *Errno = emitErrnoAddress(B);
   Value *Old = B.CreateLoad(B.getInt32Ty(), Errno, /*isVolatile=*/true);
   B.CreateStore(New, Errno, /*isVolatile=*/true);
   return Old;

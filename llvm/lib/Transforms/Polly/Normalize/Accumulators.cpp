@@ -12,11 +12,6 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-static bool touches(const Statement &S, const Array &A) {
-  return any_of(S.accesses(),
-                [&](const Access *Use) { return Use->Target == &A; });
-}
-
 /// Whether \p Scalar can live in the cell that \p Final writes.
 static bool canLiveIn(const Nest &N, const Array &Scalar,
                       const Statement &Final, ArrayRef<Statement *> Users) {
@@ -75,7 +70,7 @@ void polly::mapScalarsToCells(Nest &N) {
     unsigned Rank = Scalar.Strides.size();
     SmallVector<Statement *, 4> Users;
     for (Statement &S : N.Statements)
-      if (touches(S, Scalar))
+      if (S.touches(Scalar))
         Users.push_back(&S);
     if (none_of(Users, [&](const Statement *S) {
           return S->Write->Target == &Scalar && S->depth() > Rank;

@@ -98,8 +98,7 @@ static std::optional<WorkArray> asWorkArray(const Nest &N, const NestLoop &L,
   // A copy in each iteration of an outer loop would tie those together.
   auto UsesOutsideL = [&](const NestLoop &Outer) {
     return any_of(N.Statements, [&](const Statement &S) {
-      return isWithin(S, Outer) && !isWithin(S, L) &&
-             any_of(S.accesses(), [&](auto *Use) { return Use->Target == &A; });
+      return isWithin(S, Outer) && !isWithin(S, L) && S.touches(A);
     });
   };
   for (const NestLoop *Outer = L.Parent;

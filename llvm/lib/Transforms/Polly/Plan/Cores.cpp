@@ -190,11 +190,9 @@ static void proposeCore(const Region &At, ArrayRef<Accumulation> Sums,
       PlanNode &Core = Cores.emplace_back(
           PlanNode::tile(Rows, Lanes, LanesPerVector, std::move(Steps)));
       Core.Filters[A.S->Id] = Parts.Core;
-      Core.Summary = HasLanes ? packOperands(At, Hot, Core, 0, true, true) +
-                                    describeTile(Core, *A.S)
-                              : "jammed " + std::to_string(Rows.Size) +
-                                    " iterations of " +
-                                    describe(*A.S->Loops[*Rows[*A.S].Depth]);
+      if (HasLanes)
+        Core.Summary = packOperands(At, Hot, Core, 0, true, true);
+      Core.Summary += describeTile(Core, *A.S);
       for (Pack &P : Core.Packs)
         P.Descends = any_of(Bounds, [&](const Linear &Bound) {
           return Bound[Var::counter(A.Depth)] > 0 &&
@@ -341,8 +339,7 @@ void polly::jamWavefront(const Region &At, Proposals Propose) {
       Steps[2].Filters[S->Id] = Parts.Tail;
     }
     Steps[0].BorderWidth = Steps[2].BorderWidth = Lag * Size / 2.0;
-    Steps[1].Summary = "jammed " + std::to_string(Size) + " iterations of " +
-                       describe(At.loop(Row)) + " along a wavefront";
+    Steps[1].Summary = describeTile(Steps[1], *At.G[0]) + " along a wavefront";
     Propose(PlanNode::loop(Rows, PlanNode::sequence(std::move(Steps))), 0);
   }
 }

@@ -22,6 +22,9 @@ Axis TileShape::lanesAlong(const Axis &Positions) const {
 
 std::string polly::describeTile(const PlanNode &Tile, const Statement &S) {
   const Axis &Lanes = Tile.Lanes;
+  if (Lanes.Size == 1)
+    return formatv("jammed {0} iterations of {1}", Tile.Rows.Size,
+                   describe(*S.Loops[*Tile.Rows[S].Depth]));
   return formatv("{0}x{1} register tile, vectorized over {2}", Tile.Rows.Size,
                  Lanes.SizePerVScale
                      ? formatv("({0} * vscale)", Lanes.SizePerVScale).str()
@@ -265,8 +268,7 @@ std::optional<PlanNode> polly::jamRows(const Region &At, const Axis &Rows,
 
   How.Omitted = bit(Row);
   PlanNode Tile = PlanNode::tile(Rows, Axis(), 1, originalOrder(At, How));
-  Tile.Summary = "jammed " + std::to_string(Rows.Size) + " iterations of " +
-                 describe(At.loop(Row));
+  Tile.Summary = describeTile(Tile, *At.G[0]);
   return whereFull(At, Rows, std::move(Tile), originalOrder(At, {0, How.Sunk}));
 }
 

@@ -98,7 +98,8 @@ struct TileShape {
   /// Cuts \p Positions into blocks of these lanes.
   Axis lanesAlong(const Axis &Positions) const;
 };
-/// Such as "6x8 register tile, vectorized over 'j'".
+/// Such as "6x8 register tile, vectorized over 'j'", or without lanes "jammed 8
+/// iterations of 'i'".
 std::string describeTile(const PlanNode &Tile, const Statement &S);
 /// The largest tiles for which the values of \p Hot fit in registers.
 SmallVector<TileShape, 4> findTileShapes(const Survey &Info, const Group &Hot,
