@@ -59,3 +59,11 @@ void small(double A[30][30], double B[30][30]) {
     for (int j = 0; j < 30; j++)
       A[i][j] /= B[i][j];
 }
+
+// The two cases of the inner loop have no upper bound in common.
+// CHECK-NEXT: remark: shared 'i' among threads
+void either_range(int n, int low, int high, double A[n][n], double B[n][n]) {
+  for (int i = 0; i < n; i++)
+    for (int j = low; low < 0 ? j < 0 : j < high; j++)
+      A[i][j] /= B[i][j];
+}

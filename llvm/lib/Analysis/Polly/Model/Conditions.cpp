@@ -93,13 +93,17 @@ std::optional<Polynomial> Indices::subtractOperands(ICmpInst &Compare) {
                                      : Result;
 }
 
+static bool isExitTest(const ICmpInst &Compare, const Loop *L) {
+  return L &&
+         is_contained(getExiting(*L)->getTerminator()->operands(), &Compare);
+}
+
 /// In the exit test of `for (i = a; i < b; i += step)`, replaces
 /// a + step * count - b by count - ceil((b - a) / step).
 std::optional<Polynomial> Indices::countSteps(const Polynomial &Difference,
                                               ICmpInst &Compare) {
   const Loop *L = Flow.loopOf(Compare.getParent());
-  if (!L ||
-      !is_contained(getExiting(*L)->getTerminator()->operands(), &Compare))
+  if (!isExitTest(Compare, L))
     return std::nullopt;
   auto [Factors, Rest] = Difference.collect(varies);
   if (Factors.size() != 1 || Factors.begin()->first != Flow.counter(L))
@@ -179,11 +183,21 @@ std::optional<Set> Indices::compare(ICmpInst &Compare) {
     return Signed;
 
   // The unsigned order is the signed one, reversed where the signs differ. A
-  // side that varies may be meant to go below zero, as in a range test.
+  // side that varies may be meant to go below zero, as in a range test, unless
+  // it is a counter that rises from a fixed start.
+  auto RisesFromInvariant = [&](const Aff &Side) {
+    const Loop *L = Flow.loopOf(At);
+    std::optional<Linear> Sum = Side.linear();
+    return isExitTest(Compare, L) && Sum && (*Sum)[Flow.counter(L)] > 0 &&
+           !Polynomial(*Sum)
+                .substitute(Flow.counter(L), inductions(L).First)
+                .involves(varies);
+  };
   Set IsNegative[2];
   for (unsigned I : {0, 1}) {
     IsNegative[I] = *Sides[I] < 0;
-    if (Sides[I]->involves(isCounter) || isa<Constant>(Compare.getOperand(I)))
+    if ((Sides[I]->involves(isCounter) && !RisesFromInvariant(*Sides[I])) ||
+        isa<Constant>(Compare.getOperand(I)))
       continue;
     assume(*signedValue(Compare.getOperand(I), At), 0, INT64_MAX, At);
     IsNegative[I] = Set::empty();

@@ -27,7 +27,16 @@ AstNode Lowering::lowerFork(const PlanNode &Loop, State Here) {
   for (unsigned Id : make_first_range(Here.Instances))
     Present.push_back(&Info.N.Statements[Id]);
   const Statement &Lead = *Info.busiest(Present)[0];
-  Set Box = (Here.Instances.at(Lead.Id) & Here.Context).hull();
+  Set Instances = Here.Instances.at(Lead.Id) & Here.Context;
+  // The hull is cheaper, but that of several cases may lose a bound.
+  Set Box = Instances.hull();
+  if (!all_of(seq(Lead.depth()), [&](unsigned Depth) {
+        Var Counter = Var::counter(Depth);
+        return Box
+            .projectOut([&](Var V) { return isCounter(V) && V != Counter; })
+            .bounds(Counter);
+      }))
+    Box = Instances.coalesce();
   auto ExtentOf = [&](const Aff &F) {
     return Formula((Box.maximum(F, isCounter) - Box.minimum(F, isCounter) + 1)
                        .orElse(0)

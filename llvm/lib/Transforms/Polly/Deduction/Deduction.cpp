@@ -15,6 +15,9 @@
 #include "llvm/Transforms/Polly/Deduction.h"
 #include "PassedRange.h"
 #include "SeparateStorage.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Transforms/Polly/Passes.h"
 #include "llvm/Transforms/Utils/CallGraphUpdater.h"
 
@@ -24,16 +27,38 @@ using namespace llvm::polly;
 /// Whatever has not settled by then counts as unknown.
 static constexpr unsigned MaxIterations = 32;
 
-static void seedArgument(Attributor &A, Argument &Arg) {
-  IRPosition Position = IRPosition::argument(Arg);
-  // The facts about pointers take a walk through the whole function.
+/// The arguments of \p F from which a candidate nest loads a fixed field.
+static SmallSetVector<const Argument *, 4>
+findLoadedRecords(Function &F, FunctionAnalysisManager &FAM) {
+  SmallSetVector<const Argument *, 4> Records;
+  for (const Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+    if (!isNest(*L) || checkForm(*L, FAM.getResult<TargetLibraryAnalysis>(F)))
+      continue;
+    for (BasicBlock *BB : L->blocks())
+      for (Instruction &I : *BB)
+        if (auto *Load = dyn_cast<LoadInst>(&I))
+          if (auto *Record = dyn_cast<Argument>(
+                  Load->getPointerOperand()->stripInBoundsConstantOffsets()))
+            Records.insert(Record);
+  }
+  return Records;
+}
+
+static void seed(Attributor &A, Function &F, FunctionAnalysisManager &FAM) {
+  A.getOrCreateAAFor<AASeparateStorage>(IRPosition::function(F));
+  for (Argument &Arg : F.args())
+    if (Arg.getType()->isIntegerTy())
+      A.getOrCreateAAFor<AAPassedRange>(IRPosition::argument(Arg));
+  // These facts take a walk through the whole function, and through its
+  // callers.
   constexpr unsigned MaxBlocks = 200;
-  if (Arg.getType()->isPointerTy() && Arg.getParent()->size() <= MaxBlocks) {
+  if (F.size() > MaxBlocks)
+    return;
+  for (const Argument *Record : findLoadedRecords(F, FAM)) {
+    IRPosition Position = IRPosition::argument(*Record);
     A.getOrCreateAAFor<AADereferenceable>(Position);
     A.getOrCreateAAFor<AANonNull>(Position);
     A.getOrCreateAAFor<AAAlign>(Position);
-  } else if (Arg.getType()->isIntegerTy()) {
-    A.getOrCreateAAFor<AAPassedRange>(Position);
   }
 }
 
@@ -59,11 +84,8 @@ static void runAttributor(Module &M, ArrayRef<Function *> Kernels,
   InformationCache Cache(M, Analyses, Allocator, /*CGSCC=*/nullptr);
   Attributor A(Amended, Cache, Config);
 
-  for (Function *F : Kernels) {
-    A.getOrCreateAAFor<AASeparateStorage>(IRPosition::function(*F));
-    for (Argument &Arg : F->args())
-      seedArgument(A, Arg);
-  }
+  for (Function *F : Kernels)
+    seed(A, *F, FAM);
   A.run();
   for (Function *F : Kernels) {
     for (Argument &Arg : F->args())

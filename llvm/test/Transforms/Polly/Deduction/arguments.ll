@@ -4,25 +4,48 @@
 @small = global [64 x i8] zeroinitializer, align 32
 @large = global [256 x i8] zeroinitializer, align 16
 
+; Facts about pointers are sought only where a nest loads a field.
 ; CHECK: define internal void @kernel(
 ; CHECK-SAME: ptr nonnull align 16 dereferenceable(64) %known, ptr %unknown,
+; CHECK-SAME: ptr {{(align 16 )?}}%unused,
 ; CHECK-SAME: i32 noundef range(i32 8, 101) %n, i32 noundef %any, i32 %maybe_undef)
-define internal void @kernel(ptr %known, ptr %unknown, i32 noundef %n,
+define internal void @kernel(ptr %known, ptr %unknown, ptr %unused, i32 noundef %n,
                              i32 noundef %any, i32 %maybe_undef) "polly-held" {
+entry:
+  br label %i.loop
+
+i.loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %j.done ]
+  %i.more = icmp slt i32 %i, %any
+  br i1 %i.more, label %j.loop, label %i.done
+
+j.loop:
+  %j = phi i32 [ 0, %i.loop ], [ %j.next, %j.loop ]
+  %width = load i32, ptr %known
+  %step = load i32, ptr %unknown
+  %j.next = add nsw i32 %j, %step
+  %j.more = icmp slt i32 %j.next, %width
+  br i1 %j.more, label %j.loop, label %j.done
+
+j.done:
+  %i.next = add nsw i32 %i, 1
+  br label %i.loop
+
+i.done:
   ret void
 }
 
 ; A caller is read, but not changed.
 ; CHECK: define internal void @middle(ptr %p, i32 noundef %n)
-; CHECK-NEXT: call void @kernel(ptr %p, ptr %p, i32 %n, i32 1, i32 undef)
+; CHECK-NEXT: call void @kernel(ptr %p, ptr %p, ptr @large, i32 %n, i32 1, i32 undef)
 define internal void @middle(ptr %p, i32 noundef %n) {
-  call void @kernel(ptr %p, ptr %p, i32 %n, i32 1, i32 undef)
+  call void @kernel(ptr %p, ptr %p, ptr @large, i32 %n, i32 1, i32 undef)
   ret void
 }
 
 define void @top(ptr %x, i32 %y) {
   call void @middle(ptr @small, i32 8)
-  call void @kernel(ptr @large, ptr %x, i32 100, i32 %y, i32 5)
+  call void @kernel(ptr @large, ptr %x, ptr @large, i32 100, i32 %y, i32 5)
   ret void
 }
 
