@@ -13,6 +13,7 @@
 // RUN: %{driver} -Os -O2 %{on} 2>&1 | %{check} --check-prefix=ON
 // RUN: %{driver} -O2 -flto %{on} 2>&1 | %{check} --check-prefix=ON
 // RUN: %{driver} -O2 -save-temps %{on} 2>&1 | %{check} --check-prefix=ON
+// RUN: %{driver} -O2 -fembed-bitcode %{on} 2>&1 | %{check} --check-prefix=ON
 // RUN: %clang -### -O2 %{on} -c -x c++ %s 2>&1 | %{check} --check-prefix=ON
 // RUN: %clang -### -O2 %{on} -c -x ir %s 2>&1 | %{check} --check-prefix=ON
 // ON: "-cc1" {{.*}} "-mllvm" "-polly"

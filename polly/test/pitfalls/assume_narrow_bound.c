@@ -1,25 +1,6 @@
 // True assumptions about truncated and sign-changed values that also bound the
 // loops.
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static uint64_t digest = 14695981039346656037u;
-static void absorb(const void *data, size_t size) {
-  const unsigned char *p = (const unsigned char *)data;
-  while (size--)
-    digest = (digest ^ *p++) * 1099511628211u;
-}
-// Hides a value from the optimizer, so that it is known only at run time.
-static int64_t opaque(int64_t v) {
-  volatile int64_t hidden = v;
-  return hidden;
-}
-static int report(void) {
-  printf("%016llx\n", (unsigned long long)digest);
-  return 0;
-}
+#include "digest.h"
 
 static unsigned grid[48][48];
 
@@ -83,5 +64,5 @@ int main(void) {
   absorb(grid, sizeof grid);
   by_wide_difference((uint64_t)opaque(INT64_MIN / 2 + 33), opaque(47));
   absorb(grid, sizeof grid);
-  return report();
+  return print_digest();
 }

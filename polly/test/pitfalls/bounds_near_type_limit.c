@@ -1,25 +1,6 @@
 // Short loops placed at the ends of the 64-bit range, where tile and skew
 // arithmetic can overflow.
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static uint64_t digest = 14695981039346656037u;
-static void absorb(const void *data, size_t size) {
-  const unsigned char *p = (const unsigned char *)data;
-  while (size--)
-    digest = (digest ^ *p++) * 1099511628211u;
-}
-// Hides a value from the optimizer, so that it is known only at run time.
-static int64_t opaque(int64_t v) {
-  volatile int64_t hidden = v;
-  return hidden;
-}
-static int report(void) {
-  printf("%016llx\n", (unsigned long long)digest);
-  return 0;
-}
+#include "digest.h"
 
 static unsigned grid[72][72];
 
@@ -62,5 +43,5 @@ int main(void) {
       banded(opaque(70), opaque(edge[x]), opaque(edge[y]));
       absorb(grid, sizeof grid);
     }
-  return report();
+  return print_digest();
 }

@@ -1,27 +1,8 @@
 // Bounds-checked C++ containers: an exception leaves the nest midway and
 // earlier stores must be visible.
+#include "digest.h"
 #include <stdexcept>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <vector>
-
-static uint64_t digest = 14695981039346656037u;
-static void absorb(const void *data, size_t size) {
-  const unsigned char *p = (const unsigned char *)data;
-  while (size--)
-    digest = (digest ^ *p++) * 1099511628211u;
-}
-// Hides a value from the optimizer, so that it is known only at run time.
-static int64_t opaque(int64_t v) {
-  volatile int64_t hidden = v;
-  return hidden;
-}
-static int report(void) {
-  printf("%016llx\n", (unsigned long long)digest);
-  return 0;
-}
 
 __attribute__((noinline)) static void
 transpose_add(std::vector<unsigned> &out, const std::vector<unsigned> &in,
@@ -46,5 +27,5 @@ int main() {
     absorb(&threw, 1);
     absorb(out.data(), out.size() * sizeof out[0]);
   }
-  return report();
+  return print_digest();
 }

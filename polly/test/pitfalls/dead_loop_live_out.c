@@ -1,25 +1,6 @@
 // A value used after the nest is produced only by a loop that runs zero times
 // for some or all inputs.
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static uint64_t digest = 14695981039346656037u;
-static void absorb(const void *data, size_t size) {
-  const unsigned char *p = (const unsigned char *)data;
-  while (size--)
-    digest = (digest ^ *p++) * 1099511628211u;
-}
-// Hides a value from the optimizer, so that it is known only at run time.
-static int64_t opaque(int64_t v) {
-  volatile int64_t hidden = v;
-  return hidden;
-}
-static int report(void) {
-  printf("%016llx\n", (unsigned long long)digest);
-  return 0;
-}
+#include "digest.h"
 
 static unsigned cells[16][16];
 static unsigned best;
@@ -73,5 +54,5 @@ int main(void) {
       absorb(out, sizeof out);
       absorb(cells, sizeof cells);
     }
-  return report();
+  return print_digest();
 }

@@ -1,25 +1,6 @@
 // Updates that resemble reductions but read another or a possibly equal
 // element, or expose partial sums.
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static uint64_t digest = 14695981039346656037u;
-static void absorb(const void *data, size_t size) {
-  const unsigned char *p = (const unsigned char *)data;
-  while (size--)
-    digest = (digest ^ *p++) * 1099511628211u;
-}
-// Hides a value from the optimizer, so that it is known only at run time.
-static int64_t opaque(int64_t v) {
-  volatile int64_t hidden = v;
-  return hidden;
-}
-static int report(void) {
-  printf("%016llx\n", (unsigned long long)digest);
-  return 0;
-}
+#include "digest.h"
 
 static unsigned acc[64], in[64][64], trace[64][64];
 
@@ -63,5 +44,5 @@ int main(void) {
   two_operators(opaque(41), opaque(64));
   absorb(acc, sizeof acc);
   absorb(trace, sizeof trace);
-  return report();
+  return print_digest();
 }

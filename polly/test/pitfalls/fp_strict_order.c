@@ -1,25 +1,6 @@
 // Floating-point sums and products whose rounding depends on order; no
 // fast-math flag is given.
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static uint64_t digest = 14695981039346656037u;
-static void absorb(const void *data, size_t size) {
-  const unsigned char *p = (const unsigned char *)data;
-  while (size--)
-    digest = (digest ^ *p++) * 1099511628211u;
-}
-// Hides a value from the optimizer, so that it is known only at run time.
-static int64_t opaque(int64_t v) {
-  volatile int64_t hidden = v;
-  return hidden;
-}
-static int report(void) {
-  printf("%016llx\n", (unsigned long long)digest);
-  return 0;
-}
+#include "digest.h"
 
 static float data[96][96], row_sum[96], row_product[96];
 
@@ -51,5 +32,5 @@ int main(void) {
   absorb(&total, sizeof total);
   absorb(row_sum, sizeof row_sum);
   absorb(row_product, sizeof row_product);
-  return report();
+  return print_digest();
 }

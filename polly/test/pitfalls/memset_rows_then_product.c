@@ -1,25 +1,6 @@
 // Missed optimization: rows cleared by memset and then accumulated as doubles
 // in the same nest.
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static uint64_t digest = 14695981039346656037u;
-static void absorb(const void *data, size_t size) {
-  const unsigned char *p = (const unsigned char *)data;
-  while (size--)
-    digest = (digest ^ *p++) * 1099511628211u;
-}
-// Hides a value from the optimizer, so that it is known only at run time.
-static int64_t opaque(int64_t v) {
-  volatile int64_t hidden = v;
-  return hidden;
-}
-static int report(void) {
-  printf("%016llx\n", (unsigned long long)digest);
-  return 0;
-}
+#include "digest.h"
 
 __attribute__((noinline)) static void product(int n, double c[restrict n][n],
                                               double a[restrict n][n],
@@ -43,5 +24,5 @@ int main(void) {
   product(n, (void *)m, (void *)(m + count), (void *)(m + 2 * count));
   absorb(m, count * sizeof *m);
   free(m);
-  return report();
+  return print_digest();
 }

@@ -1,25 +1,6 @@
 // Compile time: many guards and subscripts with remainders and quotients of
 // counters and parameters.
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static uint64_t digest = 14695981039346656037u;
-static void absorb(const void *data, size_t size) {
-  const unsigned char *p = (const unsigned char *)data;
-  while (size--)
-    digest = (digest ^ *p++) * 1099511628211u;
-}
-// Hides a value from the optimizer, so that it is known only at run time.
-static int64_t opaque(int64_t v) {
-  volatile int64_t hidden = v;
-  return hidden;
-}
-static int report(void) {
-  printf("%016llx\n", (unsigned long long)digest);
-  return 0;
-}
+#include "digest.h"
 
 static unsigned a[64][64], b[64][64];
 
@@ -44,5 +25,5 @@ int main(void) {
   dither(opaque(64), opaque(64), opaque(-40), opaque(-17), opaque(3));
   absorb(a, sizeof a);
   absorb(b, sizeof b);
-  return report();
+  return print_digest();
 }

@@ -1,25 +1,6 @@
 // Stores that look dead but are only partly or conditionally overwritten, with
 // mixed access widths.
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static uint64_t digest = 14695981039346656037u;
-static void absorb(const void *data, size_t size) {
-  const unsigned char *p = (const unsigned char *)data;
-  while (size--)
-    digest = (digest ^ *p++) * 1099511628211u;
-}
-// Hides a value from the optimizer, so that it is known only at run time.
-static int64_t opaque(int64_t v) {
-  volatile int64_t hidden = v;
-  return hidden;
-}
-static int report(void) {
-  printf("%016llx\n", (unsigned long long)digest);
-  return 0;
-}
+#include "digest.h"
 
 static unsigned char table[40][256];
 static unsigned char flags[40][32];
@@ -65,5 +46,5 @@ int main(void) {
   absorb(table, sizeof table);
   overlapping_stores(&table[0][0], opaque(40), opaque(80));
   absorb(table, sizeof table);
-  return report();
+  return print_digest();
 }

@@ -1,26 +1,7 @@
 // A matrix product on a thread with a 256 KiB stack: packing buffers must not
 // overflow it.
+#include "digest.h"
 #include <pthread.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static uint64_t digest = 14695981039346656037u;
-static void absorb(const void *data, size_t size) {
-  const unsigned char *p = (const unsigned char *)data;
-  while (size--)
-    digest = (digest ^ *p++) * 1099511628211u;
-}
-// Hides a value from the optimizer, so that it is known only at run time.
-static int64_t opaque(int64_t v) {
-  volatile int64_t hidden = v;
-  return hidden;
-}
-static int report(void) {
-  printf("%016llx\n", (unsigned long long)digest);
-  return 0;
-}
 
 enum { N = 150 };
 static double a[N * N], b[N * N], c[N * N];
@@ -53,5 +34,5 @@ int main(void) {
     return 1;
   pthread_attr_destroy(&attr);
   absorb(c, sizeof c);
-  return report();
+  return print_digest();
 }

@@ -1,25 +1,6 @@
 // Run time: a 3x3 nest called very often, where guards, tiling or starting
 // threads cost more than the work.
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static uint64_t digest = 14695981039346656037u;
-static void absorb(const void *data, size_t size) {
-  const unsigned char *p = (const unsigned char *)data;
-  while (size--)
-    digest = (digest ^ *p++) * 1099511628211u;
-}
-// Hides a value from the optimizer, so that it is known only at run time.
-static int64_t opaque(int64_t v) {
-  volatile int64_t hidden = v;
-  return hidden;
-}
-static int report(void) {
-  printf("%016llx\n", (unsigned long long)digest);
-  return 0;
-}
+#include "digest.h"
 
 __attribute__((noinline)) static void blend(int n, unsigned out[n][n],
                                             unsigned in[n][n]) {
@@ -39,5 +20,5 @@ int main(void) {
   }
   absorb(a, sizeof a);
   absorb(b, sizeof b);
-  return report();
+  return print_digest();
 }

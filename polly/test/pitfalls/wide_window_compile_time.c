@@ -1,25 +1,6 @@
 // Compile time: a fully unrolled 7x7 window over a flat image with a constant
 // pitch and free bounds.
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static uint64_t digest = 14695981039346656037u;
-static void absorb(const void *data, size_t size) {
-  const unsigned char *p = (const unsigned char *)data;
-  while (size--)
-    digest = (digest ^ *p++) * 1099511628211u;
-}
-// Hides a value from the optimizer, so that it is known only at run time.
-static int64_t opaque(int64_t v) {
-  volatile int64_t hidden = v;
-  return hidden;
-}
-static int report(void) {
-  printf("%016llx\n", (unsigned long long)digest);
-  return 0;
-}
+#include "digest.h"
 
 enum { PITCH = 300, ROWS = 80 };
 static unsigned image[2][ROWS * PITCH];
@@ -68,5 +49,5 @@ int main(void) {
   blur_in_place(image[0], opaque(3), opaque(2), opaque(60), opaque(2),
                 opaque(PITCH + 20));
   absorb(image, sizeof image);
-  return report();
+  return print_digest();
 }

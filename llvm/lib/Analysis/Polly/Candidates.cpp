@@ -91,7 +91,8 @@ bool polly::isEligible(const Function &F) {
                Attribute::MinSize, Attribute::Cold, Attribute::StrictFP,
                Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
                Attribute::SanitizeMemory, Attribute::SanitizeThread,
-               Attribute::SanitizeMemTag, Attribute::PresplitCoroutine},
+               Attribute::SanitizeMemTag, Attribute::SanitizeNumericalStability,
+               Attribute::PresplitCoroutine},
       [&](Attribute::AttrKind Kind) { return F.hasFnAttribute(Kind); });
 }
 
