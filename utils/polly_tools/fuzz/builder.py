@@ -23,7 +23,7 @@ _LAYOUTS = (
     + [Layout.GLOBAL, Layout.GLOBAL, Layout.GLOBAL_POINTER]
 )
 _CXX_LAYOUTS = _LAYOUTS + [Layout.VECTOR, Layout.VIEW, Layout.TABLE] * 4
-_RARE_OPERATORS = ["lookup", "call lookup", "switch", "builtin", "other builtin", "pair"]
+_RARE_OPERATORS = ["lookup", "call lookup", "switch", "builtin", "builtin 2", "pair"]
 _UNIT_STEP_FORMS = (Form.NOT_EQUAL, Form.ITERATOR, Form.DOWN_POSTFIX)
 
 

@@ -76,12 +76,11 @@ def stencil(b: Builder) -> None:
     scheme = b.random.choice(schemes + ["flat copy"] * (len(extents) == 2))
     if scheme == "parity":
         return _by_parity(b, extents)
-    layouts: list[Layout | None] = [None]
+    layout = Layout.FLAT if scheme in ("memcpy", "flat copy") else None
     if scheme == "swap":
         layouts = [Layout.FLAT, Layout.VIEW] + [Layout.VECTOR] * 2 * b.is_cxx
-    elif scheme in ("memcpy", "flat copy"):
-        layouts = [Layout.FLAT]
-    old = b.array(*extents, layout=b.random.choice(layouts))
+        layout = b.random.choice(layouts)
+    old = b.array(*extents, layout=layout)
     if scheme == "swap" and old.layout != Layout.VIEW:
         old = replace(old, own_pitch=False)
     new = replace(old, name=b.array(*extents).name)

@@ -38,7 +38,7 @@ _FLOATING = {
     "call lookup": "{1} * shade(to_integer({0}))",
     "switch": "{1} * classify(to_integer({0}))",
     "builtin": "floor{f}({0} * 64) + {1}",
-    "other builtin": "fmod{f}({0}, {1})",
+    "builtin 2": "fmod{f}({0}, {1})",
     "pair": "__imag__(__builtin_complex({0}, {1}) * __builtin_complex({1}, {0}))",
 }
 _INTEGER = {
@@ -58,7 +58,7 @@ _INTEGER = {
     "call lookup": "{1} ^ shade({0})",
     "switch": "{1} ^ classify({0})",
     "builtin": "{1} ^ __builtin_popcount({0})",
-    "other builtin": "{1} ^ __builtin_clz({0} | 1)",
+    "builtin 2": "{1} ^ __builtin_clz({0} | 1)",
     "pair": "{0} ^ (int32_t)__builtin_rotateleft32({0}, {1})",
 }
 

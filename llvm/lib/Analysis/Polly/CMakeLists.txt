@@ -39,4 +39,5 @@ add_llvm_component_library(LLVMPollyAnalysis
   Core
   Demangle
   Support
+  TargetParser
   )
