@@ -84,9 +84,7 @@ static bool mayLoopForEver(const Function &F) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>, 4> Edges;
   FindFunctionBackedges(F, Edges);
   return any_of(make_first_range(Edges), [](const BasicBlock *Latch) {
-    return !findOptionMDForLoopID(
-        Latch->getTerminator()->getMetadata(LLVMContext::MD_loop),
-        "llvm.loop.mustprogress");
+    return !findOptionMDForLoopID(getLoopID(*Latch), "llvm.loop.mustprogress");
   });
 }
 

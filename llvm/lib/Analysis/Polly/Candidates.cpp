@@ -96,6 +96,11 @@ bool polly::isEligible(const Function &F) {
       [&](Attribute::AttrKind Kind) { return F.hasFnAttribute(Kind); });
 }
 
+MDNode *polly::getLoopID(const BasicBlock &BB) {
+  MDNode *ID = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
+  return ID && ID->getNumOperands() && ID->getOperand(0) == ID ? ID : nullptr;
+}
+
 bool polly::isNest(const Loop &L) { return !L.isInnermost(); }
 
 /// Whether \p BB soon comes to a call that does not return.

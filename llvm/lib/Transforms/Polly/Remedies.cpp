@@ -9,6 +9,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -75,7 +76,7 @@ static std::string declareRestrict(Loop &Root,
 static std::string removePragmas(Loop &Root, function_ref<bool()> IsOptimized) {
   SmallVector<std::pair<Instruction *, MDNode *>, 4> Saved;
   for (BasicBlock *BB : Root.blocks())
-    if (MDNode *ID = BB->getTerminator()->getMetadata(LLVMContext::MD_loop)) {
+    if (MDNode *ID = getLoopID(*BB)) {
       Saved.emplace_back(BB->getTerminator(), ID);
       BB->getTerminator()->setMetadata(
           LLVMContext::MD_loop, makePostTransformationMetadata(

@@ -9,6 +9,7 @@
 #include "llvm/Transforms/Polly/Requests.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Calls.h"
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -147,10 +148,8 @@ static bool forbidsUnrolling(MDNode *LoopID) {
 }
 
 static bool hasLoopThatForbidsUnrolling(const Function &F) {
-  return any_of(F, [](const BasicBlock &BB) {
-    return forbidsUnrolling(
-        BB.getTerminator()->getMetadata(LLVMContext::MD_loop));
-  });
+  return any_of(
+      F, [](const BasicBlock &BB) { return forbidsUnrolling(getLoopID(BB)); });
 }
 
 PreservedAnalyses PollyMarkPass::run(Module &M, ModuleAnalysisManager &MAM) {

@@ -10,5 +10,9 @@ entry:
   br label %loop
 
 loop:
-  br label %loop
+  br label %loop, !llvm.loop !0
 }
+
+; LLVM ignores loop metadata that does not begin with itself, and so must we.
+!0 = !{!1, !1}
+!1 = !{!"llvm.loop.unroll.disable"}

@@ -23,6 +23,7 @@ class BasicBlock;
 class Function;
 class Instruction;
 class Loop;
+class MDNode;
 class Module;
 class TargetLibraryInfo;
 class Type;
@@ -43,6 +44,9 @@ StringRef getErrnoLocator(const Module &M);
 
 /// Whether the loops of \p F may be reordered, and made larger.
 bool isEligible(const Function &F);
+
+/// The loop metadata on the terminator of \p BB, if it is well formed.
+MDNode *getLoopID(const BasicBlock &BB);
 
 /// Whether \p L is a loop around another.
 bool isNest(const Loop &L);
