@@ -65,6 +65,8 @@ class Gsl(Project):
     def build(self, side: Build) -> None:
         # Its build writes into the source folder.
         shutil.copytree(self.sources / "gsl", side.folder, dirs_exist_ok=True)
+        # Debian leaves out the sources of the manual.
+        (side.folder / "doc/Makefile.in").write_text("all check:\n")
         options = ["--disable-shared", "--disable-dependency-tracking"]
         side.step("./configure", *options, CC=shlex.join(side.compiler), CFLAGS="")
         side.measured_step("make", _JOBS, "--output-sync")

@@ -159,6 +159,27 @@ static bool transposes(const Region &At, unsigned Lane) {
          });
 }
 
+/// Whether a statement would access so many lanes singly that LLVM's SLP
+/// vectorizer stalls. \p Inner are the loops in the tile, which get unrolled.
+static bool scattersTooMuch(const Region &At, const TileShape &Shape,
+                            DepthMask RowBit, unsigned Lane, DepthMask Inner) {
+  constexpr unsigned MaxAccesses = 256;
+  return !Shape.VScale && any_of(At.G, [&](const Statement *S) {
+    SmallVector<const Access *, 4> Seen;
+    unsigned Count = 0;
+    for (const Access *A : At.Info[S].Accesses) {
+      const AccessDigest &D = At.Info[A];
+      if (A->Target->K == Array::Scalar || !(D.Follows & bit(Lane)) ||
+          D.isContiguous(Lane) || At.Info.isAmong(A, Seen))
+        continue;
+      Seen.push_back(A);
+      Count += Shape.lanes() * (D.Follows & RowBit ? Shape.Rows : 1) *
+               (D.Follows & Inner ? 2 : 1);
+    }
+    return Count > MaxAccesses;
+  });
+}
+
 /// Runs \p Tile where the current block of \p Along is full, and \p Rest
 /// elsewhere.
 static std::optional<PlanNode> whereFull(const Region &At, const Axis &Along,
@@ -215,7 +236,12 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
   PlanNode Body = originalOrder(At, {Outer});
   unsigned Variant =
       (Row.value_or(MaxDepth + HasBetween) * MaxDepth + Lane) * 4;
-  for (const TileShape &Shape : findTileShapes(Info, Hot, Row, Lane))
+  SmallVector<TileShape, 4> Shapes = findTileShapes(Info, Hot, Row, Lane);
+  erase_if(Shapes, [&](const TileShape &Shape) {
+    return scattersTooMuch(At, Shape, Axes & ~bit(Lane), Lane,
+                           ~(outside(At.Depth) | Outer));
+  });
+  for (const TileShape &Shape : Shapes)
     for (unsigned Packing : {2, 1, 0}) {
       Axis Lanes = Shape.lanesAlong(Axis::along(At.G, Lane));
       Axis Rows =
