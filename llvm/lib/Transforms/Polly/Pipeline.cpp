@@ -122,11 +122,10 @@ struct ExposeLocalsPass : PassInfoMixin<ExposeLocalsPass> {
     auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
     auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
     auto &AC = FAM.getResult<AssumptionAnalysis>(F);
-    for (Loop *L : LI.getLoopsInPreorder())
-      if (L->isOutermost()) {
-        simplifyLoop(L, &DT, &LI, &SE, &AC, nullptr, /*PreserveLCSSA=*/false);
-        formLCSSARecursively(*L, DT, &LI, &SE);
-      }
+    for (Loop *L : LI)
+      simplifyLoop(L, &DT, &LI, &SE, &AC, nullptr, /*PreserveLCSSA=*/false);
+    for (Loop *L : LI)
+      formLCSSARecursively(*L, DT, &LI, &SE);
     for (Loop *L : reverse(Chosen)) {
       UnrollLoopOptions Whole{};
       if ((Whole.Count = SE.getSmallConstantTripCount(L)))
