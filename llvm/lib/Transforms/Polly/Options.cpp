@@ -60,7 +60,7 @@ static cl::opt<unsigned>
              cl::desc("For testing: choose plans at random, with tiny blocks"));
 
 static cl::opt<unsigned, false, BoundedParser<1>>
-    Budget("polly-budget", cl::cat(Category), cl::init(3000000),
+    Budget("polly-budget", cl::cat(Category), cl::init(DefaultBudget),
            cl::desc("The most isl operations to spend on one nest"));
 
 static cl::opt<bool>

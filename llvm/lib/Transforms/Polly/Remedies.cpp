@@ -91,7 +91,8 @@ static std::string removePragmas(Loop &Root, function_ref<bool()> IsOptimized) {
 static std::string raiseBudget(Options &Opts,
                                function_ref<bool()> IsOptimized) {
   constexpr unsigned Factor = 4;
-  if (Opts.Budget > std::numeric_limits<unsigned>::max() / Factor)
+  // A trial beyond the default would break the bound on compile time.
+  if (Opts.Budget > DefaultBudget / Factor)
     return "";
   SaveAndRestore<decltype(Opts.Budget)> Larger(Opts.Budget,
                                                Opts.Budget * Factor);

@@ -18,6 +18,9 @@ namespace llvm::polly {
 /// How threads divide the iterations of a loop, in the terms of OpenMP.
 enum class Schedule { Automatic, Static, Dynamic, Guided, Runtime };
 
+/// About a second of compile time.
+constexpr unsigned DefaultBudget = 3000000;
+
 struct Options {
   /// Transform even where the cost model sees no gain, and at every size.
   bool ProcessUnprofitable;
