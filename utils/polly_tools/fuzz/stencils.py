@@ -55,10 +55,9 @@ def _by_parity(b: Builder, extents: list[Affine]) -> None:
 def _copy(b: Builder, how: str, old: Array, new: Array, extents: list[Affine]) -> None:
     """By cells, by rows, or as one flat array."""
     if how == "flat copy":
-        size = t.Formula(f"({' * '.join(['{}'] * len(extents))})", tuple(extents))
-        with b.loop(0, size) as cell:
-            flat = (*[affine(0)] * (len(extents) - 1), cell)
-            b.assign(b.at(old, *flat), b.at(new, *flat))
+        rows, columns = extents
+        with b.loop(0, t.Formula("({} * {})", (rows, columns))) as cell:
+            b.assign(b.at(old, affine(0), cell), b.at(new, affine(0), cell))
         return
     with ExitStack() as stack:
         looped = extents[:-1] if how == "memcpy" else extents
