@@ -7,6 +7,8 @@ add_llvm_component_library(LLVMPollyAnalysis
   Names.cpp
   Nest.cpp
   Refusal.cpp
+  Roundings.cpp
+  Screen.cpp
   Math/Isl.cpp
   Math/Polynomial.cpp
   Model/Assumptions.cpp

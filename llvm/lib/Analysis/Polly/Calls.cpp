@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Analysis/Polly/Calls.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -18,8 +19,6 @@
 
 using namespace llvm;
 using namespace llvm::polly;
-
-static constexpr StringLiteral EndsAttribute = "polly-loops-end";
 
 CallEffect polly::combine(CallEffect A, CallEffect B) {
   if (A == B || A == CallEffect::None || B == CallEffect::None)
@@ -42,60 +41,59 @@ static CallEffect getMathEffect(StringRef Name) {
       .Default(CallEffect::Unknown);
 }
 
-/// Whether \p Pointer is to constant text, or is a standard stream.
-static bool isTextOrStream(const Value *Pointer) {
-  const auto *Load = dyn_cast<LoadInst>(Pointer);
-  const auto *Global = dyn_cast<GlobalVariable>(
-      Load ? Load->getPointerOperand() : getUnderlyingObject(Pointer));
-  if (Global && Load)
-    return Global->isDeclaration() &&
-           is_contained({"stdout", "stderr"}, Global->getName());
-  return Global && Global->isConstant();
+/// Whether \p Call reaches the C library's function of its name.
+static bool callsLibrary(const CallBase &Call, const TargetLibraryInfo &TLI) {
+  const Function &Callee = *Call.getCalledFunction();
+  LibFunc Known;
+  if (!Callee.isDeclaration())
+    return false;
+  if (TLI.getLibFunc(Callee.getName(), Known))
+    return TLI.getLibFunc(Call, Known) && TLI.has(Known);
+  // LLVM lists only some. Clang marks the others as not throwing, unless the
+  // language leaves the name to the program.
+  return Callee.doesNotThrow() && !Call.isNoBuiltin() &&
+         TLI.has(LibFunc_sqrt) &&
+         !Call.getFunction()->hasFnAttribute(
+             ("no-builtin-" + Callee.getName()).str());
 }
 
 static CallEffect getLibraryEffect(const CallBase &Call,
                                    const TargetLibraryInfo &TLI) {
-  // LLVM knows only some of them, but can tell whether any is the library's.
   StringRef Name = Call.getCalledFunction()->getName();
-  LibFunc Known;
-  if (Call.isNoBuiltin() ||
-      !TLI.has(TLI.getLibFunc(Name, Known) ? Known : LibFunc_sqrt) ||
-      any_of(Call.args(), [](const Use &U) {
-        return U->getType()->isPointerTy() && !isTextOrStream(U);
-      }))
-    return CallEffect::Unknown;
-  if (is_contained({"rand", "drand48", "printf", "fprintf", "__printf_chk",
-                    "__fprintf_chk", "puts", "fputs", "putchar", "putc",
-                    "fputc", "fwrite", "fflush"},
-                   Name))
-    return CallEffect::Opaque;
-  if (Call.mayThrow() || Call.arg_empty() ||
-      !Call.getArgOperand(0)->getType()->isFloatingPointTy())
+  if (!callsLibrary(Call, TLI) || Call.mayThrow() || Call.arg_empty() ||
+      !Call.getArgOperand(0)->getType()->isFloatingPointTy() ||
+      any_of(Call.args(),
+             [](const Use &U) { return U->getType()->isPointerTy(); }))
     return CallEffect::Unknown;
   if (Call.getArgOperand(0)->getType()->isFloatTy() && !Name.consume_back("f"))
     return CallEffect::Unknown;
   return getMathEffect(Name);
 }
 
+bool polly::isLibrarySquareRoot(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->isDeclaration() && !Call.isNoBuiltin() &&
+         is_contained({"sqrt", "sqrtf"}, Callee->getName());
+}
+
+/// Whether \p Call is an intrinsic that asks about the function around it, as
+/// for its return address. Such a one has nothing else to compute from.
+static bool asksAboutFrame(const CallBase &Call) {
+  return isa<IntrinsicInst>(Call) &&
+         all_of(seq(Call.arg_size()), [&](unsigned Index) {
+           return Call.paramHasAttr(Index, Attribute::ImmArg);
+         });
+}
+
 /// Whether \p F has a loop that the language allows to run for ever.
 static bool mayLoopForEver(const Function &F) {
-  if (F.mustProgress() || F.willReturn() || F.hasFnAttribute(EndsAttribute))
+  if (F.mustProgress() || F.willReturn())
     return false;
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>, 4> Edges;
   FindFunctionBackedges(F, Edges);
   return any_of(make_first_range(Edges), [](const BasicBlock *Latch) {
     return !findOptionMDForLoopID(getLoopID(*Latch), "llvm.loop.mustprogress");
   });
-}
-
-bool polly::noteRecursion(Function &F) {
-  bool CallsItself = any_of(F.users(), [&](const User *U) {
-    return isa<CallInst>(U) && cast<CallInst>(U)->getFunction() == &F;
-  });
-  if (!CallsItself || F.mustProgress() || mayLoopForEver(F))
-    return false;
-  F.addFnAttr(EndsAttribute);
-  return true;
 }
 
 namespace {
@@ -153,7 +151,7 @@ void Summarizer::addCall(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || !isa<CallInst>(Call) || Call.hasOperandBundles() ||
       Call.isConvergent() || Call.cannotDuplicate() || Call.isStrictFP() ||
-      Call.isMustTailCall() || Call.doesNotReturn())
+      Call.isMustTailCall() || Call.doesNotReturn() || asksAboutFrame(Call))
     return add(CallEffect::Unknown);
   bool IsPure = Call.onlyReadsMemory() && Call.willReturn() && !Call.mayThrow();
   if (IsPure && Call.doesNotAccessMemory())
@@ -161,7 +159,7 @@ void Summarizer::addCall(const CallBase &Call) {
   // The compiler's runtime for complex numbers carries no attributes.
   if (is_contained({"__mulsc3", "__muldc3", "__divsc3", "__divdc3"},
                    Callee->getName()) &&
-      !Call.getType()->isVoidTy())
+      Callee->isDeclaration() && !Call.getType()->isVoidTy())
     return;
 
   if (Callee->isDeclaration() || Callee->isInterposable()) {

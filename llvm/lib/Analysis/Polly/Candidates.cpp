@@ -84,7 +84,8 @@ bool polly::isEligible(const Function &F) {
       Target.isNVPTX() || Target.isSPIRV() || Target.isSPIR() ||
       Target.isArch16Bit() || computesOnX87(F, Target) ||
       (Target.isArch32Bit() && F.hasFnAttribute("no-builtins")) ||
-      isSpecialEntry(F))
+      isSpecialEntry(F) ||
+      any_of(F, [](const BasicBlock &BB) { return BB.hasAddressTaken(); }))
     return false;
   return none_of(
       ArrayRef{Attribute::OptimizeNone, Attribute::OptimizeForSize,
@@ -100,6 +101,8 @@ MDNode *polly::getLoopID(const BasicBlock &BB) {
   MDNode *ID = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
   return ID && ID->getNumOperands() && ID->getOperand(0) == ID ? ID : nullptr;
 }
+
+bool polly::isDone(const Loop &L) { return findOptionMDForLoop(&L, DoneKey); }
 
 bool polly::isNest(const Loop &L) { return !L.isInnermost(); }
 
@@ -168,11 +171,8 @@ checkInstruction(const Instruction &I, const Loop &Root,
                : std::optional(Refusal::UnsupportedType);
   }
   const auto *Call = dyn_cast<CallBase>(&I);
-  CallEffect Effect =
-      Call ? summarizeCall(*Call, TLI).Effect : CallEffect::None;
-  if (Effect == CallEffect::Opaque
-          ? getNumParts(I.getType()) > 1 || !isOutsideDeepestLoops(I, Root)
-          : Effect == CallEffect::Unknown || (Call && I.getType()->isVoidTy()))
+  if (Call && (I.getType()->isVoidTy() ||
+               summarizeCall(*Call, TLI).Effect == CallEffect::Unknown))
     return Refusal::UnknownCall;
   if (I.isTerminator())
     return Refusal::UnsupportedInstruction;

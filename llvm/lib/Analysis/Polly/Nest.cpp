@@ -9,7 +9,9 @@
 #include "llvm/Analysis/Polly/Nest.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -25,6 +27,13 @@ SmallVector<const Expr *, 4> Expr::inputs() const {
   if (K == Read && Cell->Row)
     Result.push_back(Cell->Row);
   return Result;
+}
+
+bool polly::isSquareRoot(const Expr &E) {
+  const auto *Call = dyn_cast_or_null<CallInst>(E.Source);
+  return E.K == Expr::Operation && Call &&
+         (Call->getIntrinsicID() == Intrinsic::sqrt ||
+          isLibrarySquareRoot(*Call));
 }
 
 SmallVector<const Expr *, 16> polly::postOrder(ArrayRef<const Expr *> Roots,
@@ -132,22 +141,28 @@ void Nest::renumber() {
     S.Id = Id;
 }
 
+Set Nest::subscriptValues(const Array &A, unsigned Dimension) const {
+  Var X = entryNumber();
+  Set Values = Set::empty();
+  for (const Statement &S : Statements)
+    for (const Access *Use : S.accesses()) {
+      if (Use->Target != &A)
+        continue;
+      Aff First = Use->Subscripts[Dimension];
+      Set Covered = Dimension + 1 == A.Strides.size() && Use->Width > 1
+                        ? (X >= First) & (X < First + Use->Width)
+                        : equals(X, First);
+      Values =
+          (Values | (Use->Domain & Covered).projectOut(isCounter)).coalesce();
+    }
+  return Values;
+}
+
 SmallVector<Interval, 3> Nest::subscriptBounds(const Array &A) const {
-  Var X{Var::Temporary};
+  Var X = entryNumber();
   SmallVector<Interval, 3> Result;
   for (unsigned D = 0, E = A.Strides.size(); D != E; ++D) {
-    Set Values = Set::empty();
-    for (const Statement &S : Statements)
-      for (const Access *Use : S.accesses()) {
-        if (Use->Target != &A)
-          continue;
-        Aff First = Use->Subscripts[D];
-        Set Covered = D + 1 == E && Use->Width > 1
-                          ? (X >= First) & (X < First + Use->Width)
-                          : equals(X, First);
-        Values =
-            (Values | (Use->Domain & Covered).projectOut(isCounter)).coalesce();
-      }
+    Set Values = subscriptValues(A, D);
     Result.push_back({Values.minimum(X, isNotParam).gist(Assumed.Context),
                       Values.maximum(X, isNotParam).gist(Assumed.Context)});
   }
@@ -237,8 +252,8 @@ void Nest::print(raw_ostream &OS) const {
   for (const HoistedLoad &L : Assumed.Loads)
     OS << "  assume invariant " << *L.Load << '\n';
   for (const EqualRows &Rows : Assumed.Lengths)
-    OS << "  assume equal rows [" << Rows.Starts.Records.Min << ", "
-       << Rows.Starts.Records.Max << "] of " << *Rows.Starts.Base << '\n';
+    OS << "  assume equal rows of " << *Rows.Starts.Base << " for "
+       << Rows.Starts.Records << '\n';
   for (const Footprint &Lookup : Assumed.Lookups)
     for (const Array *A : Lookup.Arrays)
       OS << "  assume disjoint " << A->Name << ", lookups in " << *Lookup.Base

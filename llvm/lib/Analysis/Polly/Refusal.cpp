@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Analysis/Polly/Refusal.h"
+#include "llvm/Analysis/Polly/Math/Isl.h"
 #include "llvm/Support/ErrorHandling.h"
 
 using namespace llvm;
@@ -47,12 +48,28 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
     return {"TooComplex", "the nest exceeds a limit on its size"};
   case Refusal::OutOfBudget:
     return {"OutOfBudget", "the compile-time budget ran out"};
+  case Refusal::InternalError:
+    return {"InternalError", "isl reported an error, which is a bug in Polly"};
+  case Refusal::FoldedConstants:
+    return {"FoldedConstants", "LLVM may unroll a loop and compute this from "
+                               "constants, which rounds differently"};
+  case Refusal::UnfusedSum:
+    return {"UnfusedSum", "LLVM vectorizes this sum and then rounds its "
+                          "products, as no other order of the loops would"};
+  case Refusal::VectorLibrary:
+    return {"VectorLibrary",
+            "this call has a vector form that may round differently, and the "
+            "order of the loops decides which runs"};
+  case Refusal::UnknownTraps:
+    return {"UnknownTraps", "this conditional operation might trap, and on "
+                            "this target the guard cannot tell"};
   case Refusal::Pragma:
     return {"Pragma", "a loop pragma asks for something else"};
   case Refusal::ExcludedFunction:
     return {"ExcludedFunction",
-            "the function is cold, optimized for size, instrumented by a "
-            "sanitizer, strict about floating point or an interrupt handler, "
+            "the function is cold, optimized for size, instrumented, "
+            "strict about floating point, a coroutine or an interrupt handler, "
+            "or takes the address of a label, "
             "or the target is not supported"};
   case Refusal::InFunclet:
     return {"InFunclet", "it lies in a handler for Windows exceptions"};
@@ -67,6 +84,10 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
     return {"Bisected", "it lies beyond -polly-bisect-limit"};
   }
   llvm_unreachable("unknown reason");
+}
+
+Refusal Refusal::ofIsl() {
+  return {IslContext::hasRunOut() ? OutOfBudget : InternalError};
 }
 
 StringRef Refusal::name() const { return describe(Reason).first; }

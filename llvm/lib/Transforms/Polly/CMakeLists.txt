@@ -1,9 +1,12 @@
 include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
 
 add_llvm_component_library(LLVMPollyTransforms
+  CleanUp.cpp
+  Drafts.cpp
   Options.cpp
   Passes.cpp
-  Pipeline.cpp
+  Preparer.cpp
+  Preview.cpp
   Remarks.cpp
   Remedies.cpp
   Requests.cpp
@@ -15,6 +18,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Ast/Guard.cpp
   Ast/Loops.cpp
   Ast/Packs.cpp
+  Ast/Traps.cpp
   Deduction/Deduction.cpp
   Deduction/PassedRange.cpp
   Deduction/SeparateStorage.cpp
@@ -22,12 +26,15 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/EmitAccess.cpp
   Emit/EmitAssignment.cpp
   Emit/EmitGuard.cpp
+  Emit/EmitIdleLanes.cpp
   Emit/EmitLoops.cpp
   Emit/EmitOverlap.cpp
   Emit/Emitter.cpp
   Emit/Fork.cpp
+  Emit/Outline.cpp
   Emit/RunReport.cpp
   Emit/Runtime.cpp
+  Emit/Scratch.cpp
   Normalize/Accumulators.cpp
   Normalize/Extrema.cpp
   Normalize/InPlace.cpp
@@ -73,4 +80,5 @@ add_llvm_component_library(LLVMPollyTransforms
   Support
   TargetParser
   TransformUtils
+  Vectorize
   )

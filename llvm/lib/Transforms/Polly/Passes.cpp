@@ -7,23 +7,24 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Transforms/Polly/Passes.h"
-#include "llvm/ADT/PostOrderIterator.h"
+#include "Drafts.h"
+#include "Preparer.h"
 #include "llvm/ADT/Statistic.h"
-#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/GlobalsModRef.h"
+#include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/Support/Debug.h"
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/TimeProfiler.h"
+#include "llvm/Transforms/Polly/Deduction.h"
 #include "llvm/Transforms/Polly/Emit/Emit.h"
-#include "llvm/Transforms/Polly/Normalize.h"
-#include "llvm/Transforms/Polly/Plan/Planner.h"
 #include "llvm/Transforms/Polly/Remarks.h"
 #include "llvm/Transforms/Polly/Requests.h"
-#include "llvm/Transforms/Utils/BuildLibCalls.h"
 
 #define DEBUG_TYPE "polly"
 
@@ -32,170 +33,35 @@ using namespace llvm::polly;
 
 ALWAYS_ENABLED_STATISTIC(NumOptimized, "Loop nests optimized");
 ALWAYS_ENABLED_STATISTIC(NumRefused, "Loop nests left as they were");
-ALWAYS_ENABLED_STATISTIC(NumRejectedPlans,
-                         "Plans that failed and were replaced");
 
 namespace {
-
-/// A nest that is ready to be emitted.
-struct Prepared {
-  std::unique_ptr<Nest> Model;
-  Plan Chosen;
-  std::unique_ptr<Ast> Program;
-};
-
-/// Takes the nests of one function through all steps short of emission.
-class Preparer {
-public:
-  Preparer(Function &F, FunctionAnalysisManager &FAM);
-
-  /// Visits the outermost nests in the order of execution, and those within any
-  /// that \p Visit refuses, unless the reason covers them too.
-  void forEachNest(function_ref<std::optional<Refusal>(Loop &)> Visit);
-  OrRefusal<std::unique_ptr<Nest>> model(Loop &Root);
-  OrRefusal<Prepared> prepare(Loop &Root);
-
-  Options Opts = Options::fromCommandLine();
-
-private:
-  Function &F;
-  FunctionFacts Facts;
-  const TargetTransformInfo &TTI;
-  IslContext Isl;
-  /// The nests whose budget ran out.
-  SmallVector<const Loop *, 2> Exhausted;
-};
-
+/// What has become of a function.
+enum class Change { None, NewLoops, NewEffects };
 } // namespace
 
-template <typename Step> static auto timed(StringRef Name, Step Run) {
-  TimeTraceScope Scope(Name);
-  return Run();
+static void reportRefusal(Preparer &Steps, OptimizationRemarkEmitter &ORE,
+                          Loop &Root, Refusal Why,
+                          SmallVectorImpl<const Loop *> &Refused) {
+  ++NumRefused;
+  if (Why.Reason == Refusal::Bisected ||
+      none_of(Refused, [&](const Loop *Outer) {
+        return Outer->contains(&Root) && isSameSourceNest(Root, *Outer);
+      }))
+    remarkRefused(ORE, Root, Why, [&] {
+      return findRemedy(Root, Why, Steps.Opts,
+                        [&] { return bool(Steps.prepare(Root)); });
+    });
+  Refused.push_back(&Root);
 }
 
-Preparer::Preparer(Function &F, FunctionAnalysisManager &FAM)
-    : F(F), Facts{FAM.getResult<LoopAnalysis>(F),
-                  FAM.getResult<DominatorTreeAnalysis>(F),
-                  FAM.getResult<AAManager>(F),
-                  FAM.getResult<TargetLibraryAnalysis>(F)},
-      TTI(FAM.getResult<TargetIRAnalysis>(F)), Isl(Opts.Budget) {
-  // An allocator's own loops must not call it.
-  LibFunc Self;
-  bool MayCallLibrary =
-      isLibFuncEmittable(F.getParent(), &Facts.TLI, LibFunc_malloc) &&
-      isLibFuncEmittable(F.getParent(), &Facts.TLI, LibFunc_free) &&
-      !Facts.TLI.getLibFunc(F, Self);
-  // Kernels have no malloc. Not all are freestanding, but all forgo vectors.
-  Opts.AllowHeap &= MayCallLibrary &&
-                    TTI.getNumberOfRegisters(TTI.getRegisterClassForType(true));
-  Opts.Parallel =
-      Opts.Parallel && MayCallLibrary && canEmitThreads(*F.getParent());
-}
-
-/// The search for a gain has already looked at the nests within.
-static bool coversInnerNests(Refusal Why, const Loop &Root) {
-  return is_contained({Refusal::NoGain, Refusal::ExcludedFunction,
-                       Refusal::InFunclet, Refusal::Bisected},
-                      Why.Reason) ||
-         optsOut(Root);
-}
-
-void Preparer::forEachNest(function_ref<std::optional<Refusal>(Loop &)> Visit) {
-  SmallPtrSet<const Loop *, 8> Settled;
-  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
-    Loop *L = Facts.LI.getLoopFor(BB);
-    if (!L || L->getHeader() != BB || !isNest(*L))
-      continue;
-    if (Settled.contains(L->getParentLoop()) || isDone(*L)) {
-      Settled.insert(L);
-    } else if (isSelected(*L)) {
-      std::optional<Refusal> Why = Visit(*L);
-      if (!Why || coversInnerNests(*Why, *L))
-        Settled.insert(L);
-      else if (Why->Reason == Refusal::OutOfBudget)
-        Exhausted.push_back(L);
-    }
-  }
-}
-
-OrRefusal<std::unique_ptr<Nest>> Preparer::model(Loop &Root) {
-  // Halving bounds what all the levels of a hopeless nest cost together.
-  IslContext::restart(Opts.Budget >> count_if(Exhausted, [&](const Loop *L) {
-                        return L->contains(&Root);
-                      }));
-  if (!isEligible(F))
-    return Refusal{Refusal::ExcludedFunction};
-  if (containsOptOut(Root))
-    return Refusal{Refusal::OptedOut};
-  return timed("PollyModel", [&] { return buildNest(Root, Facts); });
-}
-
-OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
-  OrRefusal<std::unique_ptr<Nest>> Model = model(Root);
-  if (!Model)
-    return Model.refusal();
-  Nest &N = **Model;
-  mapScalarsToCells(N);
-  Dependences Deps =
-      timed("PollyDependences", [&] { return computeDependences(N); });
-  for (auto *Rewrite : {privatizeArrays, detachExtrema, deferStores})
-    if (!IslContext::hasFailed() && Rewrite(N, Deps))
-      Deps = timed("PollyDependences", [&] { return computeDependences(N); });
-  LLVM_DEBUG(N.print(dbgs()));
-  if (IslContext::hasFailed())
-    return Refusal{Refusal::OutOfBudget};
-  Machine Target = Machine::get(F, TTI, Opts, &N);
-  Options Own = Opts;
-  Own.Parallel = Own.Parallel && !dependsOnThread(N, Facts.TLI);
-  Survey Info(N, Deps, Target, Own);
-
-  // A plan that fails gives way to the next best.
-  constexpr unsigned MaxAttempts = 8;
-  DenseSet<uint64_t> RuledOut;
-  Refusal Last{Refusal::OutOfBudget};
-  for (unsigned Attempt = 0; Attempt < MaxAttempts && !IslContext::hasFailed();
-       ++Attempt) {
-    OrRefusal<Plan> Chosen =
-        timed("PollyPlan", [&] { return choosePlan(Info, RuledOut); });
-    if (IslContext::hasFailed())
-      break;
-    if (!Chosen)
-      return Chosen.refusal();
-    Verdict Verified =
-        timed("PollyVerify", [&] { return verifyPlan(N, Deps, Chosen->Root); });
-    Last = {Refusal::FailedVerification};
-    if (!Verified.Culprit) {
-      bool IsShared = Own.Parallel && timed("PollyThreads", [&] {
-                        return shareLoops(Info, *Chosen);
-                      });
-      if (Chosen->AtLeast.NeedsThreads && !IsShared)
-        return Refusal{IslContext::hasFailed() ? Refusal::OutOfBudget
-                                               : Refusal::NoGain};
-      if (IsShared)
-        assumeApartFromErrno(N);
-      auto Program =
-          timed("PollyAst", [&] { return buildAst(Info, *Chosen, Verified); });
-      if (Program && !IslContext::hasFailed())
-        return Prepared{std::move(*Model), std::move(*Chosen),
-                        std::move(*Program)};
-      Last = {Refusal::TooComplex};
-    }
-    ++NumRejectedPlans;
-    LLVM_DEBUG(dbgs() << "Rejected, as " << Last.message() << ":\n";
-               Chosen->Root.print(dbgs()));
-    if (Chosen->AtLeast.NeedsThreads)
-      break;
-    ruleOut(*Chosen, Verified.Culprit, RuledOut);
-  }
-  return IslContext::hasFailed() ? Refusal{Refusal::OutOfBudget} : Last;
-}
-
-PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
+static Change optimizeNests(Function &F, FunctionAnalysisManager &FAM,
+                            const Options &Opts, unsigned OptLevel,
+                            Placement Where) {
   if (none_of(FAM.getResult<LoopAnalysis>(F),
               [](Loop *L) { return isNest(*L); }))
-    return PreservedAnalyses::all();
+    return Change::None;
   auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
-  Preparer Steps(F, FAM);
+  Preparer Steps(F, FAM, Opts, OptLevel);
   std::vector<Prepared> Ready;
   SmallVector<const Loop *, 4> Refused;
   Steps.forEachNest([&](Loop &Root) -> std::optional<Refusal> {
@@ -203,16 +69,7 @@ PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
     if (Result && !passesBisection())
       Result = Refusal{Refusal::Bisected};
     if (!Result) {
-      ++NumRefused;
-      if (Result.refusal().Reason == Refusal::Bisected ||
-          none_of(Refused, [&](const Loop *Outer) {
-            return Outer->contains(&Root) && isSameSourceNest(Root, *Outer);
-          }))
-        remarkRefused(ORE, Root, Result.refusal(), [&] {
-          return findRemedy(Root, Result.refusal(), Steps.Opts,
-                            [&] { return bool(Steps.prepare(Root)); });
-        });
-      Refused.push_back(&Root);
+      reportRefusal(Steps, ORE, Root, Result.refusal(), Refused);
       return Result.refusal();
     }
     ++NumOptimized;
@@ -221,18 +78,116 @@ PreservedAnalyses PollyPass::run(Function &F, FunctionAnalysisManager &FAM) {
     return std::nullopt;
   });
   if (Ready.empty())
-    return PreservedAnalyses::all();
+    return Change::None;
 
   TimeTraceScope Scope("PollyEmit");
+  bool HasNewEffects = false;
   for (const Prepared &P : reverse(Ready))
-    emitNest(*P.Model, *P.Program, FAM.getResult<TargetLibraryAnalysis>(F),
-             Steps.Opts);
-  return PreservedAnalyses::none();
+    HasNewEffects |= emitNest(*P.Model, *P.Program, FAM, Steps.Opts, Where);
+  return HasNewEffects ? Change::NewEffects : Change::NewLoops;
+}
+
+/// Takes from \p Changed and all their callers the attributes that scratch
+/// memory, threads and counters make untrue.
+static void mendAttributes(ArrayRef<Function *> Changed) {
+  AttributeMask Untrue;
+  for (auto Kind : {Attribute::Memory, Attribute::NoFree, Attribute::NoSync,
+                    Attribute::Speculatable, Attribute::NoCallback})
+    Untrue.addAttribute(Kind);
+  SetVector<Function *> Work(Changed.begin(), Changed.end());
+  for (unsigned Next = 0; Next < Work.size(); ++Next) {
+    Work[Next]->removeFnAttrs(Untrue);
+    for (User *U : Work[Next]->users())
+      if (auto *Call = dyn_cast<CallBase>(U)) {
+        Call->removeFnAttrs(Untrue);
+        Work.insert(Call->getFunction());
+      }
+  }
+}
+
+/// Says why the screen passed over the nests of \p Rejected. That takes drafts
+/// too, or each C++ accessor would be blamed.
+static void explainRejected(Drafts &Copies, ArrayRef<Function *> Rejected,
+                            FunctionAnalysisManager &FAM, const Options &Opts,
+                            unsigned OptLevel) {
+  for (Function *F : Rejected) {
+    Copies.open(*F);
+    auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(*F);
+    Preparer Steps(*F, FAM, Opts, OptLevel);
+    SmallVector<const Loop *, 4> Refused;
+    Steps.forEachNest([&](Loop &Root) -> std::optional<Refusal> {
+      // What is fit for a plan has come from a callee, which reports it.
+      std::optional<Refusal> Why = Steps.screen(Root);
+      if (Why)
+        reportRefusal(Steps, ORE, Root, *Why, Refused);
+      return Why;
+    });
+  }
+}
+
+PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  if (M.empty())
+    return PreservedAnalyses::all();
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  auto &PSI = MAM.getResult<ProfileSummaryAnalysis>(M);
+  Options Opts = Options::fromCommandLine();
+  Screen Outlooks(M, FAM, /*WantsTiny=*/Opts.ProcessUnprofitable);
+
+  if (wantsRefusals(M.getContext())) {
+    SmallVector<Function *> Rejected;
+    for (Function &F : M)
+      if (Outlooks[&F].HasNest && !F.hasAvailableExternallyLinkage() &&
+          (!Outlooks[&F].HasCandidate || !isEligible(F)))
+        Rejected.push_back(&F);
+    Drafts Copies(M, FAM, PSI, Outlooks, OptLevel);
+    explainRejected(Copies, Rejected, FAM, Opts, OptLevel);
+  }
+
+  SmallVector<Function *> WithNewEffects;
+  {
+    Drafts Copies(M, FAM, PSI, Outlooks, OptLevel);
+    SmallVector<Function *> Candidates = Copies.openCandidates();
+    deduceFacts(M, Candidates, FAM);
+    for (Function *F : Candidates) {
+      Change Made = optimizeNests(*F, FAM, Opts, OptLevel, Placement::Outlined);
+      forgetSeparateStorage(*F);
+      FAM.clear(*F, F->getName());
+      if (Made != Change::None)
+        Copies.keep(*F);
+      if (Made == Change::NewEffects)
+        WithNewEffects.push_back(F);
+    }
+  }
+  mendAttributes(WithNewEffects);
+
+  // The new functions take pointers that no argument could be before.
+  PreservedAnalyses Preserved = PreservedAnalyses::none();
+  Preserved.abandon<GlobalsAA>();
+  return Preserved;
+}
+
+PreservedAnalyses PollyFunctionPass::run(Function &F,
+                                         FunctionAnalysisManager &FAM) {
+  // A function pass cannot tell these of a new function.
+  const auto &Outer = FAM.getResult<ModuleAnalysisManagerFunctionProxy>(F);
+  bool MayAddFunctions =
+      !Outer.cachedResultExists<LazyCallGraphAnalysis>(*F.getParent()) &&
+      !Outer.cachedResultExists<GlobalsAA>(*F.getParent());
+  Options Opts = Options::fromCommandLine();
+  Opts.AllowHeap &= MayAddFunctions;
+  Opts.Parallel &= MayAddFunctions;
+  Change Made =
+      optimizeNests(F, FAM, Opts, DefaultOptLevel,
+                    MayAddFunctions ? Placement::Outlined : Placement::InLine);
+  if (Made == Change::NewEffects)
+    mendAttributes(&F);
+  return Made == Change::None ? PreservedAnalyses::all()
+                              : PreservedAnalyses::none();
 }
 
 PreservedAnalyses PollyPrinterPass::run(Function &F,
                                         FunctionAnalysisManager &FAM) {
-  Preparer Steps(F, FAM);
+  Preparer Steps(F, FAM, Options::fromCommandLine(), DefaultOptLevel);
   auto Refuse = [&](Refusal Why) {
     OS << "  refused: " << Why.message() << '\n';
     return Why;

@@ -82,7 +82,9 @@ static std::string describeConditions(const Nest &N, const Plan &Chosen,
   if (!Chosen.AtLeast.Unaligned.empty())
     Conditions.push_back("rows are not a multiple of 4 KiB apart");
   if (Program.usesHeap())
-    Conditions.push_back("malloc succeeds");
+    Conditions.push_back("scratch memory is to be had");
+  if (Program.Checks.ForbidsTraps)
+    Conditions.push_back("floating-point traps are off");
   for (const Footprint &Lookup : N.Assumed.Lookups) {
     std::string Table = getSourceName(*Lookup.Base, *N.Root);
     for (const Array *A : Lookup.Arrays)
@@ -202,12 +204,14 @@ void polly::remarkOptimized(OptimizationRemarkEmitter &ORE, const Nest &N,
       << ore::NV("Loops", nameParameters(Loops, N)));
 }
 
+bool polly::wantsRefusals(LLVMContext &Context) {
+  return Context.getLLVMRemarkStreamer() ||
+         Context.getDiagHandlerPtr()->isMissedOptRemarkEnabled(DEBUG_TYPE);
+}
+
 void polly::remarkRefused(OptimizationRemarkEmitter &ORE, const Loop &Root,
                           Refusal Why, function_ref<std::string()> FindRemedy) {
-  LLVMContext &Context = Root.getHeader()->getContext();
-  if (!(Context.getLLVMRemarkStreamer() ||
-        Context.getDiagHandlerPtr()->isMissedOptRemarkEnabled(DEBUG_TYPE)) ||
-      !isNew(Root, "Missed"))
+  if (!wantsRefusals(Root.getHeader()->getContext()) || !isNew(Root, "Missed"))
     return;
   OptimizationRemarkMissed Remark(DEBUG_TYPE, Why.name(), locate(Root, Why),
                                   Root.getHeader());

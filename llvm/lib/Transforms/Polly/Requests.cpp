@@ -8,7 +8,6 @@
 
 #include "llvm/Transforms/Polly/Requests.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
@@ -29,7 +28,7 @@ static constexpr StringLiteral PragmaKey = "llvm.loop.polly.pragma";
 
 static constexpr StringLiteral AnnotationTable = "llvm.global.annotations";
 
-static thread_local bool HasOptIn = false;
+static thread_local const FrontEndScope *FrontEnd = nullptr;
 
 namespace {
 
@@ -62,19 +61,25 @@ static std::optional<Annotation> readAnnotation(const Constant *Entry) {
   return Annotation{F, Text};
 }
 
-OptInScope::OptInScope(const Module &M) : Outer(HasOptIn) {
-  HasOptIn = any_of(getAnnotationEntries(M), [](const Constant *Entry) {
-    std::optional<Annotation> A = readAnnotation(Entry);
-    return A && A->Key == EnableKey;
-  });
+static bool isOptIn(const Constant *Entry) {
+  std::optional<Annotation> A = readAnnotation(Entry);
+  return A && A->Key == EnableKey;
 }
 
-OptInScope::~OptInScope() { HasOptIn = Outer; }
+FrontEndScope::FrontEndScope(const Module &M, bool IsInstrumented)
+    : HasOptIn(any_of(getAnnotationEntries(M), isOptIn)),
+      IsInstrumented(IsInstrumented), Outer(std::exchange(FrontEnd, this)) {}
 
-bool polly::isRequested() { return isEnabledByOption() || HasOptIn; }
+FrontEndScope::~FrontEndScope() { FrontEnd = Outer; }
+
+static bool hasOptIn() { return FrontEnd && FrontEnd->HasOptIn; }
+
+bool polly::isInstrumented() { return FrontEnd && FrontEnd->IsInstrumented; }
+
+bool polly::isRequested() { return isEnabledByOption() || hasOptIn(); }
 
 static bool selectsAll() {
-  return !hasOnlyFunctions() && (isEnabledByOption() || !HasOptIn);
+  return !hasOnlyFunctions() && (isEnabledByOption() || !hasOptIn());
 }
 
 static bool functionOptsIn(const Function &F) {
@@ -84,6 +89,11 @@ static bool functionOptsIn(const Function &F) {
 
 static bool functionOptsOut(const Function &F) {
   return F.hasFnAttribute(DisableKey) || isIgnoredFunction(F.getName());
+}
+
+bool polly::haveSameRequests(const Function &A, const Function &B) {
+  return functionOptsOut(A) == functionOptsOut(B) &&
+         (selectsAll() || functionOptsIn(A) == functionOptsIn(B));
 }
 
 bool polly::isSelected(const Loop &Root) {
@@ -158,7 +168,7 @@ PreservedAnalyses PollyMarkPass::run(Module &M, ModuleAnalysisManager &MAM) {
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
-    Changed |= noteRecursion(F);
+
     bool Disable = functionOptsOut(F);
     bool Enable = !selectsAll() && functionOptsIn(F);
     bool HasPragma = MayUnroll && hasLoopThatForbidsUnrolling(F);

@@ -25,7 +25,7 @@ enum class CallEffect {
   DomainError, ///< May set errno, only ever to EDOM.
   RangeError,  ///< May set errno, only ever to ERANGE.
   AnyError,    ///< May set errno to either.
-  Opaque,      ///< Also the C library's own state, as rand and printf do.
+  Opaque,      ///< Is an access that is not modelled, and so keeps its order.
   Unknown
 };
 
@@ -42,13 +42,13 @@ struct CallSummary {
   bool ReadsOtherMemory = false;
 };
 
-/// Goes by attributes, by the names of library functions, and by the bodies of
-/// the callee and of what that calls.
+/// Goes by attributes, by what is known of the math library, and by the bodies
+/// of the callee and of what that calls.
 CallSummary summarizeCall(const CallBase &Call, const TargetLibraryInfo &TLI);
 
-/// Marks \p F if it is recursive and its loops end. The loop that LLVM makes of
-/// a tail call could not be told from one that may run for ever.
-bool noteRecursion(Function &F);
+/// Whether \p Call is to a function of the C library that takes the square
+/// root.
+bool isLibrarySquareRoot(const CallBase &Call);
 
 } // namespace polly
 } // namespace llvm

@@ -48,6 +48,11 @@ bool isEligible(const Function &F);
 /// The loop metadata on the terminator of \p BB, if it is well formed.
 MDNode *getLoopID(const BasicBlock &BB);
 
+/// The key in the metadata of a loop that Polly has made, or keeps as a
+/// fallback.
+inline constexpr StringLiteral DoneKey = "polly.done";
+bool isDone(const Loop &L);
+
 /// Whether \p L is a loop around another.
 bool isNest(const Loop &L);
 

@@ -87,7 +87,7 @@ struct Expr {
   /// If set, a load or an operation that may trap runs only where this holds.
   const Expr *Guard = nullptr;
   bool MayTrap = false, SetsErrno = false;
-  /// A load, store or call that is not modelled but repeated, once for each
+  /// A load or store that is not modelled but repeated, once for each
   /// instance. It keeps its order by counting as one that sets errno.
   bool IsOpaque = false;
   Aff Function;
@@ -98,6 +98,9 @@ struct Expr {
   /// The nodes that must be evaluated first.
   SmallVector<const Expr *, 4> inputs() const;
 };
+
+/// Whether \p E takes a square root, be it through the C library.
+bool isSquareRoot(const Expr &E);
 
 /// The nodes that \p Roots depend on, each once, inputs first. The search does
 /// not go beneath \p Leaves.
@@ -203,12 +206,16 @@ struct RangeAssumption {
   Set Applies;
 };
 
+/// Stands for the number of an entry in a set of those that the guard goes
+/// through. It reads no others, as they may not be there.
+inline Var entryNumber() { return {Var::Temporary}; }
+
 /// Values in memory that the guard goes through: the one at Offset in each of
 /// some records.
 struct Column {
   const Expr *Base;
   int64_t Stride, Offset;
-  Interval Records;
+  Set Records;
   /// The parameters for which the nest reads any.
   Set Applies;
 };
@@ -301,6 +308,8 @@ struct Nest {
   Array *makeScalar(Type *Ty, unsigned Scope);
   /// Restores the Ids after statements have been added or removed.
   void renumber();
+  /// The values of one subscript of \p A, as entryNumber.
+  Set subscriptValues(const Array &A, unsigned Dimension) const;
   /// Bounds on each subscript of \p A. Undefined where it is not accessed.
   SmallVector<Interval, 3> subscriptBounds(const Array &A) const;
   void print(raw_ostream &OS) const;

@@ -34,6 +34,11 @@ struct Refusal {
     UnsafeInvariantLoad,
     TooComplex,
     OutOfBudget,
+    InternalError,
+    FoldedConstants,
+    UnfusedSum,
+    VectorLibrary,
+    UnknownTraps,
     Pragma,
     ExcludedFunction,
     InFunclet,
@@ -44,6 +49,9 @@ struct Refusal {
   };
   Kind Reason;
   const Instruction *Culprit = nullptr;
+
+  /// For a failure of the current IslContext.
+  static Refusal ofIsl();
 
   /// The name of the remark.
   StringRef name() const;

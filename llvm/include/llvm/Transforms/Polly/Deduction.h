@@ -7,24 +7,23 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// What the pipeline must know of PollyDeducePass. polly/docs/deduction.md
-/// lists the facts that it finds.
+/// polly/docs/deduction.md lists the facts that Polly takes from other
+/// functions.
 ///
 //===----------------------------------------------------------------------===//
 
 #ifndef LLVM_TRANSFORMS_POLLY_DEDUCTION_H
 #define LLVM_TRANSFORMS_POLLY_DEDUCTION_H
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/IR/PassManager.h"
 
 namespace llvm {
-class Function;
-
 namespace polly {
 
-/// Marks a function that has a candidate nest, and has yet to be simplified in
-/// full.
-inline constexpr StringLiteral HeldAttribute = "polly-held";
+/// Adds to those of \p Functions whose callers are all known the facts that
+/// follow from these. Returns whether there were any such functions.
+bool deduceFacts(Module &M, ArrayRef<Function *> Functions,
+                 FunctionAnalysisManager &FAM);
 
 /// Takes back the deduced assumption that pointers of \p F are separate. It
 /// holds for one call of \p F, and inlining would extend it over the caller.

@@ -22,27 +22,26 @@ namespace polly {
 /// Whether the user asked for Polly in the default pipelines.
 bool isRequested();
 
-/// While this lives, a function of the module that opts in counts as a request
-/// on this thread. A front end holds one as it builds and runs its pipeline.
-class OptInScope {
+/// Tells Polly what only a front end knows, for as long as that builds and runs
+/// its pipeline on this thread. A function of the module that opts in counts as
+/// a request.
+class FrontEndScope {
 public:
-  explicit OptInScope(const Module &M);
-  OptInScope(const OptInScope &) = delete;
-  OptInScope &operator=(const OptInScope &) = delete;
-  ~OptInScope();
+  /// \p IsInstrumented is for later passes that check or count what the program
+  /// does, and that no function attribute announces.
+  FrontEndScope(const Module &M, bool IsInstrumented);
+  FrontEndScope(const FrontEndScope &) = delete;
+  FrontEndScope &operator=(const FrontEndScope &) = delete;
+  ~FrontEndScope();
+
+  const bool HasOptIn, IsInstrumented;
 
 private:
-  bool Outer;
+  const FrontEndScope *Outer;
 };
 
-/// Wraps the function simplification pipeline of the inliner so that a function
-/// with a candidate nest gets only a light clean-up. Unswitching, unrolling and
-/// load elimination would obscure the nest.
-FunctionPassManager holdBackNests(FunctionPassManager Simplification);
-
-/// Optimizes the functions that were held back, then gives them the
-/// simplification that they missed. Runs once inlining is over.
-FunctionPassManager optimizeHeldNests(FunctionPassManager Simplification);
+/// Outside a default pipeline, LLVM is taken to work as at -O3.
+constexpr unsigned DefaultOptLevel = 3;
 
 } // namespace polly
 
@@ -59,14 +58,26 @@ private:
   bool MayUnroll;
 };
 
-/// Gives the functions that were held back the facts that follow from their
-/// callers and callees.
+/// Gives local functions the facts that follow from their callers and callees,
+/// as PollyPass does for its drafts.
 struct PollyDeducePass : PassInfoMixin<PollyDeducePass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
 };
 
-/// Optimizes the loop nests of a function.
-struct PollyPass : PassInfoMixin<PollyPass> {
+/// Optimizes the loop nests of a module, ahead of the inliner. A function in
+/// which it accepts no plan stays as it was.
+class PollyPass : public PassInfoMixin<PollyPass> {
+public:
+  explicit PollyPass(unsigned OptLevel = polly::DefaultOptLevel)
+      : OptLevel(OptLevel) {}
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+
+private:
+  unsigned OptLevel;
+};
+
+/// Optimizes the loop nests of one function as they stand, with no draft.
+struct PollyFunctionPass : PassInfoMixin<PollyFunctionPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 

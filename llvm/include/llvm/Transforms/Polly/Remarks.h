@@ -20,6 +20,9 @@ namespace polly {
 /// Says what was done and when it runs, and shows the new loops on request.
 void remarkOptimized(OptimizationRemarkEmitter &ORE, const Nest &N,
                      const Plan &Chosen, const Ast &Program);
+/// Whether remarks on refused nests are shown or recorded.
+bool wantsRefusals(LLVMContext &Context);
+
 /// \p FindRemedy is called only if the remark is shown.
 void remarkRefused(OptimizationRemarkEmitter &ORE, const Loop &Root,
                    Refusal Why,

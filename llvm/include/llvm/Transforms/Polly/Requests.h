@@ -17,6 +17,7 @@
 #define LLVM_TRANSFORMS_POLLY_REQUESTS_H
 
 namespace llvm {
+class Function;
 class Loop;
 
 namespace polly {
@@ -24,6 +25,12 @@ namespace polly {
 /// Whether the request for Polly covers \p Root. Nothing is reported of a nest
 /// that it does not cover.
 bool isSelected(const Loop &Root);
+
+/// Whether the user has said the same of both functions.
+bool haveSameRequests(const Function &A, const Function &B);
+
+/// Whether the front end will instrument all functions.
+bool isInstrumented();
 
 /// Whether \p L belongs to a function that opts out.
 bool optsOut(const Loop &L);

@@ -22,8 +22,9 @@ struct Verdict {
 };
 
 /// Checks that \p Root runs every instance once, keeps every dependence, and
-/// that each read finds its value in the storage that the plan gives it. Works
-/// on the exact relations, and uses nothing of what made the plan.
+/// that each read finds its value in the storage that the plan gives it. Nor
+/// may the plan load, store or divide where the program would not. Works on the
+/// exact relations, and uses nothing of what made the plan.
 Verdict verifyPlan(const Nest &N, const Dependences &Deps,
                    const PlanNode &Root);
 

@@ -28,6 +28,7 @@ using namespace llvm::polly;
 static thread_local isl_ctx *Current = nullptr;
 /// The budget when isl's count of operations was last reset.
 static thread_local double Remaining = 0;
+static thread_local isl_error Failure = isl_error_none;
 
 /// isl counts a pivot as one operation, however large its tableau, and tableaux
 /// grow within one call. So a call of N operations is charged N + N^2 / Knee.
@@ -43,9 +44,23 @@ static void grantRemainder() {
 static bool hasCounted(unsigned long Operations) {
   isl_ctx_set_max_operations(Current, Operations);
   isl_val_free(isl_val_zero(Current));
-  bool WasRefused = IslContext::hasFailed();
+  bool WasRefused = isl_ctx_last_error(Current) != isl_error_none;
   isl_ctx_reset_error(Current);
   return WasRefused;
+}
+
+/// Keeps the cause of a failure, since isl overwrites it with the errors that
+/// follow from it, within one call too.
+static void noteFailure() {
+  isl_error Last = isl_ctx_last_error(Current);
+  if (Failure != isl_error_none || Last == isl_error_none)
+    return;
+  [[maybe_unused]] const char *Message = isl_ctx_last_error_msg(Current);
+  // If the limit was the cause, isl still refuses to allocate.
+  isl_val_free(isl_val_zero(Current));
+  Failure = isl_ctx_last_error(Current);
+  if (Failure != isl_error_quota && Failure != isl_error_abort)
+    assert((errs() << "isl: " << Message << '\n', false) && "isl was misused");
 }
 
 /// Charges for the calls so far. It precedes each call that can take long: the
@@ -94,11 +109,18 @@ IslContext::~IslContext() { isl_ctx_free(std::exchange(Current, nullptr)); }
 isl_ctx *IslContext::get() { return Current; }
 
 bool IslContext::hasFailed() {
-  return isl_ctx_last_error(Current) != isl_error_none;
+  noteFailure();
+  return Failure != isl_error_none;
+}
+
+bool IslContext::hasRunOut() {
+  return hasFailed() &&
+         (Failure == isl_error_quota || Failure == isl_error_abort);
 }
 
 void IslContext::restart(uint64_t MaxOperations) {
   isl_ctx_resume(Current);
+  Failure = isl_error_none;
   isl_ctx_reset_error(Current);
   isl_ctx_reset_operations(Current);
   Remaining = double(MaxOperations);
@@ -108,6 +130,8 @@ void IslContext::restart(uint64_t MaxOperations) {
 std::string Var::name() const {
   if (*this == vscale())
     return "vscale";
+  if (*this == stripWidth())
+    return "strip";
   static const char *const Prefixes[] = {"p", "i",   "f",    "phi",
                                          "t", "row", "lane", "x"};
   return Prefixes[K] + (isRowOrLane(*this) ? "" : std::to_string(Index)) +

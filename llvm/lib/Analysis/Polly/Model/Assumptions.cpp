@@ -78,7 +78,10 @@ std::optional<Column> AssumptionCollector::columnOf(const LoadInst *Load,
   std::optional<Aff> Record = Ix.toAff(*Moving.divideExactly(Stride));
   if (!Record)
     return std::nullopt;
-  return Column{Where.Base, Stride, Offset, boundsOf(*Record, Domain),
+  return Column{Where.Base, Stride, Offset,
+                (Domain & equals(entryNumber(), *Record))
+                    .projectOut(isCounter)
+                    .coalesce(),
                 Domain.projectOut(isCounter).coalesce()};
 }
 
@@ -108,10 +111,7 @@ std::optional<Refusal> AssumptionCollector::addEqualRows() {
     // Neither a store nor a failed check may cut the nest short.
     if (!Starts || !Ends || !Needed || !Flow.checks().empty() ||
         Flow.loopOf(L.Begin->getParent()) != Flow.loopOf(L.End->getParent()) ||
-        MayChange ||
-        !Needed->Applies.isSubsetOf(
-            Starts->Applies & (Starts->Records.Min <= Needed->Records.Min) &
-            (Starts->Records.Max >= Needed->Records.Max)))
+        MayChange || !Needed->Records.isSubsetOf(Starts->Records))
       return Refusal{Refusal::NonAffineBound, L.End};
     EqualRows Rows{*Starts, Ends->Offset - Starts->Offset, L.Bytes, {}};
     for (const Expr *E : postOrder(L.Bytes))
@@ -160,7 +160,7 @@ void AssumptionCollector::addDisjointArrays() {
       std::pair Pair(First, B.Cell.Target);
       if (First->Id < Pair.second->Id && Used.contains(Pair.second) &&
           (A.IsWrite || B.IsWrite) && !is_contained(N.Assumed.Disjoint, Pair) &&
-          Fixed.mayAlias(A.Pointer, A.Inst, B.Pointer, B.Inst))
+          Fixed.mayOverlap(A.Pointer, B.Pointer))
         N.Assumed.Disjoint.push_back(Pair);
     }
   }

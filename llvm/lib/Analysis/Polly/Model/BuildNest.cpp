@@ -46,7 +46,7 @@ OrRefusal<std::unique_ptr<Nest>> polly::buildNest(Loop &Root,
   if (!R && N->Parameters.size() > MaxParameters)
     R = Refusal{Refusal::TooComplex};
   if (IslContext::hasFailed())
-    R = Refusal{Refusal::OutOfBudget};
+    R = Refusal::ofIsl();
   if (R)
     return *R;
   return N;

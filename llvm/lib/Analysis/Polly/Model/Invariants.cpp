@@ -34,21 +34,21 @@ Invariants::Invariants(Nest &N, const FunctionFacts &Facts,
         Writers.push_back(&I);
 }
 
-bool Invariants::mayAlias(const Value *A, const Instruction *AccessA,
-                          const Value *B, const Instruction *AccessB) const {
+bool Invariants::mayAlias(const Value *A, MDNode *TypeA, const Value *B,
+                          MDNode *TypeB) const {
   // Scopes, offsets and selects speak of one iteration only. Types and
   // underlying objects speak of all.
-  auto Locations = [](const Value *Pointer, const Instruction *I) {
+  auto Locations = [](const Value *Pointer, MDNode *Type) {
     AAMDNodes Tags;
-    Tags.TBAA = I->getMetadata(LLVMContext::MD_tbaa);
+    Tags.TBAA = Type;
     SmallVector<const Value *, 2> Objects;
     getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
     return map_to_vector(Objects, [&](const Value *Object) {
       return MemoryLocation::getBeforeOrAfter(Object, Tags);
     });
   };
-  for (const MemoryLocation &First : Locations(A, AccessA))
-    for (const MemoryLocation &Second : Locations(B, AccessB))
+  for (const MemoryLocation &First : Locations(A, TypeA))
+    for (const MemoryLocation &Second : Locations(B, TypeB))
       if (!Facts.AA.isNoAlias(First, Second) &&
           isModSet(Facts.AA.getModRefInfoMask(First)) &&
           isModSet(Facts.AA.getModRefInfoMask(Second)))
@@ -79,8 +79,8 @@ bool Invariants::mayClobber(Instruction *Writer, const LoadInst *Load) const {
     if (Swapped.explains(Store, Load) ||
         areDistinctFields(*Store, *Load, *N.Root))
       return false;
-  return mayAlias(destinationOf(Writer), Writer, Load->getPointerOperand(),
-                  Load);
+  return mayAlias(destinationOf(Writer), Writer->getAAMetadata().TBAA,
+                  Load->getPointerOperand(), Load->getAAMetadata().TBAA);
 }
 
 const Expr *Invariants::liveIn(Value *V) {

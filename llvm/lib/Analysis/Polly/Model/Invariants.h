@@ -64,12 +64,19 @@ public:
 
   /// The stores and block copies of the nest.
   ArrayRef<Instruction *> writers() const { return Writers; }
-  /// Whether two accesses could overlap in any pair of iterations.
-  bool mayAlias(const Value *A, const Instruction *AccessA, const Value *B,
-                const Instruction *AccessB) const;
+  /// Whether accesses through two pointers could overlap in any pair of
+  /// iterations. Their types do not tell: a store may reuse memory that was
+  /// read or written as another type.
+  bool mayOverlap(const Value *A, const Value *B) const {
+    return mayAlias(A, nullptr, B, nullptr);
+  }
+  /// Whether \p Load could read what \p Writer has stored. If not, it may move
+  /// ahead of that, but not behind it.
   bool mayClobber(Instruction *Writer, const LoadInst *Load) const;
 
 private:
+  bool mayAlias(const Value *A, MDNode *TypeA, const Value *B,
+                MDNode *TypeB) const;
   const Expr *hoist(LoadInst *Load);
   const Expr *sample(LoadInst *Load, const Expr *Address);
   const Expr *repeat(Instruction *I, function_ref<const Expr *(Value *)> Find);

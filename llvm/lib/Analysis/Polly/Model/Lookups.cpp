@@ -164,8 +164,7 @@ std::optional<Refusal> AssumptionCollector::addLookup(Instruction *Access) {
   SmallSetVector<const Array *, 2> Near;
   for (const Site &S : Mem.sites())
     if ((S.IsWrite || isa<StoreInst>(Access)) && Used.contains(S.Cell.Target) &&
-        Fixed.mayAlias(getLoadStorePointerOperand(Access), Access, S.Pointer,
-                       S.Inst))
+        Fixed.mayOverlap(getLoadStorePointerOperand(Access), S.Pointer))
       Near.insert(S.Cell.Target);
   if (Near.empty())
     return std::nullopt;

@@ -207,9 +207,11 @@ std::optional<Refusal>
 Memory::findOpaqueAccesses(ArrayRef<Instruction *> Unplaced) {
   for (Instruction *Store : Unplaced)
     for (Instruction *I : Unplaced) {
-      auto *Load = dyn_cast<LoadInst>(I);
       if (!isa<StoreInst>(Store) ||
-          !(Load ? Fixed.mayClobber(Store, Load) : I == Store))
+          !(isa<LoadInst>(I)
+                ? Fixed.mayOverlap(getLoadStorePointerOperand(Store),
+                                   getLoadStorePointerOperand(I))
+                : I == Store))
         continue;
       if (getNumParts(getLoadStoreType(I)) > 1 ||
           !isOutsideDeepestLoops(*I, *N.Root))
@@ -225,15 +227,15 @@ Set Memory::rowsRead(const BasicBlock *BB, const Array &Table) const {
   for (const Site &S : Sites)
     if (S.Cell.Target == &Table && S.Inst->getParent() == BB)
       if (std::optional<Aff> Offset = Ix.toAff(S.Location.Offset))
-        Result |= S.Cell.Domain & equals(Var{Var::Temporary}, *Offset);
+        Result |= S.Cell.Domain & equals(entryNumber(), *Offset);
   return Result;
 }
 
-/// The guard reads a table from the first entry to the last that may be used.
-/// So one that is loaded only for some data must lie between two that always
-/// are, or that are on both sides of a branch.
+/// The guard reads each entry of a table that may be used. So one that is
+/// loaded only for some data must also be loaded in any case, or on both sides
+/// of a branch.
 std::optional<Refusal> Memory::checkRowTables() const {
-  Var Entry{Var::Temporary};
+
   SmallPtrSet<const Site *, 8> Seen;
   for (const Site &S : Sites)
     for (const Site *Load : sites(S.Location.RowLoad, /*IsWrite=*/false)) {
@@ -255,9 +257,8 @@ std::optional<Refusal> Memory::checkRowTables() const {
             (Certain | (Own | OnAllSides).projectOut(isCounter)).coalesce();
       }
       std::optional<Aff> Offset = Ix.toAff(Load->Location.Offset);
-      if (!Offset || !Load->Cell.Domain.isSubsetOf(
-                         (*Offset >= Certain.minimum(Entry, isNotParam)) &
-                         (*Offset <= Certain.maximum(Entry, isNotParam))))
+      if (!Offset || !(Load->Cell.Domain & equals(entryNumber(), *Offset))
+                          .isSubsetOf(Certain))
         return Refusal{Refusal::ConditionalRow, S.Inst};
     }
   return std::nullopt;

@@ -113,6 +113,8 @@ AstNode Lowering::assign(const Request &What, const Set &All,
     A->KeepsIdleLanes = !(*Live & Any).isSubsetOf(Active);
 
   SmallVector<const Expr *, 4> Leaves;
+  // The rows and lanes in which each pack has a value.
+  SmallVector<std::pair<const Expr *, Set>, 2> Filled;
   for (const auto &[P, L] : Here.Packed) {
     if (P->User != What.For || What.Stored != What.For->Stored)
       continue;
@@ -124,6 +126,16 @@ AstNode Lowering::assign(const Request &What, const Set &All,
     Packed.Subscripts.push_back(P->AlongLanes ? Var::lane() : Var::row());
     Packed.IsPadded = true;
     Leaves.push_back(P->Operand);
+    if (A->Mask.isConstant(1) || !P->Operand->Ty->isFloatingPointTy())
+      continue;
+    Set Copied = L.Live;
+    for (auto [Counter, F] : zip(Counters, *Solution))
+      Copied &= equals(Counter, F);
+    Filled.emplace_back(P->Operand,
+                        Copied.projectOut(isCounter) & Any & Here.Shape);
+    for (const auto &[Other, Where] : Filled)
+      if ((Where & Filled.back().second).isSubsetOf(Active))
+        A->NaNWhereIdle.emplace_back(Other, P->Operand);
   }
   uint64_t Operations = 0;
   for (const Expr *E :

@@ -13,18 +13,18 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-/// Small enough for any thread, and for a recursive function. Under
-/// -Wframe-larger-than, half of the frame is left for spills.
-static uint64_t getMaxStackBytes(const Function &F) {
+/// Small enough for any thread, and with a heap even for the stack of a signal
+/// handler. Under -Wframe-larger-than, half of the frame is left for spills.
+static uint64_t getMaxStackBytes(const Function &F, const Options &Opts) {
   return std::min<uint64_t>(
-      16 * 1024,
+      Opts.AllowHeap ? 1024 : 16 * 1024,
       F.getFnAttributeAsParsedInteger("warn-stack-size", UINT64_MAX) / 2);
 }
 
 unsigned Lowering::addBuffer(std::string Name, Type *Ty,
                              std::vector<Formula> Extents, bool IsRegisters) {
   const Function &F = *Info.N.Root->getHeader()->getParent();
-  uint64_t MaxStackBytes = getMaxStackBytes(F);
+  uint64_t MaxStackBytes = getMaxStackBytes(F, Info.Opts);
   double Bytes = F.getDataLayout().getTypeAllocSize(Ty);
   for (const Formula &Extent : Extents)
     Bytes *= Extent.K == Formula::Constant ? Extent.Value : MaxStackBytes + 1;
@@ -64,7 +64,10 @@ Lowering::Layout Lowering::addLayout(std::string Name, Type *Ty,
     if (Most == 1 && !Panels)
       continue;
     // A constant makes addresses cheaper, unless it wastes too much.
-    Extents.push_back(Most && *Most <= 4096
+    bool FollowsStrip = !Panels && Pairs.involves([](Var V) {
+      return V == Var::stripWidth();
+    }) && Most == Out.StripWidth;
+    Extents.push_back(Most && *Most <= 4096 && !FollowsStrip
                           ? Formula(*Most)
                           : Formula(Pairs.maximum(Length, isNotParam)
                                         .orElse(1)
@@ -79,7 +82,7 @@ Lowering::Layout Lowering::addLayout(std::string Name, Type *Ty,
   }
   if (Panels)
     Extents.emplace_back(Panels->width());
-  if (Panels && Panels->SizePerVScale) {
+  if (Panels && Panels->SizePerScale) {
     Result.FirstStep = Extents.back();
     Extents[0] = Formula(
         Formula::Add,
@@ -199,7 +202,7 @@ void Lowering::hold(const Access *Held, State &Here,
       Write->LookAhead = {{Here.Tile->Rows.Time, 1}};
       if (Lanes.Size > 1)
         Write->LookAhead.push_back(
-            {Lanes.Time, Lanes.SizePerVScale ? 2 * Lanes.Size : 2, true});
+            {Lanes.Time, Lanes.SizePerScale ? 2 * Lanes.Size : 2, true});
     }
   Before.push_back(std::move(Load));
   After.push_back(std::move(Store));

@@ -23,10 +23,20 @@ static std::vector<RangeCheck> lower(ArrayRef<RangeAssumption> Ranges,
   return Result;
 }
 
+static Formula nextEntry(const Set &Entries) {
+  Var Now = entryNumber(), Later = Now.copy(1);
+  return Formula((Entries.rename(Now, Later) & (Aff(Later) > Now))
+                     .minimum(Later, [&](Var V) { return V == Later; })
+                     .gist(Entries));
+}
+
 static ColumnScan lower(const Column &C, const Set &Known) {
-  return {&C,
-          {Formula(C.Records.Min), Formula(C.Records.Max)},
-          Formula(C.Applies.gist(Known))};
+  return {
+      &C,
+      {Formula(C.Records.minimum(entryNumber(), isNotParam).gist(C.Applies)),
+       Formula(C.Records.maximum(entryNumber(), isNotParam).gist(C.Applies)),
+       nextEntry(C.Records & Known)},
+      Formula(C.Applies.gist(Known))};
 }
 
 static std::vector<FootprintCheck> lower(ArrayRef<Footprint> Footprints,
@@ -78,7 +88,9 @@ Guard polly::buildGuard(const Survey &Info, const Thresholds &AtLeast) {
   for (const Array &A : N.Arrays) {
     if (A.K == Array::Scalar)
       continue;
-    Guard::Extent Extent{&A, 0, {}};
+    Guard::Extent Extent{&A, 0, {}, 0};
+    if (A.K == Array::Rows)
+      Extent.NextRow = nextEntry(N.subscriptValues(A, 0) & Context);
     Set Accessed = Set::empty();
     for (const Statement &S : N.Statements)
       for (const Access *Use : Info[&S].Accesses)

@@ -234,7 +234,7 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
         Time, Case,
         [&](const State &Inner) { return lower(Node.Children[0], Inner); },
         [&](AstNode &For) {
-          if (Scan.SizePerVScale)
+          if (Scan.SizePerScale)
             stepByWidth(For, Scan);
           if (Node.Threads || Here.NumStageLoops) {
             For.Threads = *Here.Shared->Threads;
@@ -291,7 +291,7 @@ AstNode Lowering::lockstep(const PlanNode &Tile, bool HasRows, bool HasLanes,
   if (HasLanes) {
     AddAxis(Tile.Lanes, Var::lane());
     Node.Vectors = Tile.Lanes.Size / Tile.LanesPerVector;
-    if (unsigned Least = Tile.Lanes.SizePerVScale) {
+    if (unsigned Least = Tile.Lanes.SizePerScale) {
       Node.Lanes = ElementCount::getScalable(Least / Node.Vectors);
     } else {
       Node.Lanes = ElementCount::getFixed(Tile.LanesPerVector);
@@ -404,6 +404,12 @@ bool Lowering::run(const PlanNode &Root) {
     All.Context = All.Context.hull();
   if (Aff VScale = Var::vscale(); Info.Target.VScale)
     All.Context &= (VScale >= 1) & (VScale <= Info.Target.MaxVScale);
+  Root.walk([&](const PlanNode &Node) {
+    if (Node.Scan.Scale == Var::stripWidth())
+      Out.StripWidth = Node.Scan.Size;
+  });
+  if (Aff Width = Var::stripWidth(); Out.StripWidth)
+    All.Context &= (Width >= 1) & (Width <= Out.StripWidth);
   for (const Statement &S : Info.N.Statements)
     All.Instances[S.Id] = S.Domain;
   Out.Body = lower(Root, All);
@@ -418,5 +424,10 @@ OrRefusal<std::unique_ptr<Ast>> polly::buildAst(const Survey &Info,
       (Result->usesHeap() && !Info.Opts.AllowHeap))
     return Refusal{Refusal::TooComplex};
   Result->Checks = buildGuard(Info, Chosen.AtLeast);
+  Result->Checks.ForbidsTraps = speculatesOnReals(*Result);
+  if (Result->Checks.ForbidsTraps &&
+      !canSeeTraps(
+          Triple(Info.N.Root->getHeader()->getModule()->getTargetTriple())))
+    return Refusal{Refusal::UnknownTraps};
   return Result;
 }

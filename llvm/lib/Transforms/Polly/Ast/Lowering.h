@@ -35,7 +35,8 @@ private:
     unsigned BufferIndex;
     /// The subscripts that the buffer keeps, each with its least value.
     SmallVector<std::pair<unsigned, Var>, 3> Kept;
-    /// For registers, the rows and lanes that are in use.
+    /// For registers, the rows and lanes that are in use. For a pack, the
+    /// instances of its copy.
     Set Live;
     /// The distance between the values of the first subscript.
     Formula FirstStep = 1;

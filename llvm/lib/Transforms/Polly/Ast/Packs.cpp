@@ -104,7 +104,7 @@ void Lowering::copyTogether(const PlanNode &Tile, const Pack &P,
       Panels.Time, All,
       [&](const State &Inner) { return copyPanel(Tile, P, L, Copies, Inner); },
       [&](AstNode &For) {
-        if (Panels.SizePerVScale)
+        if (Panels.SizePerScale)
           stepByWidth(For, Panels);
         For.Treatment = AstNode::LeaveAlone;
         For.Role = AstNode::Shared;
@@ -143,6 +143,7 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
     AstNode Update = copyOnDemand(Tile, P, L, Copies, Here, *Scope.Prologue);
     Steps.push_back(std::move(Update));
   }
+  L.Live = Copies;
   Here.Packed.emplace_back(&P, L);
   return block(std::move(Steps));
 }

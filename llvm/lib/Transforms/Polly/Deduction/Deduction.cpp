@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Runs the Attributor on the functions that were held back. It looks at their
+/// Runs the Attributor on the functions that hold a nest. It looks at their
 /// callers, but leaves those as they are.
 ///
 //===----------------------------------------------------------------------===//
@@ -98,17 +98,23 @@ static void runAttributor(Module &M, ArrayRef<Function *> Kernels,
   }
 }
 
-PreservedAnalyses PollyDeducePass::run(Module &M, ModuleAnalysisManager &MAM) {
-  // Only of local functions are all callers known.
+bool polly::deduceFacts(Module &M, ArrayRef<Function *> Functions,
+                        FunctionAnalysisManager &FAM) {
   SmallVector<Function *> Kernels;
-  for (Function &F : M)
-    if (F.hasFnAttribute(HeldAttribute) && F.hasLocalLinkage())
-      Kernels.push_back(&F);
+  copy_if(Functions, std::back_inserter(Kernels),
+          [](const Function *F) { return F->hasLocalLinkage(); });
   if (Kernels.empty())
-    return PreservedAnalyses::all();
-
-  FunctionAnalysisManager &FAM =
-      MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    return false;
   runAttributor(M, Kernels, FAM);
-  return PreservedAnalyses::none();
+  for (Function *F : Kernels)
+    FAM.invalidate(*F, PreservedAnalyses::none());
+  return true;
+}
+
+PreservedAnalyses PollyDeducePass::run(Module &M, ModuleAnalysisManager &MAM) {
+  return deduceFacts(
+             M, to_vector(make_pointer_range(M)),
+             MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager())
+             ? PreservedAnalyses::none()
+             : PreservedAnalyses::all();
 }

@@ -10,7 +10,7 @@
 /// \file
 /// A node is computed once for each row and vector that it depends on, and
 /// stays a scalar if it does not depend on the lane. Idle lanes compute
-/// whatever they like, but touch no memory and cannot trap.
+/// too, but touch no memory, cannot trap and raise no exception.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -75,6 +75,9 @@ private:
   Value *squareRoot(const Expr *Node, Value *Operand, Value *Active);
   Value *callEachLane(const Expr *Node, ArrayRef<Value *> Operands,
                       Value *Active);
+  bool isSilencedBy(const Expr *Node, const Expr *Packed) const;
+  void silence(const Expr *Node, Position At,
+               MutableArrayRef<Value *> Operands);
   Value *selectRareCall(const Expr *Node, Position At);
   Value *operate(const Expr *Node, Position At);
   Value *value(const Expr *Node, Position At);

@@ -8,22 +8,18 @@
 
 #include "Emitter.h"
 #include "Fork.h"
+#include "Scratch.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Candidates.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Analysis/Polly/Roundings.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/ProfileSummary.h"
-#include "llvm/Transforms/Polly/Deduction.h"
-#include "llvm/Transforms/Utils/BuildLibCalls.h"
-#include "llvm/Transforms/Utils/CodeExtractor.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 using namespace llvm::polly;
-
-bool polly::isDone(const Loop &L) { return findOptionMDForLoop(&L, DoneKey); }
 
 /// Tells LLVM what the guard has established: that no two arrays overlap.
 static void addAliasScopes(Emitter &E) {
@@ -44,21 +40,9 @@ static void addAliasScopes(Emitter &E) {
   }
 }
 
-static void emitFastPath(Emitter &E, Value *Heap, std::deque<Fork> &Forks) {
-  IRBuilder<> &B = E.B;
-
-  addAliasScopes(E);
-  E.placeBuffers();
-  emitLoops(E, Forks);
-
-  if (Heap)
-    B.CreateCall(getOrInsertLibFunc(E.F.getParent(), E.TLI, LibFunc_free,
-                                    B.getVoidTy(), B.getPtrTy()),
-                 Heap);
-}
-
 /// Makes the code after the nest take its values from whichever version ran.
-static void mergeLiveOuts(Emitter &E, BasicBlock *Exiting, BasicBlock *Join) {
+static void mergeLiveOuts(Emitter &E, BasicBlock *Exiting, BasicBlock *Finished,
+                          BasicBlock *Join) {
   IRBuilder<> &B = E.B;
   for (const LiveOut &Out : E.N.LiveOuts) {
     Type *Ty = Out.Definition->getType();
@@ -83,7 +67,7 @@ static void mergeLiveOuts(Emitter &E, BasicBlock *Exiting, BasicBlock *Join) {
       if (!E.N.Root->contains(cast<Instruction>(U->getUser())))
         Paths.RewriteUseAfterInsertions(*U);
     Merged->addIncoming(Out.Definition, Exiting);
-    Merged->addIncoming(Fast, B.GetInsertBlock());
+    Merged->addIncoming(Fast, Finished);
   }
 }
 
@@ -119,37 +103,14 @@ static void markDone(Loop &Root) {
         makePostTransformationMetadata(Context, L->getLoopID(), {}, Done));
 }
 
-Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
-                         unsigned VectorBits) {
-  BasicBlock *Start = Blocks[0];
-  CodeExtractor Extractor(Blocks, /*DT=*/nullptr, /*AggregateArgs=*/false,
-                          nullptr, nullptr, nullptr,
-                          /*AllowVarArgs=*/false, /*AllowAlloca=*/true, nullptr,
-                          Suffix.str());
-  Function &Parent = *Start->getParent();
-  Function *Fast =
-      Extractor.extractCodeRegion(CodeExtractorAnalysisCache(Parent));
-  assert(Fast && "the new code has one entry, and nothing that cannot move");
-  BasicBlock &Entry = Fast->getEntryBlock();
-  for (Instruction &I : make_early_inc_range(*Start))
-    if (isa<AllocaInst>(I))
-      I.moveBefore(Entry, Entry.begin());
-  // A profile knows nothing of it, and LLVM would optimize it for size.
-  if (std::unique_ptr<ProfileSummary> Profile{ProfileSummary::getFromMD(
-          Fast->getParent()->getProfileSummary(/*IsCS=*/false))})
-    Fast->setEntryCount(Profile->getMaxCount());
-  // Such code may have to run from RAM, or before the rest is loaded.
-  Fast->setSection(Parent.getSection());
-  Fast->removeFnAttr(Attribute::AlwaysInline);
-  Fast->addFnAttr(Attribute::NoInline);
-  Fast->addFnAttr(HeldAttribute);
-  AttributeFuncs::updateMinLegalVectorWidthAttr(*Fast, VectorBits);
-  return Fast;
-}
-
-void polly::emitNest(const Nest &N, const Ast &Program,
-                     const TargetLibraryInfo &TLI, const Options &Opts) {
-  Emitter E(N, Program, TLI, Opts);
+bool polly::emitNest(const Nest &N, const Ast &Program,
+                     FunctionAnalysisManager &FAM, const Options &Opts,
+                     Placement Place) {
+  Emitter E(N, Program, Opts);
+  E.KeepsSumsScalar =
+      FAM.getResult<TargetIRAnalysis>(E.F).enableOrderedReductions() &&
+      any_of(N.Root->blocks(),
+             [](BasicBlock *BB) { return any_of(*BB, isStrictMultiplyAdd); });
   IRBuilder<> &B = E.B;
   Loop &Root = *N.Root;
   DebugLoc Where = Root.getStartLoc();
@@ -172,7 +133,9 @@ void polly::emitNest(const Nest &N, const Ast &Program,
         At.CreateConstGEP1_32(At.getInt64Ty(), Counters, unsigned(Which)),
         At.getInt64(1), Align(8), AtomicOrdering::Monotonic);
   };
-  Value *Heap = emitGuard(E, [&](Outcome Why) {
+  BasicBlock *Finished = E.newBlock("finished");
+  BranchInst::Create(Join, Finished)->setDebugLoc(Where);
+  Value *Ticket = emitGuard(E, [&](Outcome Why) {
     if (!Counters)
       return Original;
     IRBuilder<> At(E.newBlock("count"));
@@ -185,27 +148,23 @@ void polly::emitNest(const Nest &N, const Ast &Program,
   else
     hideThresholds(E, Original);
   std::deque<Fork> Forks;
-  emitFastPath(E, Heap, Forks);
-  mergeLiveOuts(E, Exiting, Join);
-  B.CreateBr(Join);
-
+  addAliasScopes(E);
+  E.placeBuffers();
+  emitLoops(E, Forks);
+  if (Ticket)
+    emitRelease(B, Ticket);
+  mergeLiveOuts(E, Exiting, Finished, Join);
+  B.CreateBr(Finished);
   markDone(Root);
-  // Its new callee may allocate, start threads and set errno.
-  if (Heap || Counters || E.MaxThreads) {
-    E.F.setMemoryEffects(MemoryEffects::unknown());
-    E.F.removeFnAttr(Attribute::NoFree);
-  }
-  if (E.MaxThreads)
-    E.F.removeFnAttr(Attribute::NoSync);
+  extendLifetimes(N, FAM.getResult<DominatorTreeAnalysis>(E.F),
+                  E.Outlined[0]->getSinglePredecessor()->getTerminator(),
+                  {Original, Finished});
 
-  // The new code uses these variables outside their old lifetimes.
-  for (AllocaInst *Local : N.Locals)
-    for (User *U : make_early_inc_range(Local->users()))
-      if (cast<Instruction>(U)->isLifetimeStartOrEnd())
-        cast<Instruction>(U)->eraseFromParent();
-  // The registers and the stack that the new code needs then cost nothing where
-  // the original loops run.
-  outline(E.Outlined, "polly", Program.VectorBits);
+  if (Place == Placement::InLine)
+    hoistLocals(*E.Outlined[0]);
+  else
+    markUncaptured(*outline(E.Outlined, "polly", Program.VectorBits), N);
   for (Fork &Site : Forks)
     Site.launch();
+  return Ticket || Counters || E.MaxThreads || Program.Checks.ForbidsTraps;
 }

@@ -204,6 +204,9 @@ void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
     B.CreateStore(Stored, element(C, At));
     return;
   }
+  if (C.IsPadded && Active && C.Ty->isFloatingPointTy())
+    Stored =
+        B.CreateSelect(Active, Stored, ConstantFP::getQNaN(Stored->getType()));
   if (C.IsPadded)
     Active = nullptr;
   Address To = address(C, At);

@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "AssignmentEmitter.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -187,16 +186,14 @@ Value *AssignmentEmitter::operate(const Expr *Node, Position At) {
   SmallVector<Value *, 3> Operands;
   for (const Expr *Operand : Node->Operands)
     Operands.push_back(value(Operand, At));
+  silence(Node, At, Operands);
   Value *Active = Node->MayTrap ? activity(Node, At) : nullptr;
   auto IsVector = [](Value *V) { return V && V->getType()->isVectorTy(); };
 
   if (Node->IsOpaque && HasLanes)
     return callEachLane(Node, Operands, Active);
   if (auto *Call = dyn_cast_or_null<CallInst>(Node->Source)) {
-    LibFunc Library;
-    if (Node->SetsErrno && !E.N.OrdersErrno &&
-        E.TLI.getLibFunc(*Call, Library) &&
-        (Library == LibFunc_sqrt || Library == LibFunc_sqrtf))
+    if (Node->SetsErrno && !E.N.OrdersErrno && isSquareRoot(*Node))
       return squareRoot(Node, Operands[0], Active);
     Intrinsic::ID ID = Call->getIntrinsicID();
     bool HasVectorForm =
@@ -290,7 +287,11 @@ void AssignmentEmitter::run() {
         continue;
       }
       bind(At);
-      E.emitIf(E.emitCondition(A.Mask), WriteIfPassed);
+      auto Pad = [&] { write(ConstantFP::getQNaN(A.Target.Ty), nullptr, At); };
+      E.emitIf(E.emitCondition(A.Mask), WriteIfPassed,
+               A.Target.IsPadded && A.Target.Ty->isFloatingPointTy()
+                   ? function_ref<void()>(Pad)
+                   : nullptr);
       Values.clear();
     }
 }

@@ -14,9 +14,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "GuardEmitter.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "Scratch.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Transforms/Utils/BuildLibCalls.h"
+#include "llvm/IR/IntrinsicsAArch64.h"
+#include "llvm/IR/IntrinsicsX86.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -138,53 +139,88 @@ Value *GuardEmitter::work(unsigned FromDepth) {
   return E.emitProduct(ArrayRef(G.WorkFactors).drop_front(FromDepth));
 }
 
-/// Gives all buffers their strides, and those on the heap one block to share.
-Value *GuardEmitter::allocate() {
+void GuardEmitter::checkTraps() {
+  constexpr unsigned X86Masks = 0x1f80, ArmEnables = 0x9f00;
+  Triple Target(E.F.getParent()->getTargetTriple());
+  // RISC-V has no traps.
+  if (Target.isX86()) {
+    Value *State = E.newLocal(B.getInt32Ty(), "mxcsr");
+    B.CreateIntrinsic(Intrinsic::x86_sse_stmxcsr, {}, State);
+    require(B.CreateIsNull(B.CreateAnd(
+                B.CreateNot(B.CreateLoad(B.getInt32Ty(), State)), X86Masks)),
+            Outcome::Range);
+  } else if (Target.isAArch64()) {
+    require(B.CreateIsNull(B.CreateAnd(
+                B.CreateIntrinsic(Intrinsic::aarch64_get_fpcr, {}, {}),
+                ArmEnables)),
+            Outcome::Range);
+  }
+}
+
+/// Gives all buffers their strides and sizes, and those on the heap their
+/// offsets in one block. Returns the size of that.
+Value *GuardEmitter::sizeBuffers(Value *Threads) {
   constexpr uint64_t Line = Machine::LineBytes;
-  Value *Total = B.getInt64(Line);
-  SmallVector<std::pair<unsigned, Value *>, 4> Offsets;
-  for (auto [Index, Buf] : enumerate(E.Program.Buffers)) {
-    Emitter::Storage &S = E.Buffers[Index];
-    Value *Size = B.getInt64(E.DL.getTypeAllocSize(Buf.Ty));
+  auto IsSmall = [](Value *V) {
+    auto *C = dyn_cast<ConstantInt>(V);
+    return C && C->getValue().isIntN(31);
+  };
+  Value *Total = B.getInt64(0);
+  for (auto [Buf, S] : zip(E.Program.Buffers, E.Buffers)) {
+    S.Strides.clear();
+    S.Bytes = B.getInt64(E.DL.getTypeAllocSize(Buf.Ty));
     for (const Formula &Extent : reverse(Buf.Extents)) {
-      S.Strides.insert(S.Strides.begin(), Size);
+      S.Strides.insert(S.Strides.begin(), S.Bytes);
       Value *Length = E.emitInteger(Extent);
-      auto IsSmall = [](Value *V) {
-        auto *C = dyn_cast<ConstantInt>(V);
-        return C && C->getValue().isIntN(31);
-      };
-      Size = IsSmall(Size) && IsSmall(Length) ? B.CreateMul(Size, Length)
-                                              : multiply(Size, Length);
+      S.Bytes = IsSmall(S.Bytes) && IsSmall(Length)
+                    ? B.CreateMul(S.Bytes, Length)
+                    : multiply(S.Bytes, Length);
     }
-    S.Bytes = Size;
     if (Buf.Place != Buffer::Heap)
       continue;
-    Offsets.emplace_back(Index, B.CreateSub(Total, B.getInt64(Line)));
-    S.Bytes = B.CreateAnd(add(Size, B.getInt64(Line - 1)), -Line);
-    Total =
-        add(Total, Buf.IsPerThread ? multiply(S.Bytes, E.MaxThreads) : S.Bytes);
+    S.OnHeap = Total;
+    S.Bytes = B.CreateAnd(add(S.Bytes, B.getInt64(Line - 1)), -Line);
+    Total = add(Total, Buf.IsPerThread ? multiply(S.Bytes, Threads) : S.Bytes);
   }
-  if (Offsets.empty())
-    return nullptr;
+  return Total;
+}
 
-  unsigned SizeBits = E.TLI.getSizeTSize(*E.F.getParent());
-  require(B.CreateICmpULE(Total, B.getInt64(maxIntN(SizeBits))),
-          Outcome::Memory);
-  // The allocator may change errno, though LLVM believes that it cannot.
-  Value *Errno = emitErrnoAddress(B);
-  Value *Saved = Errno
-                     ? B.CreateLoad(B.getInt32Ty(), Errno, /*isVolatile=*/true)
-                     : nullptr;
-  Value *Block =
-      emitMalloc(B.CreateTrunc(Total, B.getIntNTy(SizeBits)), B, E.DL, &E.TLI);
-  if (Errno)
-    B.CreateStore(Saved, Errno, /*isVolatile=*/true);
+/// Halves the strips until the buffers fit in the arena, or tiles barely fill
+/// them.
+void GuardEmitter::narrowStrips() {
+  constexpr unsigned LeastWidth = 24;
+  Value *Width = E.Variables[Var::stripWidth()] =
+      B.getInt64(E.Program.StripWidth);
+  Value *Widest = sizeBuffers(B.getInt64(1));
+  for (unsigned Factor = 1; E.Program.StripWidth / Factor >= 2 * LeastWidth;
+       Factor *= 2)
+    Width =
+        B.CreateSelect(B.CreateICmpUGT(Widest, B.getInt64(Factor * ArenaBytes)),
+                       B.getInt64(E.Program.StripWidth / Factor / 2), Width);
+  E.Variables[Var::stripWidth()] = Width;
+}
+
+/// Returns the ticket for the heap buffers, if there are any.
+Value *GuardEmitter::allocate() {
+  if (E.Program.StripWidth)
+    narrowStrips();
+  Value *Total = sizeBuffers(B.getInt64(1));
+  if (!E.Program.usesHeap())
+    return nullptr;
+  require(B.CreateICmpULE(Total, B.getInt64(MaxScratchBytes)), Outcome::Memory);
+  if (E.MaxThreads) {
+    Total = sizeBuffers(E.MaxThreads);
+    require(B.CreateICmpULE(Total,
+                            B.getInt64(maxIntN(E.DL.getPointerSizeInBits()))),
+            Outcome::Memory);
+  }
+  Value *Ticket = E.newLocal(B.getPtrTy(), "ticket");
+  Value *Block = emitClaim(B, Total, Ticket);
   require(B.CreateIsNotNull(Block), Outcome::Memory);
-  Value *Aligned = B.CreatePtrAdd(
-      Block, B.CreateAnd(B.CreateNeg(toInteger(Block)), Line - 1));
-  for (auto [Index, Offset] : Offsets)
-    E.Buffers[Index].OnHeap = B.CreatePtrAdd(Aligned, Offset);
-  return Block;
+  for (Emitter::Storage &S : E.Buffers)
+    if (S.OnHeap)
+      S.OnHeap = B.CreatePtrAdd(Block, S.OnHeap);
+  return Ticket;
 }
 
 Value *GuardEmitter::run() {
@@ -209,7 +245,8 @@ Value *GuardEmitter::run() {
     if (P.IsUsed)
       parameter(Var::param(Index));
   checkRanges(G.Ranges);
-
+  if (G.ForbidsTraps)
+    checkTraps();
   checkLengths();
   checkArrays();
   if (G.AtLeast.ThreadWork)
@@ -217,10 +254,10 @@ Value *GuardEmitter::run() {
         E, B.CreateICmpUGE(work(), B.getInt64(G.AtLeast.ThreadWork)));
   if (G.AtLeast.NeedsThreads)
     require(B.CreateICmpUGT(E.MaxThreads, B.getInt64(1)), Outcome::Small);
-  Value *Block = allocate();
+  Value *Ticket = allocate();
   require(B.getTrue(), Outcome::Range);
   E.ComputeParameter = nullptr;
-  return Block;
+  return Ticket;
 }
 
 Value *polly::emitGuard(Emitter &E,

@@ -72,6 +72,7 @@ GuardEmitter::Bytes GuardEmitter::measure(const Guard::Extent &Extent) {
               Bound(Extent.Subscripts[0].Max, -1),
               Begin,
               End};
+    Result.NextRow = &Extent.NextRow;
     inspectRows(Result);
     return Result;
   }
@@ -91,17 +92,39 @@ GuardEmitter::Bytes GuardEmitter::bytesOf(const Expr *Load) {
   return bytesAt(invariant(Load->Operands[0]), E.DL.getTypeStoreSize(Load->Ty));
 }
 
+Value *GuardEmitter::entryAfter(Value *Entry, Value *Last,
+                                const Formula &Next) {
+  E.Variables[entryNumber()] = Entry;
+  Value *Later = E.emitInteger(Next);
+  return B.CreateSelect(B.CreateICmpSLT(Entry, Last), Later,
+                        B.CreateAdd(Entry, B.getInt64(1)));
+}
+
+void GuardEmitter::forEachEntry(Value *First, Value *Last, const Formula &Next,
+                                function_ref<void(Value *)> Visit) {
+  AllocaInst *Current = E.newLocal(B.getInt64Ty(), "entry");
+  B.CreateStore(First, Current);
+  E.emitIf(B.CreateICmpSLE(First, Last), [&] {
+    E.emitRepeatedly([&] {
+      Value *Entry = B.CreateLoad(B.getInt64Ty(), Current);
+      Visit(Entry);
+      B.CreateStore(entryAfter(Entry, Last, Next), Current);
+      return B.CreateICmpSLT(Entry, Last);
+    });
+  });
+}
+
 /// Visits the address of each value.
 void GuardEmitter::scan(const ColumnScan &Scan,
                         function_ref<void(Value *)> Visit) {
   Value *Start =
       B.CreatePtrAdd(invariant(Scan.Of->Base), B.getInt64(Scan.Of->Offset));
-  Value *First = E.emitInteger(Scan.Records.Min),
-        *Last = E.emitInteger(Scan.Records.Max),
+  Value *First = E.emitInteger(Scan.Records.First),
+        *Last = E.emitInteger(Scan.Records.Last),
         *Applies = E.emitCondition(Scan.Applies);
   require(B.getTrue(), Outcome::Range);
   E.emitIf(Applies, [&] {
-    E.emitLoop(First, Last, [&](Value *Record) {
+    forEachEntry(First, Last, Scan.Records.Next, [&](Value *Record) {
       Visit(B.CreatePtrAdd(Start,
                            B.CreateMul(Record, B.getInt64(Scan.Of->Stride))));
     });
@@ -139,8 +162,8 @@ SmallVector<GuardEmitter::Bytes, 4> GuardEmitter::preservedBy(const Array &A) {
           B.CreateMul(E.emitInteger(Record), B.getInt64(Starts.Stride)));
     };
     Result.push_back(
-        {At(Scan.Records.Min, 0),
-         At(Scan.Records.Max, Rows.EndOffset + E.DL.getPointerSize())});
+        {At(Scan.Records.First, 0),
+         At(Scan.Records.Last, Rows.EndOffset + E.DL.getPointerSize())});
   }
   return Result;
 }
@@ -191,7 +214,7 @@ void GuardEmitter::forEachPart(
     const Bytes &All, function_ref<void(Value *, Value *, Value *)> Visit) {
   if (!All.Rows)
     return Visit(nullptr, All.Begin, All.End);
-  E.emitLoop(All.FirstRow, All.LastRow, [&](Value *Number) {
+  forEachEntry(All.FirstRow, All.LastRow, *All.NextRow, [&](Value *Number) {
     Bytes Own = row(All, Number);
     Visit(Number, Own.Begin, Own.End);
   });
@@ -217,13 +240,17 @@ void GuardEmitter::inspectRows(Bytes &All) {
   Type *Int64 = B.getInt64Ty();
   AllocaInst *Begin = E.newLocal(Int64, "begin"),
              *End = E.newLocal(Int64, "end"),
+             *Count = E.newLocal(Int64, "rows"),
              *Ascends = E.newLocal(B.getInt1Ty(), "ascends");
+  B.CreateStore(B.getInt64(0), Count);
   B.CreateStore(B.getInt64(-1), Begin);
   B.CreateStore(B.getInt64(0), End);
   B.CreateStore(B.getTrue(), Ascends);
   forEachPart(All, [&](Value *, Value *From, Value *To) {
     for (const Bytes &Other : Preserved)
       requireDisjoint({From, To}, Other);
+    B.CreateStore(B.CreateAdd(B.CreateLoad(Int64, Count), B.getInt64(1)),
+                  Count);
     Value *SoFar = B.CreateLoad(Int64, End);
     B.CreateStore(B.CreateAnd(B.CreateLoad(B.getInt1Ty(), Ascends),
                               B.CreateICmpULE(SoFar, From)),
@@ -233,6 +260,7 @@ void GuardEmitter::inspectRows(Bytes &All) {
                                           B.CreateLoad(Int64, Begin), From),
                   Begin);
   });
+  All.NumRows = B.CreateLoad(Int64, Count);
   All.Begin = B.CreateLoad(Int64, Begin);
   All.End = B.CreateLoad(Int64, End);
   All.Ascends = B.CreateLoad(B.getInt1Ty(), Ascends);
@@ -247,24 +275,20 @@ void GuardEmitter::requireMergedDisjoint(const Bytes &X, const Bytes &Y) {
   AllocaInst *NextX = E.newLocal(Int64, "x"), *NextY = E.newLocal(Int64, "y");
   B.CreateStore(X.FirstRow, NextX);
   B.CreateStore(Y.FirstRow, NextY);
-  E.emitLoop(
-      B.CreateAdd(X.FirstRow, Y.FirstRow), B.CreateAdd(X.LastRow, Y.LastRow),
-      [&](Value *) {
-        Value *I = B.CreateLoad(Int64, NextX), *J = B.CreateLoad(Int64, NextY);
-        E.emitIf(
-            B.CreateAnd(B.CreateICmpSLE(I, X.LastRow),
-                        B.CreateICmpSLE(J, Y.LastRow)),
-            [&] {
-              Bytes RowX = row(X, I), RowY = row(Y, J);
-              requireDisjoint(RowX, RowY);
-              Value *IsLower = B.CreateICmpULE(RowX.End, RowY.Begin);
-              B.CreateStore(B.CreateAdd(I, B.CreateZExt(IsLower, Int64)),
-                            NextX);
-              B.CreateStore(
-                  B.CreateAdd(J, B.CreateZExt(B.CreateNot(IsLower), Int64)),
-                  NextY);
-            });
-      });
+  E.emitLoop(B.getInt64(1), B.CreateAdd(X.NumRows, Y.NumRows), [&](Value *) {
+    Value *I = B.CreateLoad(Int64, NextX), *J = B.CreateLoad(Int64, NextY);
+    E.emitIf(B.CreateAnd(B.CreateICmpSLE(I, X.LastRow),
+                         B.CreateICmpSLE(J, Y.LastRow)),
+             [&] {
+               Bytes RowX = row(X, I), RowY = row(Y, J);
+               requireDisjoint(RowX, RowY);
+               Value *IsLower = B.CreateICmpULE(RowX.End, RowY.Begin);
+               Value *AfterI = entryAfter(I, X.LastRow, *X.NextRow);
+               Value *AfterJ = entryAfter(J, Y.LastRow, *Y.NextRow);
+               B.CreateStore(B.CreateSelect(IsLower, AfterI, I), NextX);
+               B.CreateStore(B.CreateSelect(IsLower, J, AfterJ), NextY);
+             });
+  });
 }
 
 /// Compares all pairs of rows, if the nest has the work to pay for that.
@@ -272,9 +296,7 @@ void GuardEmitter::requirePartsDisjoint(const Bytes &X, const Bytes &Y,
                                         Value *IsObvious) {
   constexpr uint64_t WorkPerPair = 64;
   auto Count = [&](const Bytes &Z) {
-    return Z.Rows
-               ? B.CreateAdd(B.CreateSub(Z.LastRow, Z.FirstRow), B.getInt64(1))
-               : B.getInt64(1);
+    return Z.Rows ? Z.NumRows : B.getInt64(1);
   };
   Value *Pays = B.CreateICmpULE(
       B.CreateMul(B.CreateMul(Count(X), Count(Y)),

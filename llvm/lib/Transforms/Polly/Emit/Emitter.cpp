@@ -10,6 +10,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -17,11 +18,9 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-Emitter::Emitter(const Nest &N, const Ast &Program,
-                 const TargetLibraryInfo &TLI, const Options &Opts)
-    : N(N), Program(Program), TLI(TLI), Opts(Opts),
-      F(*N.Root->getHeader()->getParent()), DL(F.getDataLayout()),
-      B(F.getContext()), Arrays(N.Arrays.size()),
+Emitter::Emitter(const Nest &N, const Ast &Program, const Options &Opts)
+    : N(N), Program(Program), Opts(Opts), F(*N.Root->getHeader()->getParent()),
+      DL(F.getDataLayout()), B(F.getContext()), Arrays(N.Arrays.size()),
       Buffers(Program.Buffers.size()) {}
 
 BasicBlock *Emitter::newBlock(const Twine &Name) {
@@ -42,6 +41,23 @@ AllocaInst *Emitter::newLocal(Type *Ty, const Twine &Name) {
   IRBuilder<> AtEntry(Locals, Locals->begin());
   AtEntry.SetCurrentDebugLocation(DebugLoc());
   return AtEntry.CreateAlloca(Ty, nullptr, Name);
+}
+
+Value *Emitter::hiddenOne() {
+  if (HiddenOne)
+    return HiddenOne;
+  IRBuilder<> AtStart(Outlined[0], Outlined[0]->begin());
+  Type *Int = B.getInt32Ty();
+  CallInst *Call = AtStart.CreateCall(
+      InlineAsm::get(FunctionType::get(Int, Int, /*isVarArg=*/false), "",
+                     "=r,0",
+                     /*hasSideEffects=*/false),
+      B.getInt32(1));
+  Call->setDoesNotAccessMemory();
+  for (auto Kind :
+       {Attribute::NoUnwind, Attribute::WillReturn, Attribute::NoSync})
+    Call->addFnAttr(Kind);
+  return HiddenOne = Call;
 }
 
 void Emitter::placeBuffers(Value *Thread) {
@@ -111,7 +127,7 @@ Value *Emitter::emitConditionally(Value *Condition,
 }
 
 static MDNode *makeLoopID(LLVMContext &Context, AstNode::Style Treatment,
-                          MDNode *ParallelAccesses) {
+                          MDNode *ParallelAccesses, bool StaysScalar) {
   SmallVector<Metadata *, 6> Options{nullptr};
   auto Add = [&](StringRef Key, Metadata *Argument = nullptr) {
     Metadata *Parts[] = {MDString::get(Context, Key), Argument};
@@ -124,7 +140,8 @@ static MDNode *makeLoopID(LLVMContext &Context, AstNode::Style Treatment,
   Add(DoneKey);
   Add("llvm.loop.mustprogress");
   // No hint asks for vectors, as that would permit reordering sums.
-  if (Treatment == AstNode::LeaveAlone || Treatment == AstNode::Unroll)
+  if (StaysScalar || Treatment == AstNode::LeaveAlone ||
+      Treatment == AstNode::Unroll)
     Add("llvm.loop.isvectorized", Count(1));
   if (Treatment == AstNode::VectorizeOnly)
     Add("llvm.loop.interleave.count", Count(1));
@@ -156,7 +173,8 @@ BranchInst *Emitter::emitLoop(Value *First, Value *Last,
     BasicBlock *Exit = newBlock("exit");
     Back = B.CreateCondBr(B.CreateICmpSLT(Counter, Last), Header, Exit);
     Back->setMetadata(LLVMContext::MD_loop,
-                      makeLoopID(F.getContext(), Treatment, ParallelAccesses));
+                      makeLoopID(F.getContext(), Treatment, ParallelAccesses,
+                                 KeepsSumsScalar && !ParallelAccesses));
     B.SetInsertPoint(Exit);
   });
   return Back;
@@ -170,7 +188,8 @@ void Emitter::emitRepeatedly(function_ref<Value *()> Body) {
   BasicBlock *Exit = newBlock("exit");
   B.CreateCondBr(Again, Header, Exit)
       ->setMetadata(LLVMContext::MD_loop,
-                    makeLoopID(F.getContext(), AstNode::LeaveAlone, nullptr));
+                    makeLoopID(F.getContext(), AstNode::LeaveAlone, nullptr,
+                               /*StaysScalar=*/true));
   B.SetInsertPoint(Exit);
 }
 

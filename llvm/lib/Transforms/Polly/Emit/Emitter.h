@@ -21,12 +21,11 @@ constexpr unsigned NumOutcomes = 6;
 /// Appends code for one nest to the builder's block.
 class Emitter {
 public:
-  Emitter(const Nest &N, const Ast &Program, const TargetLibraryInfo &TLI,
-          const Options &Opts);
+  Emitter(const Nest &N, const Ast &Program, const Options &Opts);
 
   const Nest &N;
   const Ast &Program;
-  const TargetLibraryInfo &TLI;
+
   const Options &Opts;
   Function &F;
   const DataLayout &DL;
@@ -52,6 +51,9 @@ public:
   AllocaInst *SawNegative = nullptr;
   CallInst *SquareRoot = nullptr;
 
+  /// Whether LLVM must not vectorize a loop that carries a sum. It would take
+  /// the multiply-adds apart.
+  bool KeepsSumsScalar = false;
   /// The most threads that the nest may use.
   Value *MaxThreads = nullptr;
 
@@ -64,6 +66,8 @@ public:
 
   BasicBlock *newBlock(const Twine &Name);
   AllocaInst *newLocal(Type *Ty, const Twine &Name);
+  /// A 32-bit one that LLVM cannot see through.
+  Value *hiddenOne();
   /// Gives addresses to the buffers of one thread, or else to the common ones.
   void placeBuffers(Value *Thread = nullptr);
   /// Saturates, so that it suits a comparison with a threshold.
@@ -100,6 +104,8 @@ public:
 
 private:
   Value *emit(const Formula &Any);
+
+  Value *HiddenOne = nullptr;
 };
 
 /// Null on a target where that is not known.
@@ -114,7 +120,7 @@ struct Lockstep {
 void emitAssignment(Emitter &E, const Assignment &A, const Lockstep &Shape);
 
 /// Checks all assumptions and provides the heap buffers. Goes on in the current
-/// block if they hold. Returns the memory to free, if any.
+/// block if they hold. Returns the ticket for their memory, if any.
 Value *emitGuard(Emitter &E, function_ref<BasicBlock *(Outcome)> Fallback);
 
 /// The number of threads to be had, or one unless the nest \p IsLarge.
@@ -124,11 +130,20 @@ Value *emitMaxThreads(Emitter &E, Value *IsLarge);
 Function *outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
                   unsigned VectorBits);
 
+/// Moves the variables of the new code to where \p Start's function has its
+/// own.
+void hoistLocals(BasicBlock &Start);
+
+/// Says of \p Fast, the new code of \p N, which pointers it does not keep.
+void markUncaptured(Function &Fast, const Nest &N);
+
+/// Has the variables that live only within the nest also live from \p Before to
+/// each of \p After.
+void extendLifetimes(const Nest &N, const DominatorTree &DT,
+                     Instruction *Before, ArrayRef<BasicBlock *> After);
+
 /// Adds counters, by outcome, that the program prints when it ends.
 GlobalVariable *addRunCounters(Function &F, const DebugLoc &Where);
-
-/// The key in a loop's metadata that isDone looks for.
-constexpr StringLiteral DoneKey = "polly.done";
 
 } // namespace llvm::polly
 

@@ -28,8 +28,9 @@ private:
     const Array *Rows = nullptr;
     Value *FirstRow = nullptr, *LastRow = nullptr, *RowBegin = nullptr,
           *RowEnd = nullptr;
-    /// Whether each row lies above the one before.
-    Value *Ascends = nullptr;
+    /// Whether each row lies above the one before, and their number.
+    Value *Ascends = nullptr, *NumRows = nullptr;
+    const Formula *NextRow = nullptr;
   };
 
   // EmitGuard.cpp
@@ -50,6 +51,9 @@ private:
   std::pair<Value *, Value *> bounds(const RangeCheck &R);
   void checkRanges(ArrayRef<RangeCheck> Ranges);
   Value *work(unsigned FromDepth = 0);
+  void checkTraps();
+  Value *sizeBuffers(Value *Threads);
+  void narrowStrips();
   Value *allocate();
 
   // EmitOverlap.cpp
@@ -57,6 +61,9 @@ private:
   Bytes measure(const FootprintCheck &Check);
   Bytes bytesAt(Value *Pointer, uint64_t Size);
   Bytes bytesOf(const Expr *Load);
+  Value *entryAfter(Value *Entry, Value *Last, const Formula &Next);
+  void forEachEntry(Value *First, Value *Last, const Formula &Next,
+                    function_ref<void(Value *)> Visit);
   void scan(const ColumnScan &Scan, function_ref<void(Value *)> Visit);
   void checkLengths();
   SmallVector<Bytes, 4> preservedBy(const Array &A);

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Emitter.h"
+#include "Runtime.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -21,9 +22,9 @@ GlobalVariable *polly::addRunCounters(Function &F, const DebugLoc &Where) {
   auto *Counters = new GlobalVariable(M, Ty, /*isConstant=*/false,
                                       GlobalValue::InternalLinkage,
                                       Constant::getNullValue(Ty), "polly.runs");
-  Function *Report =
-      Function::Create(FunctionType::get(B.getVoidTy(), false),
-                       GlobalValue::InternalLinkage, "polly.report", M);
+  Function *Report = Function::createWithDefaultAttr(
+      FunctionType::get(B.getVoidTy(), false), GlobalValue::InternalLinkage,
+      F.getAddressSpace(), "polly.report", &M);
   B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Report));
 
   std::string Place =
@@ -37,11 +38,16 @@ GlobalVariable *polly::addRunCounters(Function &F, const DebugLoc &Where) {
   for (unsigned I = 0; I < NumOutcomes; ++I)
     Arguments.push_back(
         B.CreateLoad(B.getInt64Ty(), B.CreateConstGEP2_32(Ty, Counters, 0, I)));
-  B.CreateCall(
-      M.getOrInsertFunction(
-          "dprintf", FunctionType::get(B.getInt32Ty(),
-                                       {B.getInt32Ty(), B.getPtrTy()}, true)),
-      Arguments);
+  // ISO C leaves the name to the program.
+  if (GlobalValue *Own = M.getNamedValue("dprintf");
+      Own && Own->hasLocalLinkage())
+    Own->setName("dprintf.own");
+  FunctionCallee Print = M.getOrInsertFunction(
+      "dprintf",
+      FunctionType::get(B.getInt32Ty(), {B.getInt32Ty(), B.getPtrTy()}, true));
+  if (auto *Declared = dyn_cast<Function>(Print.getCallee()))
+    extendIntegers(*Declared);
+  B.CreateCall(Print, Arguments);
   B.CreateRetVoid();
   appendToGlobalDtors(M, Report, /*Priority=*/65535);
   return Counters;

@@ -30,10 +30,17 @@ static unsigned allExceptionFlags(const Module &M) {
                                                   : 0;
 }
 
-bool polly::canEmitThreads(const Module &M) {
+bool polly::hasMatrixState(const Function &F) {
+  return any_of(F.getAttributes().getFnAttrs(), [](Attribute A) {
+    return A.isStringAttribute() && A.getKindAsString().starts_with("aarch64_");
+  });
+}
+
+bool polly::canEmitThreads(const Function &F) {
+  const Module &M = *F.getParent();
   // Programs that are built without OpenMP often define stubs of its functions.
-  return allExceptionFlags(M) && !getErrnoLocator(M).empty() &&
-         all_of(CFunctions, [&](StringRef Name) {
+  return allExceptionFlags(M) && !hasMatrixState(F) &&
+         !getErrnoLocator(M).empty() && all_of(CFunctions, [&](StringRef Name) {
            const GlobalValue *Own = M.getNamedValue(Name);
            return !Own || (isa<Function>(Own) && Own->isDeclaration());
          });
@@ -54,8 +61,9 @@ bool polly::dependsOnThread(const Nest &N, const TargetLibraryInfo &TLI) {
     // The compiler's own library multiplies and divides complex numbers.
     StringRef Name = Call->getCalledFunction()->getName();
     LibFunc Known;
-    return !TLI.getLibFunc(*Call, Known) && !Name.starts_with("__mul") &&
-           !Name.starts_with("__div");
+    return !Call->getCalledFunction()->isDeclaration() ||
+           !((TLI.getLibFunc(*Call, Known) && TLI.has(Known)) ||
+             Name.starts_with("__mul") || Name.starts_with("__div"));
   };
   // An address that the guard computes is the caller's on every thread, but a
   // constant is evaluated anew.
@@ -86,11 +94,22 @@ static Module &moduleAt(IRBuilder<> &B) {
   return *B.GetInsertBlock()->getModule();
 }
 
+void polly::extendIntegers(Function &F) {
+  Attribute::AttrKind Kind = TargetLibraryInfo::getExtAttrForI32Param(
+      Triple(F.getParent()->getTargetTriple()), /*Signed=*/true);
+  for (Argument &A : F.args())
+    if (Kind != Attribute::None && A.getType()->isIntegerTy(32))
+      A.addAttr(Kind);
+}
+
 static FunctionCallee declareWeakly(Module &M, StringRef Name,
                                     FunctionType *Ty) {
-  if (!M.getFunction(Name))
-    Function::Create(Ty, GlobalValue::ExternalWeakLinkage, Name, M)
-        ->setDoesNotThrow();
+  if (!M.getFunction(Name)) {
+    Function *F =
+        Function::Create(Ty, GlobalValue::ExternalWeakLinkage, Name, M);
+    F->setDoesNotThrow();
+    extendIntegers(*F);
+  }
   return M.getOrInsertFunction(Name, Ty);
 }
 
@@ -212,8 +231,9 @@ void polly::runOnThreads(CallInst *Call, Value *Team,
   OpenMPIRBuilder OpenMP(*F.getParent());
   OpenMP.Config.setIsTargetDevice(false);
   OpenMP.initialize();
+  // Given a location, it would put the path and the source into the program.
   B.restoreIP(OpenMP.createParallel(
-      {InsertPoint(Before, Before->end()), Where}, Entry, Body, ShareAll,
+      {InsertPoint(Before, Before->end()), DebugLoc()}, Entry, Body, ShareAll,
       [](InsertPoint) {}, /*IfCondition=*/nullptr, Team,
       omp::OMP_PROC_BIND_default, /*IsCancellable=*/false));
   B.SetCurrentDebugLocation(Where);
@@ -225,4 +245,5 @@ void polly::runOnThreads(CallInst *Call, Value *Team,
   exchangeErrno(B, B.CreateSelect(B.CreateIsNull(Set), Errno, Set));
   B.CreateBr(After);
   OpenMP.finalize(&F);
+  Call->getFunction()->setSection(F.getSection());
 }

@@ -20,6 +20,9 @@
 
 namespace llvm::polly {
 
+/// Has the int parameters of \p F passed as the C ABI asks.
+void extendIntegers(Function &F);
+
 /// Calls the function \p Name of the runtime, which takes a source location
 /// ahead of \p Arguments.
 Value *callRuntime(IRBuilder<> &B, StringRef Name, Type *Result,

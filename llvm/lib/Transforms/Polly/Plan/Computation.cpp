@@ -80,16 +80,11 @@ private:
 
 } // namespace
 
-static bool isSquareRoot(const Expr *E) {
-  auto *Call = dyn_cast_or_null<CallInst>(E->Source);
-  return Call && Call->getCalledFunction()->getName().contains("sqrt");
-}
-
 /// Whether \p E is a call that no vector instruction can replace.
 static bool isLibraryCall(const Expr *E) {
   if (E->Opcode == Instruction::FRem)
     return true;
-  if (E->Opcode != Instruction::Call || isSquareRoot(E))
+  if (E->Opcode != Instruction::Call || isSquareRoot(*E))
     return false;
   Intrinsic::ID ID = cast<CallInst>(E->Source)->getIntrinsicID();
   return is_contained({Intrinsic::not_intrinsic, Intrinsic::exp,
@@ -152,7 +147,7 @@ void Estimator::addOperation(const Expr *E, double Count, unsigned Lanes,
                              : Count * Lanes * (Lanes > 1 ? 34 : 30);
   else if (isIntegerDivision(E))
     D.SlowCycles += Count * Lanes * (Lanes > 1 ? 9 : 7);
-  else if (isSquareRoot(E))
+  else if (isSquareRoot(*E))
     D.SlowCycles += Count * Registers * (E->Ty->isDoubleTy() ? 9 : 6);
   else if (E->Opcode == Instruction::FDiv)
     D.SlowCycles += Count * Registers * (E->Ty->isDoubleTy() ? 5 : 3.5);
@@ -312,7 +307,7 @@ double Estimator::latency(const Statement *S, const Access *From) const {
       Start = std::max(Start, Ready[Input]);
     double Own = E->K != Expr::Operation            ? 0
                  : isLibraryCall(E)                 ? (E->Guard ? 0 : 40)
-                 : isSquareRoot(E)                  ? 18
+                 : isSquareRoot(*E)                 ? 18
                  : isIntegerDivision(E)             ? 14
                  : E->Opcode == Instruction::FDiv   ? 13
                  : E->Opcode == Instruction::Mul    ? 3
@@ -375,7 +370,7 @@ double Estimator::innermostCycles(const PlanNode &Loop,
     WidestBits = std::max(WidestBits, Info[S].WidestBits);
     IsVectorizable &= none_of(Info[S].Nodes, [](const Expr *E) {
       return E->K == Expr::Operation && (isLibraryCall(E) || E->SetsErrno) &&
-             !isSquareRoot(E);
+             !isSquareRoot(*E);
     });
   }
   double Unrolled = 1;

@@ -221,7 +221,7 @@ static void proposeCore(const Region &At, ArrayRef<Accumulation> Sums,
     AddBorder(Tail, TailFilters);
     PlanNode Body = PlanNode::sequence(std::move(Steps));
 
-    unsigned Variant = 8 * !Lanes.SizePerVScale + 4 * HasLanes + 2 * HasHead;
+    unsigned Variant = 8 * !Lanes.SizePerScale + 4 * HasLanes + 2 * HasHead;
     if (!HasLanes) {
       Propose(PlanNode::loop(Rows, std::move(Body)), Variant);
       continue;

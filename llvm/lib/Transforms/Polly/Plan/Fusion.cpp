@@ -34,7 +34,7 @@ static bool shareMatrix(const Survey &Info, const Group &First,
 
 /// Cuts \p Loop into the blocks of \p Like, if it has none of that kind.
 static void matchBlocks(PlanNode &Loop, const Axis &Like) {
-  bool IsTaken = Loop.Scan.Size > 1 || Like.Size == 1 || Like.SizePerVScale;
+  bool IsTaken = Loop.Scan.Size > 1 || Like.Size == 1 || Like.SizePerScale;
   Loop.walk([&](const PlanNode &Node) {
     IsTaken |= Node.Scan.Size > 1 && Node.Scan.Time == Like.Time;
   });

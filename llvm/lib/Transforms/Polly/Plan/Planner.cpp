@@ -93,6 +93,22 @@ Choice Search::rate(PlanNode Node, unsigned Depth, bool IsChanged) {
   return {std::move(Node), Score, IsChanged};
 }
 
+/// Strips bound the cells of \p Expanded. Where an iteration has many of those,
+/// the guard narrows the strips to fit.
+static Axis cutIntoStrips(const Region &At, ArrayRef<const Array *> Expanded) {
+  bool AreLarge = any_of(Expanded, [&](const Array *Scalar) {
+    return Scalar->Strides.size() > At.Depth + 1;
+  });
+  Axis Strips = Axis::along(At.G, At.Depth)
+                    .inBlocks(At.blockSize(AreLarge ? 384 : 480, std::nullopt),
+                              FirstStrip + At.Depth);
+  if (AreLarge) {
+    Strips.SizePerScale = 1;
+    Strips.Scale = Var::stripWidth();
+  }
+  return Strips;
+}
+
 std::optional<Choice> Search::distribute(const Region &At) {
   SmallVector<Group, 4> Parts = findComponents(At);
   if (Parts.size() == 1 || Effort > MaxEffort ||
@@ -147,10 +163,7 @@ std::optional<Choice> Search::distribute(const Region &At) {
     PlanNode Node = PlanNode::sequence(std::move(Children));
     Node.Expanded = Expanded;
     if (!Expanded.empty())
-      Node = PlanNode::loop(
-          Axis::along(At.G, At.Depth)
-              .inBlocks(At.blockSize(480, std::nullopt), FirstStrip + At.Depth),
-          std::move(Node));
+      Node = PlanNode::loop(cutIntoStrips(At, Expanded), std::move(Node));
     Node.Summary = "distributed " + describe(At.loop(At.Depth));
     Node.Recipe = recipe(At, 0, 0);
     Choice Rated = rate(std::move(Node), At.Depth, true);

@@ -16,7 +16,7 @@ using namespace llvm::polly;
 
 Axis TileShape::lanesAlong(const Axis &Positions) const {
   Axis Result = Positions.inBlocks(lanes(), LaneTile);
-  Result.SizePerVScale = VScale ? lanes() / VScale : 0;
+  Result.SizePerScale = VScale ? lanes() / VScale : 0;
   return Result;
 }
 
@@ -26,8 +26,8 @@ std::string polly::describeTile(const PlanNode &Tile, const Statement &S) {
     return formatv("jammed {0} iterations of {1}", Tile.Rows.Size,
                    describe(*S.Loops[*Tile.Rows[S].Depth]));
   return formatv("{0}x{1} register tile, vectorized over {2}", Tile.Rows.Size,
-                 Lanes.SizePerVScale
-                     ? formatv("({0} * vscale)", Lanes.SizePerVScale).str()
+                 Lanes.SizePerScale
+                     ? formatv("({0} * vscale)", Lanes.SizePerScale).str()
                      : std::to_string(Lanes.Size),
                  describe(*S.Loops[*Lanes[S].Depth]));
 }

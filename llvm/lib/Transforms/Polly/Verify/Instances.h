@@ -20,16 +20,16 @@ namespace llvm::polly {
 
 /// Where \p Position lies in the block of \p A that has the time \p Time.
 inline Set inBlock(const Axis &A, const Aff &Position, const Aff &Time) {
-  if (A.SizePerVScale)
+  if (A.SizePerScale)
     return (Position >= Time) &
-           (Position < Time + Aff(Var::vscale()) * A.SizePerVScale);
+           (Position < Time + Aff(A.Scale) * A.SizePerScale);
   return (Position >= Time * A.Size) & (Position < (Time + 1) * A.Size);
 }
 
 /// Where the time \p Late of \p A comes more than \p Lag blocks after \p Early.
 inline Set isLater(const Axis &A, const Aff &Late, const Aff &Early,
                    unsigned Lag = 0) {
-  Aff Step = A.SizePerVScale ? Aff(Var::vscale()) * A.SizePerVScale : Aff(1);
+  Aff Step = A.SizePerScale ? Aff(A.Scale) * A.SizePerScale : Aff(1);
   return Late >= Early + Step * (Lag + 1);
 }
 

@@ -47,7 +47,7 @@ private:
   void visitSequence(const PlanNode &Node, const State &Here);
   void visitLoop(const PlanNode &Node, State Here);
   void checkLeaf(const State &Here);
-  void checkHold(const Access &Cell, const State &Here);
+  void checkHold(const PlanNode &Node, const Access &Cell, const State &Here);
   void checkPack(const PlanNode &Tile, const Pack &P, const State &Here);
 
   /// The loops around the current node, with the state on entering each.
@@ -150,10 +150,19 @@ void Verifier::checkLeaf(const State &Here) {
 }
 
 /// While a cell is in a register, all must use that register or none.
-void Verifier::checkHold(const Access &Cell, const State &Here) {
+void Verifier::checkHold(const PlanNode &Node, const Access &Cell,
+                         const State &Here) {
   auto IsHeld = [&](const Access *A) {
     return A && A->isObviouslySameCell(Cell);
   };
+  // The register is loaded and stored whatever the data say.
+  if (Cell.Target->K != Array::Scalar)
+    for (const Statement *S : Node.Statements) {
+      require(!S->Guard || none_of(S->accesses(), IsHeld), S);
+      for (const Expr *E : S->nodes())
+        require(!IsHeld(E->Cell) || !E->Guard || E->Guard->K == Expr::Member,
+                S);
+    }
   for (const auto &[D, Pairs] : Here.Open) {
     if (!D->SourceAccess || D->SourceAccess->Target != Cell.Target)
       continue;
@@ -171,6 +180,14 @@ void Verifier::checkHold(const Access &Cell, const State &Here) {
 void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
                          const State &Here) {
   require(P.NumLoopsInside <= Loops.size() && !P.Depths.empty(), P.User);
+  // The copy comes early, and is made whatever the data say.
+  require(!P.User->Guard && none_of(postOrder(P.Operand),
+                                    [](const Expr *E) {
+                                      return E->Guard || E->MayTrap ||
+                                             E->SetsErrno ||
+                                             E->K == Expr::Lookup;
+                                    }),
+          P.User);
   if (Result.Culprit)
     return;
   auto Inside = ArrayRef(Loops).take_back(P.NumLoopsInside);
@@ -227,7 +244,7 @@ void Verifier::visit(const PlanNode &Node, State Here) {
   });
   append_range(Here.Placed, Node.Private);
   for (const Access *Cell : Node.Held)
-    checkHold(*Cell, Here);
+    checkHold(Node, *Cell, Here);
 
   switch (Node.K) {
   case PlanNode::Leaf:

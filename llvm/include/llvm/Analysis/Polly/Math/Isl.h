@@ -51,6 +51,9 @@ public:
 
   static isl_ctx *get();
   static bool hasFailed();
+  /// Whether the failure is a spent budget, or a set beyond the limits on size.
+  /// Any other is a misuse of isl, and fails an assertion.
+  static bool hasRunOut();
   /// Forgets a failure and grants a new budget. Objects that were valid stay
   /// so.
   static void restart(uint64_t MaxOperations);
@@ -76,6 +79,8 @@ struct Var {
   static Var counter(unsigned Depth) { return {Counter, uint16_t(Depth)}; }
   /// The factor by which scalable vectors exceed their least length.
   static Var vscale() { return {Param, UINT16_MAX}; }
+  /// The iterations in a strip, as many as their work arrays leave room for.
+  static Var stripWidth() { return {Param, UINT16_MAX - 1}; }
   static Var row() { return {Row}; }
   static Var lane() { return {Lane}; }
   static Var fromId(isl_id *Id);

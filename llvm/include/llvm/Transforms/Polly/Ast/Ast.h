@@ -16,6 +16,7 @@
 #define LLVM_TRANSFORMS_POLLY_AST_AST_H
 
 #include "llvm/Support/TypeSize.h"
+#include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Polly/Ast/Formula.h"
 #include "llvm/Transforms/Polly/Plan/Survey.h"
 #include "llvm/Transforms/Polly/Verifier.h"
@@ -43,7 +44,8 @@ struct Cell {
   Align Alignment;
   /// For an array of rows, the pointer to the row.
   const Expr *Row = nullptr;
-  /// It exists even for the rows and lanes that have no instance.
+  /// It exists even for the rows and lanes that have no instance, and holds a
+  /// quiet NaN there if its type has one.
   bool IsPadded = false;
 };
 
@@ -59,6 +61,9 @@ struct Assignment {
   Formula Mask = 1;
   /// Whether those that have none must keep what their register holds.
   bool KeepsIdleLanes = true;
+  /// Pairs of packed operands, perhaps of one with itself, of which at least
+  /// one holds a NaN wherever there is no instance.
+  SmallVector<std::pair<const Expr *, const Expr *>, 2> NaNWhereIdle;
   /// For vectors that no hardware prefetcher follows: how far a variable will
   /// have risen when they are needed. They are fetched ahead of that.
   struct Prefetch {
@@ -119,9 +124,16 @@ struct RangeCheck {
   int64_t Min, Max;
 };
 
+/// Some entries of a table, in rising order.
+struct EntryWalk {
+  Formula First, Last;
+  /// The one after entryNumber, unless that is the last.
+  Formula Next;
+};
+
 struct ColumnScan {
   const Column *Of;
-  FormulaInterval Records;
+  EntryWalk Records;
   Formula Applies;
 };
 
@@ -143,6 +155,8 @@ struct Guard {
     const Array *Of;
     Formula IsAccessed;
     SmallVector<FormulaInterval, 3> Subscripts;
+    /// For an array of rows, as in EntryWalk.
+    Formula NextRow;
   };
 
   Formula IsLongEnough = 1;
@@ -155,6 +169,9 @@ struct Guard {
   std::vector<ColumnScan> Lengths;
   std::vector<Extent> Extents;
   std::vector<FootprintCheck> Lookups;
+  /// Whether the new code may perform floating-point operations that the
+  /// program would not, and so needs their traps off.
+  bool ForbidsTraps = false;
 };
 
 struct Ast {
@@ -165,6 +182,8 @@ struct Ast {
   DenseMap<const Array *, unsigned> Results;
   /// The width of its explicit vectors, if it has any.
   unsigned VectorBits = 0;
+  /// The greatest value of Var::stripWidth, if the loops use it.
+  unsigned StripWidth = 0;
   /// Reads of the registers that hold cells.
   std::deque<Expr> Exprs;
 
@@ -176,6 +195,17 @@ struct Ast {
 
 OrRefusal<std::unique_ptr<Ast>> buildAst(const Survey &Info, const Plan &Chosen,
                                          const Verdict &Verified);
+/// Whether \p E may raise a floating-point exception that the program could
+/// care about.
+bool mayRaise(const Expr &E);
+
+/// Whether some such operation of \p Program may run where it has no instance,
+/// on operands that nothing has made harmless.
+bool speculatesOnReals(const Ast &Program);
+
+/// Whether the guard can tell if floating-point traps are on.
+bool canSeeTraps(const Triple &Target);
+
 Guard buildGuard(const Survey &Info, const Thresholds &AtLeast);
 
 } // namespace llvm::polly

@@ -46,10 +46,11 @@ struct Axis {
   unsigned Size = 1;
   /// Set if there are blocks. No loop around this one has the same.
   Var Time;
-  /// If not zero, a block has this many positions times vscale, and Size is
+  /// If not zero, a block has this many positions times Scale, and Size is
   /// only what to expect. The time of such a block is its first position, which
   /// keeps the block affine.
-  unsigned SizePerVScale = 0;
+  unsigned SizePerScale = 0;
+  Var Scale = Var::vscale();
 
   /// Follows the counter at \p Depth.
   static Axis along(const Group &G, unsigned Depth);
@@ -58,10 +59,9 @@ struct Axis {
     return Coordinates.at(S.Id);
   }
   /// The first position of the current block, and the number of positions.
-  Linear origin() const { return {{{Time, SizePerVScale ? 1 : Size}}}; }
+  Linear origin() const { return {{{Time, SizePerScale ? 1 : Size}}}; }
   Linear width() const {
-    return SizePerVScale ? Linear{{{Var::vscale(), SizePerVScale}}}
-                         : Linear{{}, Size};
+    return SizePerScale ? Linear{{{Scale, SizePerScale}}} : Linear{{}, Size};
   }
   /// The instances of \p S in the current block.
   Set block(const Statement &S) const;

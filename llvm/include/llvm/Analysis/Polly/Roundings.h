@@ -1,0 +1,44 @@
+//===- Roundings.h - Where LLVM decides the bits ----------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The IR leaves two roundings open: whether llvm.fmuladd rounds its product,
+/// and the last bit of a math function. LLVM settles them one way where it
+/// knows the operands or calls a vector library, and another way at run time.
+/// Other loops would give other bits, so such a nest is left alone.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_ANALYSIS_POLLY_ROUNDINGS_H
+#define LLVM_ANALYSIS_POLLY_ROUNDINGS_H
+
+#include "llvm/Analysis/Polly/Refusal.h"
+#include <optional>
+
+namespace llvm {
+
+class Loop;
+class LoopInfo;
+class ScalarEvolution;
+class TargetLibraryInfo;
+
+namespace polly {
+
+/// Finds an operation of \p Root whose result may depend on what LLVM makes of
+/// the loops around it. It errs towards finding one.
+std::optional<Refusal> checkRoundings(const Loop &Root, const LoopInfo &LI,
+                                      ScalarEvolution &SE,
+                                      const TargetLibraryInfo &TLI);
+
+/// Whether \p I is a multiply-add whose rounding the program cares about.
+bool isStrictMultiplyAdd(const Instruction &I);
+
+} // namespace polly
+} // namespace llvm
+
+#endif // LLVM_ANALYSIS_POLLY_ROUNDINGS_H

@@ -1,0 +1,67 @@
+//===- Screen.h - Which functions deserve a closer look ---------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// One walk over the module, ahead of inlining and without isl, tells which
+/// functions may hold a nest that can be modelled. Nothing more is spent on the
+/// others.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_ANALYSIS_POLLY_SCREEN_H
+#define LLVM_ANALYSIS_POLLY_SCREEN_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+
+class CallBase;
+class Loop;
+class ScalarEvolution;
+class TargetLibraryInfo;
+
+namespace polly {
+
+/// Whether the trip counts of \p L and of the loops in it are constant, and
+/// their product is within the limit. LLVM unrolls such loops, and their
+/// callers gain more from the straight code than Polly could offer.
+bool isTiny(const Loop &L, ScalarEvolution &SE, uint64_t MaxIterations = 256);
+
+class Screen {
+public:
+  struct Outlook {
+    /// All that it does on the way to a return could stand in a nest.
+    bool IsPlain = true;
+    /// It or a plain callee has a loop.
+    bool HasLoop = false;
+    /// One of its loops is a nest, or would be after inlining.
+    bool HasNest = false;
+    /// So is one that does only plain things.
+    bool HasCandidate = false;
+  };
+
+  /// Tiny nests are candidates only if \p WantsTiny.
+  Screen(Module &M, FunctionAnalysisManager &FAM, bool WantsTiny);
+
+  Outlook operator[](const Function *F) const { return Outlooks.lookup(F); }
+  /// The functions with a body, each after those that it calls.
+  ArrayRef<Function *> bottomUp() const { return Order; }
+
+private:
+  Outlook lookAt(Function &F, FunctionAnalysisManager &FAM, bool WantsTiny);
+  Outlook lookAt(const BasicBlock &BB, const TargetLibraryInfo &TLI) const;
+
+  DenseMap<const Function *, Outlook> Outlooks;
+  std::vector<Function *> Order;
+};
+
+} // namespace polly
+} // namespace llvm
+
+#endif // LLVM_ANALYSIS_POLLY_SCREEN_H

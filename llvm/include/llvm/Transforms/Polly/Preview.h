@@ -1,0 +1,40 @@
+//===- Preview.h - What LLVM would make of the loops ------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_TRANSFORMS_POLLY_PREVIEW_H
+#define LLVM_TRANSFORMS_POLLY_PREVIEW_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+
+class Loop;
+
+namespace polly {
+
+/// Runs LLVM's loop passes and its vectorizer on a copy of a function, and
+/// notes what becomes of each loop.
+class Preview {
+public:
+  struct Fate {
+    /// A sum is vectorized in order, which takes its multiply-adds apart.
+    bool HasOrderedSum = false;
+  };
+
+  Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel);
+  Fate operator[](const Loop *L) const { return Fates.lookup(L); }
+
+private:
+  DenseMap<const Loop *, Fate> Fates;
+};
+
+} // namespace polly
+} // namespace llvm
+
+#endif // LLVM_TRANSFORMS_POLLY_PREVIEW_H

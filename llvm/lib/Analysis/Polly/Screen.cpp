@@ -1,0 +1,112 @@
+//===- Screen.cpp - Which functions deserve a closer look -----------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Analysis/Polly/Screen.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Calls.h"
+#include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+bool polly::isTiny(const Loop &L, ScalarEvolution &SE, uint64_t MaxIterations) {
+  uint64_t Iterations = 1;
+  for (const Loop *Inner : L.getLoopsInPreorder()) {
+    unsigned Trips = SE.getSmallConstantTripCount(Inner);
+    if (!Trips || (Iterations *= Trips) > MaxIterations)
+      return false;
+  }
+  return true;
+}
+
+Screen::Screen(Module &M, FunctionAnalysisManager &FAM, bool WantsTiny) {
+  CallGraph Calls(M);
+  SmallPtrSet<CallGraphNode *, 32> Seen;
+  for (Function &Start : M)
+    for (CallGraphNode *Node : post_order_ext(Calls[&Start], Seen))
+      if (Function *F = Node->getFunction(); F && !F->isDeclaration()) {
+        Outlook Own = lookAt(*F, FAM, WantsTiny);
+        Outlooks[F] = Own;
+        Order.push_back(F);
+      }
+}
+
+Screen::Outlook Screen::lookAt(const BasicBlock &BB,
+                               const TargetLibraryInfo &TLI) const {
+  Outlook Result;
+  for (const Instruction &I : BB) {
+    Result.IsPlain &= !I.isVolatile() && !I.isAtomic();
+    const auto *Call = dyn_cast<CallBase>(&I);
+    // Inlining may show which function an argument is.
+    if (!Call || isa<MemIntrinsic>(I) || I.isLifetimeStartOrEnd() ||
+        isHint(I) || isa<Argument>(Call->getCalledOperand()))
+      continue;
+    const Function *Callee = Call->getCalledFunction();
+    if (!Callee || Callee->isDeclaration() || Callee->isInterposable()) {
+      Result.IsPlain &= summarizeCall(*Call, TLI).Effect != CallEffect::Unknown;
+      continue;
+    }
+    // One that has not been looked at is part of a recursion.
+    Outlook Called = (*this)[Callee];
+    Result.IsPlain &= Called.IsPlain || Call->onlyReadsMemory();
+    Result.HasLoop |= Called.IsPlain && Called.HasLoop && !Call->isNoInline();
+  }
+  return Result;
+}
+
+Screen::Outlook Screen::lookAt(Function &F, FunctionAnalysisManager &FAM,
+                               bool WantsTiny) {
+  const TargetLibraryInfo &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
+  Outlook Result;
+  DenseMap<const BasicBlock *, Outlook> Blocks;
+  // What only leads to an exception or an abort does not count.
+  df_iterator_default_set<BasicBlock *> Seen;
+  for (BasicBlock &Last : F)
+    if (isa<ReturnInst>(Last.getTerminator()))
+      for (BasicBlock *BB : inverse_depth_first_ext(&Last, Seen)) {
+        Outlook Own = Blocks[BB] = lookAt(*BB, TLI);
+        Result.IsPlain &= Own.IsPlain;
+        Result.HasLoop |= Own.HasLoop;
+      }
+
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>, 8> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  bool MayHaveNest = BackEdges.size() > 1 || Result.HasLoop || Blocks.empty();
+  if (BackEdges.empty())
+    return Result;
+  Result.HasLoop = true;
+  if (!MayHaveNest)
+    return Result;
+
+  for (const Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+    bool IsPlain = true, CallsLoop = false;
+    for (const BasicBlock *BB : L->blocks()) {
+      if (!Blocks.contains(BB))
+        Blocks[BB] = lookAt(*BB, TLI);
+      IsPlain &= Blocks[BB].IsPlain;
+      CallsLoop |= Blocks[BB].HasLoop;
+    }
+    if ((!CallsLoop && !isNest(*L)) || isDone(*L))
+      continue;
+    Result.HasNest = true;
+    Result.HasCandidate =
+        IsPlain && (CallsLoop || WantsTiny ||
+                    !isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)));
+    if (Result.HasCandidate)
+      break;
+  }
+  return Result;
+}

@@ -1,0 +1,121 @@
+//===- CleanUp.cpp - The passes that make a nest plain to see -------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// They turn objects into scalars. Unswitching, rotation and load elimination
+/// would obscure a nest, and are not among them.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Drafts.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Roundings.h"
+#include "llvm/Analysis/Polly/Screen.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/UnrollLoop.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+/// Whether \p L indexes a small local array, such as the components of a
+/// vector.
+static bool indexesSmallLocal(const Loop &L) {
+  constexpr uint64_t MaxBytes = 256;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB)
+      if (const Value *Pointer = getLoadStorePointerOperand(&I)) {
+        SmallVector<const Value *, 2> Objects;
+        getUnderlyingObjects(Pointer, Objects);
+        const auto *Local = dyn_cast<AllocaInst>(Objects[0]);
+        std::optional<TypeSize> Size =
+            Local ? Local->getAllocationSize(I.getDataLayout()) : std::nullopt;
+        if (Size && Size->getKnownMinValue() <= MaxBytes &&
+            !L.isLoopInvariant(Pointer))
+          return true;
+      }
+  return false;
+}
+
+static bool unrollsCheaply(const Loop &L, ScalarEvolution &SE) {
+  constexpr uint64_t MaxIterations = 32, MaxInstructions = 2000;
+  uint64_t Size = 0;
+  for (const BasicBlock *BB : L.blocks())
+    Size += BB->sizeWithoutDebug();
+  return isTiny(L, SE, std::min(MaxIterations, MaxInstructions / Size));
+}
+
+namespace {
+
+/// Unrolls the loops that keep local arrays from becoming scalars. LLVM would
+/// unroll them later in any case.
+struct ExposeLocalsPass : PassInfoMixin<ExposeLocalsPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
+    auto &LI = FAM.getResult<LoopAnalysis>(F);
+    SmallVector<Loop *, 4> Chosen;
+    for (Loop *L : LI.getLoopsInPreorder())
+      if (!L->isOutermost() && hasUnrollTransformation(L) == TM_Unspecified &&
+          indexesSmallLocal(*L) &&
+          unrollsCheaply(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)) &&
+          !checkRoundings(*L, LI, FAM.getResult<ScalarEvolutionAnalysis>(F),
+                          FAM.getResult<TargetLibraryAnalysis>(F)))
+        Chosen.push_back(L);
+    if (Chosen.empty())
+      return PreservedAnalyses::all();
+
+    auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+    auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+    auto &AC = FAM.getResult<AssumptionAnalysis>(F);
+    for (Loop *L : LI)
+      simplifyLoop(L, &DT, &LI, &SE, &AC, nullptr, /*PreserveLCSSA=*/false);
+    for (Loop *L : LI)
+      formLCSSARecursively(*L, DT, &LI, &SE);
+    for (Loop *L : reverse(Chosen)) {
+      UnrollLoopOptions Whole{};
+      if ((Whole.Count = SE.getSmallConstantTripCount(L)))
+        UnrollLoop(L, Whole, &LI, &SE, &DT, &AC,
+                   &FAM.getResult<TargetIRAnalysis>(F), /*ORE=*/nullptr,
+                   /*PreserveLCSSA=*/true);
+    }
+    return PreservedAnalyses::none();
+  }
+};
+
+} // namespace
+
+static void addRound(FunctionPassManager &Passes) {
+  Passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+  Passes.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
+  Passes.addPass(InstCombinePass());
+  Passes.addPass(SimplifyCFGPass());
+}
+
+FunctionPassManager polly::buildCleanUp() {
+  FunctionPassManager Passes;
+  addRound(Passes);
+  return Passes;
+}
+
+FunctionPassManager polly::buildLoopCleanUp() {
+  FunctionPassManager Passes;
+  Passes.addPass(ExposeLocalsPass());
+  Passes.addPass(InstCombinePass());
+  addRound(Passes);
+  Passes.addPass(LoopSimplifyPass());
+  return Passes;
+}

@@ -1,0 +1,274 @@
+//===- Drafts.cpp - Working copies of functions ---------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Drafts.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/IPO/FunctionAttrs.h"
+#include "llvm/Transforms/Polly/Requests.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+void polly::copyBody(const Function &From, Function &To,
+                     ValueToValueMapTy &Copies) {
+  for (auto [Old, New] : zip(From.args(), To.args()))
+    Copies[&Old] = &New;
+  SmallVector<BasicBlock *, 32> Blocks;
+  for (const BasicBlock &BB : From)
+    Copies[&BB] = Blocks.emplace_back(CloneBasicBlock(&BB, Copies, "", &To));
+  remapInstructionsInBlocks(Blocks, Copies);
+  // These tie a store to its debug records, across functions too.
+  DenseMap<DIAssignID *, DIAssignID *> Assignments;
+  for (Instruction &I : instructions(To))
+    at::remapAssignID(Assignments, I);
+}
+
+SilenceRemarks::SilenceRemarks(LLVMContext &Context) : Context(Context) {
+  if (!Context.isDiagnosticsHotnessThresholdSetFromPSI())
+    Threshold = Context.getDiagnosticsHotnessThreshold();
+  Context.setDiagnosticsHotnessThreshold(UINT64_MAX);
+}
+
+SilenceRemarks::~SilenceRemarks() {
+  Context.setDiagnosticsHotnessThreshold(Threshold);
+}
+
+/// Moving a body there and back keeps even the order of its uses.
+static void moveBody(Function &From, Function &To) {
+  To.splice(To.end(), &From);
+  for (auto [Old, New] : zip(From.args(), To.args()))
+    Old.replaceAllUsesWith(&New);
+  // Inlining changes these too.
+  To.setAttributes(From.getAttributes());
+  To.setPersonalityFn(From.hasPersonalityFn() ? From.getPersonalityFn()
+                                              : nullptr);
+}
+
+Drafts::Drafts(Module &M, FunctionAnalysisManager &FAM, ProfileSummaryInfo &PSI,
+               const Screen &Outlooks, unsigned OptLevel)
+    : M(M), FAM(FAM), PSI(PSI), Outlooks(Outlooks), OptLevel(OptLevel),
+      LastFunction(&M.getFunctionList().back()),
+      LastVariable(M.global_empty() ? nullptr : &*std::prev(M.global_end())) {
+  for (const Function &F : M)
+    if (F.hasLocalLinkage() && F.hasOneLiveUse())
+      CalledOnce.insert(&F);
+}
+
+/// Whether the callee's nest is best planned here: where constants or objects
+/// are known that it could not see, or where the user has asked otherwise.
+bool Drafts::bringsNest(const CallBase &Call) const {
+  const Function *Callee = Call.getCalledFunction();
+  return Holders.contains(Callee) &&
+         (CalledOnce.contains(Callee) ||
+          Callee->hasAvailableExternallyLinkage() ||
+          !haveSameRequests(*Call.getFunction(), *Callee) ||
+          any_of(Call.args(), [](const Value *Argument) {
+            return isa<Constant>(Argument) ||
+                   isIdentifiedObject(getUnderlyingObject(Argument));
+          }));
+}
+
+bool Drafts::shouldInline(CallBase &Call, unsigned Depth) {
+  Function *Callee = Call.getCalledFunction(), &Caller = *Call.getFunction();
+  if (!Callee || Callee->isDeclaration() || Callee->isInterposable())
+    return false;
+  // Any other nest is planned once, in its own function, unless a loop is
+  // around the call.
+  bool IsHelper =
+      Outlooks[Callee].IsPlain &&
+      (!Holders.contains(Callee) ||
+       FAM.getResult<LoopAnalysis>(Caller).getLoopFor(Call.getParent()));
+  if (!IsHelper && !bringsNest(Call))
+    return false;
+  open(*Callee, Depth + 1);
+  if (auto *It = Open.find(Callee); It == Open.end() || !It->second.IsReady)
+    return false;
+
+  // The copies hide from LLVM that this is the only call.
+  InlineParams Params =
+      CalledOnce.contains(Callee)
+          ? getInlineParams(InlineConstants::LastCallToStaticBonus)
+          : getInlineParams(OptLevel, /*SizeOptLevel=*/0);
+  return bool(getInlineCost(
+      Call, Params, FAM.getResult<TargetIRAnalysis>(*Callee),
+      [&](Function &F) -> auto & {
+        return FAM.getResult<AssumptionAnalysis>(F);
+      },
+      [&](Function &F) -> auto & {
+        return FAM.getResult<TargetLibraryAnalysis>(F);
+      },
+      [&](Function &F) -> auto & {
+        return FAM.getResult<BlockFrequencyAnalysis>(F);
+      },
+      &PSI));
+}
+
+void Drafts::inlineCalls(Function &F, unsigned Depth) {
+  // Each round may bring constants for the calls that it exposes.
+  constexpr unsigned MaxRounds = 4;
+  for (unsigned Round = 0; Round < MaxRounds; ++Round) {
+    SmallVector<CallBase *, 16> Calls;
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && shouldInline(*Call, Depth))
+        Calls.push_back(Call);
+    if (Calls.empty() && Round > 0)
+      return;
+    for (CallBase *Call : Calls) {
+      Function *Callee = Call->getCalledFunction();
+      InlineFunctionInfo Info;
+      Info.UpdateProfile = false;
+      if (!InlineFunction(*Call, Info, /*MergeAttributes=*/true).isSuccess())
+        continue;
+      Open[&F].Inlined.insert(Callee);
+      Open[&F].Inlined.set_union(Open[Callee].Inlined);
+    }
+    FAM.invalidate(F, PreservedAnalyses::none());
+    CleanUp.run(F, FAM);
+  }
+}
+
+void Drafts::open(Function &F, unsigned Depth) {
+  constexpr unsigned MaxDepth = 32;
+  if (Open.contains(&F) || Depth > MaxDepth || F.hasOptNone() ||
+      F.isPresplitCoroutine() || F.hasGC() ||
+      any_of(F, [](const BasicBlock &BB) { return BB.hasAddressTaken(); }))
+    return;
+  SilenceRemarks Quiet(M.getContext());
+  Function *Original =
+      Function::Create(F.getFunctionType(), GlobalValue::ExternalLinkage,
+                       F.getAddressSpace(), "", &M);
+  FAM.clear(F, F.getName());
+  moveBody(F, *Original);
+  ValueToValueMapTy Copies;
+  copyBody(*Original, F, Copies);
+  Open[&F].Original = Original;
+
+  inlineCalls(F, Depth);
+  if (!FAM.getResult<LoopAnalysis>(F).empty())
+    LoopCleanUp.run(F, FAM);
+  // LLVM would know this much of a helper by the time that it came to a caller.
+  if (F.hasExactDefinition() && !F.hasFnAttribute(Attribute::Naked)) {
+    F.setMemoryEffects(
+        F.getMemoryEffects() &
+        computeFunctionBodyMemoryAccess(F, FAM.getResult<AAManager>(F)));
+    if (none_of(instructions(F), [](Instruction &I) { return I.mayThrow(); }))
+      F.setDoesNotThrow();
+  }
+  Open[&F].IsReady = true;
+}
+
+/// The functions that remain in use if all drafts are kept.
+SmallPtrSet<const Function *, 16> Drafts::findNeeded() const {
+  SmallPtrSet<const Function *, 16> Needed, Originals;
+  for (const auto &[F, Own] : Open)
+    Originals.insert(Own.Original);
+  auto IsNeeded = [&](Function *F) {
+    return !Originals.contains(F) && (!Open.contains(F) || Needed.contains(F));
+  };
+  for (unsigned Before = ~0u; Before != Needed.size();) {
+    Before = Needed.size();
+    for (const auto &[F, Own] : Open)
+      if (!F->isDiscardableIfUnused() || any_of(F->users(), [&](User *U) {
+            return !isa<Instruction>(U) ||
+                   IsNeeded(cast<Instruction>(U)->getFunction());
+          }))
+        Needed.insert(F);
+  }
+  return Needed;
+}
+
+SmallVector<Function *> Drafts::openCandidates() {
+  auto CallsOf = [](Function &F) {
+    return make_filter_range(
+        map_range(instructions(F),
+                  [](Instruction &I) { return dyn_cast<CallBase>(&I); }),
+        [](CallBase *Call) { return Call; });
+  };
+  for (Function *F : Outlooks.bottomUp())
+    if (Outlooks[F].HasCandidate || any_of(CallsOf(*F), [&](CallBase *Call) {
+          return Holders.contains(Call->getCalledFunction()) &&
+                 !Call->isNoInline();
+        }))
+      Holders.insert(F);
+
+  SilenceRemarks Quiet(M.getContext());
+  for (Function *F : Outlooks.bottomUp())
+    if (Holders.contains(F) && ((Outlooks[F].HasCandidate && isEligible(*F)) ||
+                                any_of(CallsOf(*F), [&](CallBase *Call) {
+                                  return bringsNest(*Call) &&
+                                         shouldInline(*Call, 0);
+                                })))
+      open(*F);
+
+  SmallPtrSet<const Function *, 16> Needed = findNeeded();
+  SmallVector<Function *> Result;
+  for (Function &F : M)
+    if (Holders.contains(&F) && Needed.contains(&F) &&
+        !F.hasAvailableExternallyLinkage())
+      Result.push_back(&F);
+  return Result;
+}
+
+void Drafts::restore(Function &F, Function &Original) {
+  FAM.clear(F, F.getName());
+  for (BasicBlock &BB : F)
+    BB.dropAllReferences();
+  F.erase(F.begin(), F.end());
+  moveBody(Original, F);
+}
+
+Drafts::~Drafts() {
+  // Otherwise LLVM would inline a nest that was planned without what is known
+  // in the caller, or against the caller's wish.
+  SmallSetVector<Function *, 8> Absorbed;
+  for (auto &[F, Own] : Open)
+    Own.IsKept |= any_of(Own.Inlined, [&](Function *Callee) {
+      return Open.find(Callee)->second.IsKept;
+    });
+  for (auto &[F, Own] : Open) {
+    FAM.clear(*Own.Original, "");
+    if (Own.IsKept)
+      Absorbed.set_union(Own.Inlined);
+    else
+      restore(*F, *Own.Original);
+    Own.Original->eraseFromParent();
+  }
+
+  // Their calls would count against inlining what they call.
+  for (auto &[F, Own] : Open)
+    if (Absorbed.contains(F) && F->hasLocalLinkage() && !F->hasComdat() &&
+        F->isDefTriviallyDead() && F != LastFunction) {
+      FAM.clear(*F, F->getName());
+      F->eraseFromParent();
+    }
+  // The clean-up declares intrinsics, and makes strings.
+  for (Function &F : make_early_inc_range(reverse(M))) {
+    if (&F == LastFunction)
+      break;
+    if (F.isDeclaration() && F.use_empty())
+      F.eraseFromParent();
+  }
+  for (GlobalVariable &G : make_early_inc_range(reverse(M.globals()))) {
+    if (&G == LastVariable)
+      break;
+    if (G.hasPrivateLinkage() && G.use_empty())
+      G.eraseFromParent();
+  }
+}

@@ -1,0 +1,103 @@
+//===- Drafts.h - Working copies of functions -------------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A nest is seen best after inlining, but before LLVM has unswitched and
+/// unrolled it, and no point of the pipeline is both. So Polly runs ahead of
+/// the inliner on a *draft*: a copy of a function's body, with those calls
+/// inlined that LLVM would inline too. The draft takes the place of the body,
+/// which waits untouched and comes back unless a plan is accepted.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TRANSFORMS_POLLY_DRAFTS_H
+#define LLVM_LIB_TRANSFORMS_POLLY_DRAFTS_H
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/Polly/Screen.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
+
+namespace llvm {
+
+class ProfileSummaryInfo;
+
+namespace polly {
+
+/// The passes for every draft, and those that follow for one with loops.
+FunctionPassManager buildCleanUp();
+FunctionPassManager buildLoopCleanUp();
+
+/// Copies the blocks of \p From into the empty function \p To, which has the
+/// same type. Debug information stays that of \p From.
+void copyBody(const Function &From, Function &To, ValueToValueMapTy &Copies);
+
+/// While this lives, LLVM's passes emit no remarks, as they work on copies.
+class SilenceRemarks {
+public:
+  explicit SilenceRemarks(LLVMContext &Context);
+  SilenceRemarks(const SilenceRemarks &) = delete;
+  SilenceRemarks &operator=(const SilenceRemarks &) = delete;
+  ~SilenceRemarks();
+
+private:
+  LLVMContext &Context;
+  std::optional<uint64_t> Threshold;
+};
+
+class Drafts {
+public:
+  Drafts(Module &M, FunctionAnalysisManager &FAM, ProfileSummaryInfo &PSI,
+         const Screen &Outlooks, unsigned OptLevel);
+  Drafts(const Drafts &) = delete;
+  Drafts &operator=(const Drafts &) = delete;
+  /// Gives each function its own body back, unless its draft is kept.
+  ~Drafts();
+
+  /// Opens a draft of each function that has a candidate nest, or gets one by
+  /// inlining. Returns those that the program would still need.
+  SmallVector<Function *> openCandidates();
+  /// Does nothing if \p F has one already, or must not be copied.
+  void open(Function &F, unsigned Depth = 0);
+  void keep(Function &F) { Open.find(&F)->second.IsKept = true; }
+
+private:
+  struct Draft {
+    /// Holds the function's own body and attributes meanwhile.
+    Function *Original;
+    SmallSetVector<Function *, 4> Inlined;
+    bool IsReady = false, IsKept = false;
+  };
+
+  bool bringsNest(const CallBase &Call) const;
+  bool shouldInline(CallBase &Call, unsigned Depth);
+  void inlineCalls(Function &F, unsigned Depth);
+  SmallPtrSet<const Function *, 16> findNeeded() const;
+  void restore(Function &F, Function &Original);
+
+  Module &M;
+  FunctionAnalysisManager &FAM;
+  ProfileSummaryInfo &PSI;
+  const Screen &Outlooks;
+  unsigned OptLevel;
+  FunctionPassManager CleanUp = buildCleanUp(),
+                      LoopCleanUp = buildLoopCleanUp();
+  MapVector<Function *, Draft> Open;
+  /// Functions with a candidate nest, or with a call that leads to one.
+  SmallPtrSet<const Function *, 16> Holders;
+  /// Local functions with one call, before any was copied.
+  SmallPtrSet<const Function *, 16> CalledOnce;
+  /// Whatever follows these in the module is new.
+  const Function *LastFunction;
+  const GlobalVariable *LastVariable;
+};
+
+} // namespace polly
+} // namespace llvm
+
+#endif // LLVM_LIB_TRANSFORMS_POLLY_DRAFTS_H

@@ -1,0 +1,110 @@
+//===- Outline.cpp - A function of its own for the new code ---------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Emitter.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ProfileSummary.h"
+#include "llvm/Transforms/Utils/CodeExtractor.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+void polly::hoistLocals(BasicBlock &Start) {
+  BasicBlock &Entry = Start.getParent()->getEntryBlock();
+  for (Instruction &I : make_early_inc_range(Start))
+    if (isa<AllocaInst>(I))
+      I.moveBefore(Entry, Entry.begin());
+}
+
+Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
+                         unsigned VectorBits) {
+  BasicBlock *Start = Blocks[0];
+  CodeExtractor Extractor(Blocks, /*DT=*/nullptr, /*AggregateArgs=*/false,
+                          nullptr, nullptr, nullptr,
+                          /*AllowVarArgs=*/false, /*AllowAlloca=*/true, nullptr,
+                          Suffix.str());
+  Function &Parent = *Start->getParent();
+  Function *Fast =
+      Extractor.extractCodeRegion(CodeExtractorAnalysisCache(Parent));
+  assert(Fast && "the new code has one entry, and nothing that cannot move");
+  hoistLocals(*Start);
+  // A profile knows nothing of it, and LLVM would optimize it for size.
+  if (std::unique_ptr<ProfileSummary> Profile{ProfileSummary::getFromMD(
+          Fast->getParent()->getProfileSummary(/*IsCS=*/false))})
+    Fast->setEntryCount(Profile->getMaxCount());
+  // Such code may have to run from RAM, or before the rest is loaded.
+  Fast->setSection(Parent.getSection());
+  Fast->addFnAttr(Attribute::NoInline);
+  AttributeFuncs::updateMinLegalVectorWidthAttr(*Fast, VectorBits);
+
+  // These would bring calls that the program may be unable to link, or events
+  // of a function that it does not have.
+  for (auto Kind : {Attribute::AlwaysInline, Attribute::StackProtect,
+                    Attribute::StackProtectStrong})
+    Fast->removeFnAttr(Kind);
+  for (StringRef Key :
+       {"no-builtin-memcpy", "no-builtin-memmove", "no-builtin-memset"})
+    Fast->addFnAttr(Key);
+  for (StringRef Key : {"instrument-function-entry-inlined",
+                        "instrument-function-exit-inlined"})
+    if (Fast->getFnAttribute(Key).getValueAsString().starts_with("__cyg"))
+      Fast->removeFnAttr(Key);
+  return Fast;
+}
+
+// LLVM cannot tell, as the guard compares addresses. A variable that escaped
+// would keep a later recursive call from becoming a loop.
+void polly::markUncaptured(Function &Fast, const Nest &N) {
+  auto MayKeep = [](const Expr *E) {
+    return E->Opcode == Instruction::PtrToInt ||
+           (E->Opcode == Instruction::Call &&
+            any_of(E->Operands, [](auto *X) { return X->Ty->isPointerTy(); }));
+  };
+  if (any_of(N.Statements, [&](const Statement &S) {
+        return S.Stored->Ty->isPointerTy() || any_of(S.nodes(), MayKeep);
+      }))
+    return;
+  for (Argument &A : Fast.args())
+    if (A.getType()->isPointerTy())
+      A.addAttr(Attribute::NoCapture);
+}
+
+void polly::extendLifetimes(const Nest &N, const DominatorTree &DT,
+                            Instruction *Before, ArrayRef<BasicBlock *> After) {
+  const Loop &Root = *N.Root;
+  for (AllocaInst *Local :
+       SmallSetVector<AllocaInst *, 2>(N.Locals.begin(), N.Locals.end())) {
+    SmallVector<IntrinsicInst *, 2> Starts, Ends;
+    for (User *U : Local->users())
+      if (auto *Marker = dyn_cast<IntrinsicInst>(U);
+          Marker && Marker->isLifetimeStartOrEnd())
+        (Marker->getIntrinsicID() == Intrinsic::lifetime_start ? Starts : Ends)
+            .push_back(Marker);
+    // Where one scope does not account for the markers, it must live all along.
+    if (Starts.size() != 1 || !Root.contains(Starts[0])) {
+      for (IntrinsicInst *Marker : concat<IntrinsicInst *>(Starts, Ends))
+        Marker->eraseFromParent();
+      continue;
+    }
+    IRBuilder<>(Before).CreateLifetimeStart(Local);
+    // A loop that is left from within the scope ends that afterwards.
+    const BasicBlock *Exiting = getExiting(Root);
+    auto Precedes = [&](const IntrinsicInst *Marker) {
+      return Root.contains(Marker) &&
+             DT.dominates(Marker->getParent(), Exiting);
+    };
+    if (!Precedes(Starts[0]) || any_of(Ends, Precedes))
+      for (BasicBlock *BB : After)
+        IRBuilder<>(BB->getTerminator()).CreateLifetimeEnd(Local);
+  }
+}

@@ -1,0 +1,185 @@
+//===- Preparer.cpp - From a loop to a program for it ---------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Preparer.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Roundings.h"
+#include "llvm/Analysis/Polly/Screen.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Support/Debug.h"
+#include "llvm/Support/TimeProfiler.h"
+#include "llvm/Transforms/Polly/Emit/Emit.h"
+#include "llvm/Transforms/Polly/Normalize.h"
+#include "llvm/Transforms/Polly/Plan/Planner.h"
+#include "llvm/Transforms/Polly/Requests.h"
+
+#define DEBUG_TYPE "polly"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+ALWAYS_ENABLED_STATISTIC(NumRejectedPlans,
+                         "Plans that failed and were replaced");
+
+template <typename Step> static auto timed(StringRef Name, Step Run) {
+  TimeTraceScope Scope(Name);
+  return Run();
+}
+
+Preparer::Preparer(Function &F, FunctionAnalysisManager &FAM,
+                   const Options &Wanted, unsigned OptLevel)
+    : Opts(Wanted), F(F), FAM(FAM), OptLevel(OptLevel),
+      Facts{FAM.getResult<LoopAnalysis>(F),
+            FAM.getResult<DominatorTreeAnalysis>(F),
+            FAM.getResult<AAManager>(F),
+            FAM.getResult<TargetLibraryAnalysis>(F)},
+      TTI(FAM.getResult<TargetIRAnalysis>(F)), Isl(Opts.Budget) {
+  // Kernels cannot map memory. Not all are freestanding, but all forgo vectors.
+  bool IsHosted = !F.hasFnAttribute("no-builtins") &&
+                  TTI.getNumberOfRegisters(TTI.getRegisterClassForType(true));
+  Opts.AllowHeap &= IsHosted && canEmitScratch(F);
+  Opts.Parallel &= IsHosted && canEmitThreads(F);
+}
+
+const Preview &Preparer::preview() {
+  if (!Foreseen)
+    timed("PollyPreview", [&] { Foreseen.emplace(F, FAM, OptLevel); });
+  return *Foreseen;
+}
+
+/// Which products such a sum rounds depends on its length and on the vectors.
+std::optional<Refusal> Preparer::checkOrderedSums(const Loop &Root) {
+  if (TTI.enableOrderedReductions())
+    for (const Loop *L : Root.getLoopsInPreorder())
+      for (const BasicBlock *BB : L->blocks())
+        for (const Instruction &I : *BB)
+          if (isStrictMultiplyAdd(I) && preview()[L].HasOrderedSum)
+            return Refusal{Refusal::UnfusedSum, &I};
+  return std::nullopt;
+}
+
+/// The search for a gain has already looked at the nests within.
+static bool coversInnerNests(Refusal Why, const Loop &Root) {
+  return is_contained({Refusal::NoGain, Refusal::ExcludedFunction,
+                       Refusal::InFunclet, Refusal::Bisected},
+                      Why.Reason) ||
+         optsOut(Root);
+}
+
+void Preparer::forEachNest(function_ref<std::optional<Refusal>(Loop &)> Visit) {
+  SmallPtrSet<const Loop *, 8> Settled;
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
+    Loop *L = Facts.LI.getLoopFor(BB);
+    if (!L || L->getHeader() != BB || !isNest(*L))
+      continue;
+    if (Settled.contains(L->getParentLoop()) || isDone(*L)) {
+      Settled.insert(L);
+    } else if (isSelected(*L)) {
+      std::optional<Refusal> Why = Visit(*L);
+      if (!Why || coversInnerNests(*Why, *L))
+        Settled.insert(L);
+      else if (Why->Reason == Refusal::OutOfBudget)
+        Exhausted.push_back(L);
+    }
+  }
+}
+
+std::optional<Refusal> Preparer::screen(const Loop &Root) {
+  if (!isEligible(F) || isInstrumented())
+    return Refusal{Refusal::ExcludedFunction};
+  if (containsOptOut(Root))
+    return Refusal{Refusal::OptedOut};
+  if (std::optional<Refusal> Why = checkForm(Root, Facts.TLI))
+    return Why;
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  if (!Opts.ProcessUnprofitable && isTiny(Root, SE))
+    return Refusal{Refusal::NoGain};
+  return checkRoundings(Root, Facts.LI, SE, Facts.TLI);
+}
+
+OrRefusal<std::unique_ptr<Nest>> Preparer::model(Loop &Root) {
+  // Halving bounds what all the levels of a hopeless nest cost together.
+  IslContext::restart(Opts.Budget >> count_if(Exhausted, [&](const Loop *L) {
+                        return L->contains(&Root);
+                      }));
+
+  return timed("PollyModel", [&] { return buildNest(Root, Facts); });
+}
+
+OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
+  if (std::optional<Refusal> Why = screen(Root))
+    return *Why;
+  OrRefusal<std::unique_ptr<Nest>> Model = model(Root);
+  if (!Model)
+    return Model.refusal();
+
+  if (std::optional<Refusal> Why = checkOrderedSums(Root))
+    return *Why;
+  Nest &N = **Model;
+  mapScalarsToCells(N);
+  Dependences Deps =
+      timed("PollyDependences", [&] { return computeDependences(N); });
+  for (auto *Rewrite : {privatizeArrays, detachExtrema, deferStores})
+    if (!IslContext::hasFailed() && Rewrite(N, Deps))
+      Deps = timed("PollyDependences", [&] { return computeDependences(N); });
+  LLVM_DEBUG(N.print(dbgs()));
+  if (IslContext::hasFailed())
+    return Refusal::ofIsl();
+  Machine Target = Machine::get(F, TTI, Opts, &N);
+  Options Own = Opts;
+  Own.Parallel = Own.Parallel && !dependsOnThread(N, Facts.TLI);
+  Survey Info(N, Deps, Target, Own);
+
+  // A plan that fails gives way to the next best.
+  constexpr unsigned MaxAttempts = 8;
+  DenseSet<uint64_t> RuledOut;
+  Refusal Last{Refusal::TooComplex};
+  for (unsigned Attempt = 0; Attempt < MaxAttempts && !IslContext::hasFailed();
+       ++Attempt) {
+    OrRefusal<Plan> Chosen =
+        timed("PollyPlan", [&] { return choosePlan(Info, RuledOut); });
+    if (IslContext::hasFailed())
+      break;
+    if (!Chosen)
+      return Last.Reason == Refusal::UnknownTraps ? Last : Chosen.refusal();
+    Verdict Verified =
+        timed("PollyVerify", [&] { return verifyPlan(N, Deps, Chosen->Root); });
+    Last = {Refusal::FailedVerification};
+    if (!Verified.Culprit) {
+      bool IsShared = Own.Parallel && timed("PollyThreads", [&] {
+                        return shareLoops(Info, *Chosen);
+                      });
+      if (Chosen->AtLeast.NeedsThreads && !IsShared)
+        return IslContext::hasFailed() ? Refusal::ofIsl()
+                                       : Refusal{Refusal::NoGain};
+      if (IsShared)
+        assumeApartFromErrno(N);
+      auto Program =
+          timed("PollyAst", [&] { return buildAst(Info, *Chosen, Verified); });
+      if (Program && !IslContext::hasFailed())
+        return Prepared{std::move(*Model), std::move(*Chosen),
+                        std::move(*Program)};
+      if (!Program)
+        Last = Program.refusal();
+    }
+    ++NumRejectedPlans;
+    LLVM_DEBUG(dbgs() << "Rejected, as " << Last.message() << ":\n";
+               Chosen->Root.print(dbgs()));
+    if (Chosen->AtLeast.NeedsThreads)
+      break;
+    ruleOut(*Chosen, Verified.Culprit, RuledOut);
+  }
+  return IslContext::hasFailed() ? Refusal::ofIsl() : Last;
+}

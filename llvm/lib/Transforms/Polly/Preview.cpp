@@ -1,0 +1,106 @@
+//===- Preview.cpp - What LLVM would make of the loops --------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Preview.h"
+#include "Drafts.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
+#include "llvm/Transforms/Scalar/GVN.h"
+#include "llvm/Transforms/Scalar/IndVarSimplify.h"
+#include "llvm/Transforms/Scalar/LICM.h"
+#include "llvm/Transforms/Scalar/LoopDeletion.h"
+#include "llvm/Transforms/Scalar/LoopIdiomRecognize.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
+#include "llvm/Transforms/Scalar/LoopRotation.h"
+#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
+#include "llvm/Transforms/Scalar/Reassociate.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimpleLoopUnswitch.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Vectorize/LoopVectorize.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+/// Numbers a loop. LLVM keeps this on each copy that it makes.
+static constexpr char TagKey[] = "polly.preview";
+
+/// Those passes of the default pipelines that decide the form of a loop.
+static FunctionPassManager buildLoopPasses(unsigned OptLevel) {
+  FunctionPassManager Passes;
+  auto Tidy = [&] {
+    Passes.addPass(SimplifyCFGPass());
+    Passes.addPass(InstCombinePass());
+  };
+  LoopPassManager Hoisting, Reshaping;
+  Hoisting.addPass(LoopRotatePass());
+  Hoisting.addPass(LICMPass(LICMOptions()));
+  Hoisting.addPass(SimpleLoopUnswitchPass(/*NonTrivial=*/OptLevel > 2));
+  Reshaping.addPass(LoopIdiomRecognizePass());
+  Reshaping.addPass(IndVarSimplifyPass());
+  Reshaping.addPass(LoopDeletionPass());
+  Reshaping.addPass(LoopFullUnrollPass(OptLevel));
+
+  Passes.addPass(CorrelatedValuePropagationPass());
+  Passes.addPass(ReassociatePass());
+  Passes.addPass(createFunctionToLoopPassAdaptor(std::move(Hoisting),
+                                                 /*UseMemorySSA=*/true));
+  Tidy();
+  Passes.addPass(createFunctionToLoopPassAdaptor(std::move(Reshaping)));
+  Passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+  Passes.addPass(GVNPass());
+  Passes.addPass(InstCombinePass());
+  Passes.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()),
+                                                 /*UseMemorySSA=*/true));
+  Tidy();
+  Passes.addPass(createFunctionToLoopPassAdaptor(LoopRotatePass()));
+  Passes.addPass(LoopVectorizePass());
+  return Passes;
+}
+
+static bool hasOrderedSum(const Loop &L) {
+  return any_of(L.blocks(), [](const BasicBlock *BB) {
+    return any_of(*BB, [](const Instruction &I) {
+      const auto *Call = dyn_cast<IntrinsicInst>(&I);
+      return Call && Call->getIntrinsicID() == Intrinsic::vector_reduce_fadd &&
+             !Call->hasAllowReassoc();
+    });
+  });
+}
+
+Preview::Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel) {
+  SilenceRemarks Quiet(F.getContext());
+  Function *Copy =
+      Function::Create(F.getFunctionType(), GlobalValue::ExternalLinkage,
+                       F.getAddressSpace(), "", F.getParent());
+  Copy->setAttributes(F.getAttributes());
+  if (F.hasPersonalityFn())
+    Copy->setPersonalityFn(F.getPersonalityFn());
+  ValueToValueMapTy Copies;
+  copyBody(F, *Copy, Copies);
+  stripDebugInfo(*Copy);
+
+  SmallVector<Loop *, 4> Loops =
+      FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder();
+  for (auto [Number, L] : enumerate(Loops))
+    addStringMetadataToLoop(FAM.getResult<LoopAnalysis>(*Copy).getLoopFor(
+                                cast<BasicBlock>(Copies[L->getHeader()])),
+                            TagKey, Number);
+  buildLoopPasses(OptLevel).run(*Copy, FAM);
+
+  for (Loop *L : FAM.getResult<LoopAnalysis>(*Copy).getLoopsInPreorder())
+    if (std::optional<int> Number = getOptionalIntLoopAttribute(L, TagKey))
+      Fates[Loops[*Number]].HasOrderedSum |= hasOrderedSum(*L);
+  FAM.clear(*Copy, "");
+  Copy->eraseFromParent();
+}
