@@ -19,12 +19,14 @@
 ; REDEFINE: %{pipeline} = default<Oz>
 ; RUN: %{unchanged}
 
-; Under LTO, Polly runs before linking and not again after it.
+; Under LTO, Polly runs in each process that is given the option.
 ; REDEFINE: %{pipeline} = lto-pre-link<O3>
 ; RUN: %{changed}
 ; REDEFINE: %{pipeline} = thinlto-pre-link<O3>
 ; RUN: %{changed}
 ; REDEFINE: %{pipeline} = lto<O3>
-; RUN: %{unchanged}
+; RUN: %{changed}
 ; REDEFINE: %{pipeline} = thinlto<O3>
+; RUN: %{changed}
+; REDEFINE: %{pipeline} = lto<O1>
 ; RUN: %{unchanged}

@@ -3,16 +3,17 @@
 // DEFINE: %{cc} = %clang_cc1 -triple x86_64-linux-gnu -target-cpu haswell -O3 \
 // DEFINE:   -mllvm -polly -Werror -S -o - %s
 // RUN: %{cc} -fwarn-stack-size=1024 | FileCheck %s --check-prefixes=CHECK,HEAP
-// RUN: %{cc} | FileCheck %s --implicit-check-not=malloc
+// RUN: %{cc} -mllvm -polly-heap-scratch=false \
+// RUN:   | FileCheck %s --implicit-check-not=scratch
 
-// Without vector registers, as in a kernel, there may be no malloc to link.
+// Without vector registers, as in a kernel, there is no memory to map.
 // RUN: %{cc} -fwarn-stack-size=1024 -target-feature -sse \
 // RUN:   -mllvm -polly-process-unprofitable | FileCheck %s --check-prefix=KERNEL
-// KERNEL-NOT: malloc
+// KERNEL-NOT: scratch
 
 // The sums of a strip of columns need scratch.
 // CHECK: subtract_sums.polly:
-// HEAP:  malloc
+// HEAP:  __polly_claim_scratch
 void subtract_sums(int m, int n, long A[m][n]) {
   for (int j = 0; j < n; j++) {
     long sum = 0;

@@ -39,7 +39,7 @@ typedef struct {
 } Matrix;
 
 static inline __attribute__((always_inline)) void product(int n, Matrix *C, double *A, double **B) {
-  // CHECK: remarks.c:[[#@LINE+1]]:3: remark: packed 'A' and 'B', 6x8 register tile, vectorized over 'j'; runs when 'C.cells' does not overlap 'A' or 'B'
+  // CHECK: remarks.c:[[#@LINE+1]]:3: remark: packed 'A' and 'B', 6x8 register tile, vectorized over 'j'; runs when 'C.cells' does not overlap 'A' or 'B.table' or 'B'
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
       for (int k = 0; k < n; k++)

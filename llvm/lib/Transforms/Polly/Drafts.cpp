@@ -139,7 +139,7 @@ void Drafts::inlineCalls(Function &F, unsigned Depth) {
       Open[&F].Inlined.insert(Callee);
       Open[&F].Inlined.set_union(Open[Callee].Inlined);
     }
-    FAM.invalidate(F, PreservedAnalyses::none());
+    FAM.clear(F, F.getName());
     CleanUp.run(F, FAM);
   }
 }
@@ -151,8 +151,10 @@ void Drafts::open(Function &F, unsigned Depth) {
       any_of(F, [](const BasicBlock &BB) { return BB.hasAddressTaken(); }))
     return;
   SilenceRemarks Quiet(M.getContext());
+  // Being local and never called, it weakens nothing that is deduced of
+  // callees.
   Function *Original =
-      Function::Create(F.getFunctionType(), GlobalValue::ExternalLinkage,
+      Function::Create(F.getFunctionType(), GlobalValue::InternalLinkage,
                        F.getAddressSpace(), "", &M);
   FAM.clear(F, F.getName());
   moveBody(F, *Original);

@@ -96,11 +96,17 @@ void Preparer::forEachNest(function_ref<std::optional<Refusal>(Loop &)> Visit) {
   }
 }
 
-std::optional<Refusal> Preparer::screen(const Loop &Root) {
-  if (!isEligible(F) || isInstrumented())
+static std::optional<Refusal> checkWishes(const Loop &Root) {
+  if (!isEligible(*Root.getHeader()->getParent()) || isInstrumented())
     return Refusal{Refusal::ExcludedFunction};
   if (containsOptOut(Root))
     return Refusal{Refusal::OptedOut};
+  return std::nullopt;
+}
+
+std::optional<Refusal> Preparer::screen(const Loop &Root) {
+  if (std::optional<Refusal> Why = checkWishes(Root))
+    return Why;
   if (std::optional<Refusal> Why = checkForm(Root, Facts.TLI))
     return Why;
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
@@ -115,6 +121,8 @@ OrRefusal<std::unique_ptr<Nest>> Preparer::model(Loop &Root) {
                         return L->contains(&Root);
                       }));
 
+  if (std::optional<Refusal> Why = checkWishes(Root))
+    return *Why;
   return timed("PollyModel", [&] { return buildNest(Root, Facts); });
 }
 

@@ -7,6 +7,10 @@
 
 target triple = "x86_64-unknown-linux-gnu"
 
+; What the screen passes over comes first.
+; CHECK: Name: NoGain
+; CHECK-NEXT: Function: tiny
+
 ; for (i < n) for (j < n) A[i][j] = 0;
 ; CHECK: Name: NoGain
 ; CHECK-NEXT: Function: already_good
@@ -43,8 +47,6 @@ i.done:
 
 ; The order is bad, but no guard would pay for itself.
 ; for (j < 4) for (i < 4) A[i][j] = 0;
-; CHECK: Name: NoGain
-; CHECK-NEXT: Function: tiny
 define void @tiny(ptr %A) {
 entry:
   br label %j.loop

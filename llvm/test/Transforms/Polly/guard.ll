@@ -19,7 +19,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK: [[LARGE:%[^ ]+]] = call i1 @llvm.expect.i1(
 ; CHECK-NEXT: br i1 [[LARGE]], {{.*}}, label %polly.original
 ; CHECK: [[FAILED:%[^ ]+]] = call i1 @may_overlap.polly(
-; CHECK-NEXT: br i1 [[FAILED]], label %polly.original, label %polly.merge
+; CHECK-NEXT: br i1 [[FAILED]], label %polly.original, label %polly.finished
 ; CHECK: %j = phi i64 [ 0, %polly.original ]
 ; CHECK: %a = load double, ptr %A.i.j, align 8{{$}}
 ; CHECK: store double %a, ptr %B.i.j, align 8{{$}}

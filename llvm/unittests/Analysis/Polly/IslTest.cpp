@@ -236,7 +236,7 @@ TEST_F(IslTest, HugeSetsFailWhateverTheBudget) {
   int64_t Sides = 0;
   for (; Sides < 200 && !IslContext::hasFailed(); ++Sides)
     Polygon &= Aff(I) * (2 * Sides) - Sides * Sides <= N;
-  EXPECT_TRUE(IslContext::hasFailed());
+  EXPECT_TRUE(IslContext::hasRunOut());
   EXPECT_GT(Sides, 100);
   IslContext::restart(Ample);
   EXPECT_TRUE(((Aff(I) > 0) & (Aff(I) < 0)).isEmpty());
@@ -246,10 +246,24 @@ TEST_F(IslTest, RestartKeepsValidObjects) {
   std::vector<Shape> Before = shapes();
   IslContext::restart(0);
   Set Lost = Before[1].Points - Before[3].Points;
-  EXPECT_TRUE(IslContext::hasFailed());
+  EXPECT_TRUE(IslContext::hasRunOut());
   IslContext::restart(Ample);
   for (const Shape &A : Before)
     expectPoints(A.Points, A.Has);
+}
+
+TEST_F(IslTest, MisuseIsNoSpentBudget) {
+  auto Misuse = [] {
+    // There is no least value.
+    (Aff(I) < N).minimum(I, isCounter);
+    return IslContext::hasFailed() && !IslContext::hasRunOut();
+  };
+#ifdef NDEBUG
+  EXPECT_TRUE(Misuse());
+  IslContext::restart(Ample);
+#elif GTEST_HAS_DEATH_TEST
+  EXPECT_DEATH(Misuse(), "isl was misused");
+#endif
 }
 
 } // namespace

@@ -311,4 +311,89 @@ TEST_F(VerifierTest, RowsMustNotShareAHeldCell) {
   EXPECT_FALSE(accepts(loop(I, blocks(J, 0, rows(J, Update)))));
 }
 
+/// The IR of `if (%term != 0) Body`.
+std::string unlessZero(const std::string &Body) {
+  return "%go = fcmp une double %term, 0.0\n"
+         "br i1 %go, label %then, label %after\nthen:\n" +
+         Body + "br label %after\nafter:\n";
+}
+
+TEST_F(VerifierTest, HoldMustNotSpeculateAnAccess) {
+  buildSquare(load("term", {"%B", "%i", "%j"}) +
+              unlessZero(store({"%A", "0", "%i"}, "%term")));
+  PlanNode Row = loop(J, leaf(0));
+  EXPECT_TRUE(accepts(loop(I, Row)));
+  Row.Held.push_back(statement(0).Write);
+  EXPECT_FALSE(accepts(loop(I, Row)));
+}
+
+TEST_F(VerifierTest, PackMustNotSpeculateALoad) {
+  for (bool IsGuarded : {false, true}) {
+    std::string Update = load("factor", {"%B", "%k", "%j"}) +
+                         "%new = fmul double %term, %factor\n" +
+                         store({"%A", "%i", "%j"}, "%new");
+    buildSquare(forLoop("k", load("term", {"%A", "%i", "%j"}) +
+                                 (IsGuarded ? unlessZero(Update) : Update)));
+    PlanNode Tile = lanes(J, loop(K, leaf(0)));
+    EXPECT_TRUE(accepts(loop(I, blocks(J, 0, Tile))));
+    Tile.Packs.push_back({&statement(0), statement(0).Stored->Operands[1],
+                          /*AlongLanes=*/true, /*Depths=*/{2}, 1});
+    EXPECT_EQ(accepts(loop(I, blocks(J, 0, Tile))), !IsGuarded);
+  }
+}
+
+TEST_F(VerifierTest, PackMustNotHoldADivisionThatMayTrap) {
+  for (StringRef Operation : {"mul", "sdiv"}) {
+    buildSquare(forLoop(
+        "k",
+        load("term", {"%B", "%k", "%j"}) +
+            "%whole = fptosi double %term to i64\n%part = " + Operation.str() +
+            " i64 100, %whole\n%new = sitofp i64 %part to double\n" +
+            store({"%A", "%i", "%j"}, "%new")));
+    PlanNode Tile = lanes(J, loop(K, leaf(0)));
+    Tile.Packs.push_back({&statement(0), statement(0).Stored,
+                          /*AlongLanes=*/true, /*Depths=*/{2}, 1});
+    EXPECT_EQ(accepts(loop(I, blocks(J, 0, Tile))), Operation == "mul");
+  }
+}
+
+TEST_F(VerifierTest, SharedLoopMustCarryNothing) {
+  buildSquare(copy({"%A", "%i", "%j"}, {"%A", "%i.prev", "%j"}));
+  PlanNode Outer = loop(I, loop(J, leaf(0)));
+  PlanNode &Inner = Outer.Children[0];
+  Inner.Threads.emplace();
+  EXPECT_TRUE(verifySharing(Deps, {&Outer, &Inner}));
+  // Forks do not nest.
+  Outer.Threads.emplace();
+  EXPECT_FALSE(verifySharing(Deps, &Outer));
+  Inner.Threads.reset();
+  EXPECT_FALSE(verifySharing(Deps, &Outer));
+}
+
+TEST_F(VerifierTest, PipelineMustLagBehindWhatItNeeds) {
+  buildSquare(copy({"%A", "%i", "%j"}, {"%A", "%i.prev", "%j.next"}));
+  PlanNode Rows = loop(I, loop(J, leaf(0)));
+  Rows.Threads.emplace().NumStageLoops = 1;
+  EXPECT_FALSE(verifySharing(Deps, &Rows));
+  Rows.Threads->Lag = 1;
+  EXPECT_TRUE(verifySharing(Deps, &Rows));
+}
+
+TEST_F(VerifierTest, SharedPackMustNotBeWrittenInItsLoop) {
+  for (StringRef Written : {"%A", "%B"}) {
+    // Each i first writes a row of its own, which it then reads if that is in
+    // B.
+    buildSquare(
+        store({Written, "%i", "%j"}, "1.0") +
+        forLoop("k", accumulate({"%A", "%i", "%j"}, {"%B", "%i", "%j"})));
+    PlanNode Tile = lanes(J, loop(K, leaf(1)));
+    Tile.Packs.push_back({&statement(1), statement(1).Stored->Operands[1],
+                          /*AlongLanes=*/true, /*Depths=*/{2}, 2});
+    Tile.Packs[0].IsShared = true;
+    PlanNode Rows = loop(I, sequence(loop(J, leaf(0)), blocks(J, 0, Tile)));
+    Rows.Threads.emplace();
+    EXPECT_EQ(verifySharing(Deps, &Rows), Written == "%A");
+  }
+}
+
 } // namespace

@@ -67,11 +67,10 @@ Lowering::Layout Lowering::addLayout(std::string Name, Type *Ty,
     bool FollowsStrip = !Panels && Pairs.involves([](Var V) {
       return V == Var::stripWidth();
     }) && Most == Out.StripWidth;
-    Extents.push_back(Most && *Most <= 4096 && !FollowsStrip
-                          ? Formula(*Most)
-                          : Formula(Pairs.maximum(Length, isNotParam)
-                                        .orElse(1)
-                                        .gist(Info.N.Assumed.Context)));
+    Extents.push_back(
+        Most && *Most <= 4096 && !FollowsStrip
+            ? Formula(*Most)
+            : Formula(Pairs.maximum(Length, isNotParam).orElse(1).gist(Known)));
     AstNode &Let = Prologue.emplace_back();
     Let.K = AstNode::Let;
     Let.Bound = newTemporary();

@@ -191,10 +191,10 @@ Formula Formula::substitute(const std::map<Var, Formula> &Values) const {
 }
 
 double Formula::magnitude(double OfVariables) const {
-  constexpr double OfVScale = 1024;
-  double Result = K != Variable        ? std::fabs(double(Value))
-                  : V == Var::vscale() ? OfVScale
-                                       : OfVariables;
+  constexpr double OfScale = 1024;
+  double Result = K != Variable ? std::fabs(double(Value))
+                  : V == Var::vscale() || V == Var::stripWidth() ? OfScale
+                                                                 : OfVariables;
   for (auto [I, Operand] : enumerate(Operands)) {
     double Own = Operand.magnitude(OfVariables);
     Result = K == Add || K == Subtract ? Result + Own

@@ -410,6 +410,7 @@ bool Lowering::run(const PlanNode &Root) {
   });
   if (Aff Width = Var::stripWidth(); Out.StripWidth)
     All.Context &= (Width >= 1) & (Width <= Out.StripWidth);
+  Known = All.Context;
   for (const Statement &S : Info.N.Statements)
     All.Instances[S.Id] = S.Domain;
   Out.Body = lower(Root, All);

@@ -132,6 +132,8 @@ private:
   const Survey &Info;
   const Verdict &Verified;
   Ast &Out;
+  /// What the guard has established.
+  Set Known;
   SmallVector<Frame, 8> Frames;
   /// The first are the subscripts of a buffer whose layout is being found.
   unsigned NumTemporaries = MaxDepth + 1;

@@ -107,7 +107,7 @@ bool polly::deduceFacts(Module &M, ArrayRef<Function *> Functions,
     return false;
   runAttributor(M, Kernels, FAM);
   for (Function *F : Kernels)
-    FAM.invalidate(*F, PreservedAnalyses::none());
+    FAM.clear(*F, F->getName());
   return true;
 }
 

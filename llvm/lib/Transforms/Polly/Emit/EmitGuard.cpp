@@ -185,18 +185,23 @@ Value *GuardEmitter::sizeBuffers(Value *Threads) {
   return Total;
 }
 
-/// Halves the strips until the buffers fit in the arena, or tiles barely fill
-/// them.
+/// Halves the strips until their buffers fit in half of the arena, or a tile
+/// barely fills them.
 void GuardEmitter::narrowStrips() {
-  constexpr unsigned LeastWidth = 24;
+  constexpr unsigned LeastWidth = 12;
   Value *Width = E.Variables[Var::stripWidth()] =
       B.getInt64(E.Program.StripWidth);
-  Value *Widest = sizeBuffers(B.getInt64(1));
+  sizeBuffers(B.getInt64(1));
+  Value *Widest = B.getInt64(0);
+  for (auto [Buf, S] : zip(E.Program.Buffers, E.Buffers))
+    if (any_of(Buf.Extents,
+               [](const Formula &F) { return F.involves(Var::stripWidth()); }))
+      Widest = add(Widest, S.Bytes);
   for (unsigned Factor = 1; E.Program.StripWidth / Factor >= 2 * LeastWidth;
        Factor *= 2)
-    Width =
-        B.CreateSelect(B.CreateICmpUGT(Widest, B.getInt64(Factor * ArenaBytes)),
-                       B.getInt64(E.Program.StripWidth / Factor / 2), Width);
+    Width = B.CreateSelect(
+        B.CreateICmpUGT(Widest, B.getInt64(Factor * ArenaBytes / 2)),
+        B.getInt64(E.Program.StripWidth / Factor / 2), Width);
   E.Variables[Var::stripWidth()] = Width;
 }
 

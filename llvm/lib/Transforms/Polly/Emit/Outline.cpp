@@ -45,6 +45,7 @@ Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
   // Such code may have to run from RAM, or before the rest is loaded.
   Fast->setSection(Parent.getSection());
   Fast->addFnAttr(Attribute::NoInline);
+  Fast->removeFnAttr(Attribute::NoFree);
   AttributeFuncs::updateMinLegalVectorWidthAttr(*Fast, VectorBits);
 
   // These would bring calls that the program may be unable to link, or events

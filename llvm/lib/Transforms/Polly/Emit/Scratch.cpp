@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Scratch.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
@@ -86,6 +87,12 @@ private:
 
 } // namespace
 
+static bool hasFeature(const Function &F, StringRef Feature) {
+  return is_contained(
+      split(F.getFnAttribute("target-features").getValueAsString(), ','),
+      Feature);
+}
+
 ScratchRuntime::ScratchRuntime(Function &User)
     : User(User), M(*User.getParent()), Target(M.getTargetTriple()),
       B(M.getContext()), Word(M.getDataLayout().getIntPtrType(M.getContext())) {
@@ -141,11 +148,8 @@ Function *ScratchRuntime::begin(StringRef Name, Type *Result,
   else if (Target.isAArch64())
     UseOnly("generic", "-outline-atomics");
   else if (Target.isRISCV64())
-    UseOnly("generic-rv64", User.getFnAttribute("target-features")
-                                    .getValueAsString()
-                                    .contains("+d,")
-                                ? "+64bit,+a,+d,+f"
-                                : "+64bit,+a");
+    UseOnly("generic-rv64",
+            hasFeature(User, "+d") ? "+64bit,+a,+d,+f" : "+64bit,+a");
   return F;
 }
 
@@ -325,14 +329,13 @@ void ScratchRuntime::define() {
 }
 
 bool polly::canEmitScratch(const Function &F) {
-  // A bare machine has no room for an arena, nor has the tiny code model.
+  // A bare machine has no room for an arena, nor has the tiny code model. Code
+  // in a section of its own may be unable to call out of it.
   const Module &M = *F.getParent();
   Triple Target(M.getTargetTriple());
   return Target.getOS() != Triple::UnknownOS &&
          M.getCodeModel() != CodeModel::Tiny && !hasMatrixState(F) &&
-         (!Target.isRISCV() || F.getFnAttribute("target-features")
-                                   .getValueAsString()
-                                   .contains("+a,"));
+         !F.hasSection() && (!Target.isRISCV() || hasFeature(F, "+a"));
 }
 
 static CallInst *callScratch(IRBuilder<> &B, StringRef Name,

@@ -28,7 +28,7 @@ namespace llvm {
 namespace polly {
 
 /// What a nest gets at no cost, and the most that it takes for each thread.
-constexpr uint64_t ArenaBytes = 8 << 20, MaxScratchBytes = 64 << 20;
+constexpr uint64_t ArenaBytes = 16 << 20, MaxScratchBytes = 64 << 20;
 
 /// Gives \p Bytes, a multiple of a cache line, or else null. \p Ticket is a
 /// pointer variable on the caller's stack.

@@ -10,7 +10,7 @@
 ; CHECK-SAME: ptr {{(align 16 )?}}%unused,
 ; CHECK-SAME: i32 noundef range(i32 8, 101) %n, i32 noundef %any, i32 %maybe_undef)
 define internal void @kernel(ptr %known, ptr %unknown, ptr %unused, i32 noundef %n,
-                             i32 noundef %any, i32 %maybe_undef) "polly-held" {
+                             i32 noundef %any, i32 %maybe_undef) {
 entry:
   br label %i.loop
 
@@ -35,9 +35,8 @@ i.done:
   ret void
 }
 
-; A caller is read, but not changed.
-; CHECK: define internal void @middle(ptr %p, i32 noundef %n)
-; CHECK-NEXT: call void @kernel(ptr %p, ptr %p, ptr @large, i32 %n, i32 1, i32 undef)
+; Facts pass through a caller.
+; CHECK: define internal void @middle(ptr nonnull align 32 dereferenceable(64) %p,
 define internal void @middle(ptr %p, i32 noundef %n) {
   call void @kernel(ptr %p, ptr %p, ptr @large, i32 %n, i32 1, i32 undef)
   ret void
@@ -51,7 +50,7 @@ define void @top(ptr %x, i32 %y) {
 
 ; A size that grows with each call has no bound, however many rounds are spent.
 ; CHECK: define internal void @growing(i32 noundef %n, i32 noundef range(i32 3, 4) %kept)
-define internal void @growing(i32 noundef %n, i32 noundef %kept) "polly-held" {
+define internal void @growing(i32 noundef %n, i32 noundef %kept) {
   %next = add i32 %n, 1
   call void @growing(i32 %next, i32 %kept)
   ret void

@@ -3,20 +3,19 @@
 ; RUN:   | FileCheck %s --check-prefixes=CHECK,GUARDED
 ; RUN: opt -passes='polly-deduce,function(print<polly-model>)' -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s --implicit-check-not=disjoint --implicit-check-not=refused
-; RUN: opt -passes='default<O3>' -polly -print-after=polly-deduce -S %s -o %t 2>&1 \
-; RUN:   | FileCheck %s --check-prefix=DURING
-; RUN: FileCheck %s --check-prefix=AFTER --implicit-check-not=separate_storage \
-; RUN:   --implicit-check-not=polly-held < %t
+; RUN: opt -passes=polly -polly-process-unprofitable -pass-remarks=polly -S %s \
+; RUN:   -o %t 2>&1 | FileCheck %s --check-prefix=DURING
+; RUN: FileCheck %s --check-prefix=AFTER --implicit-check-not=separate_storage < %t
 
 ; CHECK: Nest %rows in transpose:
 ; GUARDED: assume disjoint
-; DURING: separate_storage
+; DURING: runs when indices stay in range
 ; AFTER: define internal {{.*}} @transpose(
 
 declare noalias ptr @malloc(i64)
 declare void @use(ptr, ptr)
 
-define internal void @transpose(ptr %a, ptr %b) noinline "polly-held" {
+define internal void @transpose(ptr %a, ptr %b) noinline {
 entry:
   br label %rows
 

@@ -13,25 +13,24 @@ declare !callback !0 void @broker(ptr, ptr, ptr)
 
 ; CHECK-LABEL: define internal void @escaped(
 ; CHECK-NEXT: [ "separate_storage"(ptr %a, ptr %b) ]
-define internal void @escaped(ptr %a, ptr %b) #0 { ret void }
+define internal void @escaped(ptr %a, ptr %b) { ret void }
 
 ; CHECK-LABEL: define internal void @globals(
 ; CHECK-NEXT: [ "separate_storage"(ptr %a, ptr %b) ]
-define internal void @globals(ptr %a, ptr %b) #0 { ret void }
+define internal void @globals(ptr %a, ptr %b) { ret void }
 
 ; CHECK-LABEL: define internal void @partly(
 ; CHECK-NEXT: [ "separate_storage"(ptr %a, ptr %c), "separate_storage"(ptr %b, ptr %c) ]
-define internal void @partly(ptr %a, ptr %b, ptr %c) #0 { ret void }
+define internal void @partly(ptr %a, ptr %b, ptr %c) { ret void }
 
-define internal void @halves(ptr %a, ptr %b) #0 { ret void }
-define internal void @one_bad_caller(ptr %a, ptr %b) #0 { ret void }
-define internal void @reloaded(ptr %a, ptr %b) #0 { ret void }
-define internal void @aliased(ptr %a, ptr %b) #0 { ret void }
-define internal void @chosen(ptr %a, ptr %b) #0 { ret void }
-define internal void @address_taken(ptr %a, ptr %b) #0 { ret void }
-define internal void @called_back(ptr %a, ptr %b) #0 { ret void }
-define internal void @not_held(ptr %a, ptr %b) { ret void }
-define void @exported(ptr %a, ptr %b) #0 { ret void }
+define internal void @halves(ptr %a, ptr %b) { ret void }
+define internal void @one_bad_caller(ptr %a, ptr %b) { ret void }
+define internal void @reloaded(ptr %a, ptr %b) { ret void }
+define internal void @aliased(ptr %a, ptr %b) { ret void }
+define internal void @chosen(ptr %a, ptr %b) { ret void }
+define internal void @address_taken(ptr %a, ptr %b) { ret void }
+define internal void @called_back(ptr %a, ptr %b) { ret void }
+define void @exported(ptr %a, ptr %b) { ret void }
 
 define void @direct_calls(ptr %x, ptr %y, i1 %which) {
   %p = call ptr @malloc(i64 64)
@@ -52,21 +51,20 @@ define void @direct_calls(ptr %x, ptr %y, i1 %which) {
   call void @address_taken(ptr %p, ptr %q)
   store ptr @address_taken, ptr %x
   call void @broker(ptr @called_back, ptr %p, ptr %q)
-  call void @not_held(ptr %p, ptr %q)
   call void @exported(ptr %p, ptr %q)
   ret void
 }
 
 ; CHECK-LABEL: define internal void @recursive(
 ; CHECK-NEXT: [ "separate_storage"(ptr %a, ptr %b) ]
-define internal void @recursive(ptr %a, ptr %b) #0 {
+define internal void @recursive(ptr %a, ptr %b) {
   %next = getelementptr i8, ptr %a, i64 1
   call void @recursive(ptr %b, ptr %next)
   ret void
 }
 
 ; The overlap of two arguments reaches every pair after two rotations.
-define internal void @rotating(ptr %a, ptr %b, ptr %c) #0 {
+define internal void @rotating(ptr %a, ptr %b, ptr %c) {
   call void @rotate(ptr %a, ptr %b, ptr %c)
   ret void
 }
@@ -78,17 +76,19 @@ define internal void @rotate(ptr %a, ptr %b, ptr %c) {
 
 ; CHECK-LABEL: define internal void @uses_globals(
 ; CHECK-NEXT: [ "separate_storage"(ptr @h, ptr %a) ]
-define internal void @uses_globals(ptr %a) #0 {
+define internal void @uses_globals(ptr %a) {
   store i8 0, ptr @g
   store i8 0, ptr @h
   ret void
 }
 
-define internal void @any_global(ptr %a) #0 {
+define internal void @any_global(ptr %a) {
   store i8 0, ptr @h
   ret void
 }
 
+; CHECK-LABEL: define internal void @middle(
+; CHECK-NEXT: [ "separate_storage"(ptr %a, ptr %b), "separate_storage"(ptr %b, ptr %unknown) ]
 define internal void @middle(ptr %a, ptr %b, ptr %unknown) {
   call void @recursive(ptr %a, ptr %b)
   call void @rotating(ptr %a, ptr %a, ptr %b)
@@ -105,9 +105,9 @@ define void @indirect_calls(ptr %x) {
 
 ; CHECK-LABEL: define internal void @swapped(
 ; CHECK-NEXT: [ "separate_storage"(ptr %a, ptr %b) ]
-define internal void @swapped(ptr %a, ptr %b) #0 { ret void }
+define internal void @swapped(ptr %a, ptr %b) { ret void }
 
-define internal void @lagging(ptr %a, ptr %b) #0 { ret void }
+define internal void @lagging(ptr %a, ptr %b) { ret void }
 
 define void @time_steps() {
 entry:
@@ -126,7 +126,6 @@ exit:
   ret void
 }
 
-attributes #0 = { "polly-held" }
 
 !0 = !{!1}
 !1 = !{i64 0, i64 1, i64 2, i1 false}
