@@ -7,19 +7,44 @@
 #ifndef POLLY_TEST_FUZZ_RUNTIME_H
 #define POLLY_TEST_FUZZ_RUNTIME_H
 
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+
 #include <errno.h>
+#include <fenv.h>
 #include <inttypes.h>
-#include <math.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifdef OWN_LIBRARY
+#include "fuzz_own_library.h"
+#else
+#include <math.h>
+#include <stdlib.h>
+static const uint64_t own_calls = 0;
+#endif
+
+#ifdef __cplusplus
+#define C_LINKAGE extern "C"
+#else
+#define C_LINKAGE
+#endif
+
 // Helpers of the nests, there to be inlined.
+
+// At -O0 inlined functions would not share their stack slots.
+#ifdef __OPTIMIZE__
+#define INLINED __attribute__((always_inline)) static inline
+#else
+#define INLINED static
+#endif
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -45,6 +70,9 @@ static inline int classify(uint32_t x) {
     return 1;
   }
 }
+
+// How often a caller's loop repeats a nest.
+int passes = 2;
 
 // A table that the compiler cannot take for constant.
 uint8_t shades[256];
@@ -129,7 +157,7 @@ typedef struct {
   int64_t m, n, p;
   Pitch pitch;
   Origin origin;
-  bool overlap, out_of_memory;
+  bool overlap, out_of_memory, traps;
   uint64_t seed;
 } Trial;
 
@@ -186,13 +214,80 @@ static void observe_integer(uint64_t bits) {
 static void observe_real(double value) {
   uint64_t bits;
   memcpy(&bits, &value, sizeof bits);
-  observe_integer(isnan(value) ? UINT64_MAX : bits);
+  observe_integer(__builtin_isnan(value) ? UINT64_MAX : bits);
 }
 
 #ifdef __cplusplus
 struct Cleanup {
   ~Cleanup() { observe_integer(1); }
 };
+#endif
+
+// The program's own generators. The compiler sees only their declarations, as
+// if another file defined them.
+uint64_t generator_state;
+C_LINKAGE long own_integer(void) {
+  generator_state = generator_state * 69069 + 1;
+  return generator_state >> 8 & 0xffff;
+}
+C_LINKAGE double own_real(void) { return own_integer() / 65536.0; }
+__asm__(".set lrand48, own_integer\n.set drand48, own_real");
+#ifdef OWN_LIBRARY
+long lrand48(void);
+double drand48(void);
+#endif
+
+// A reader of the standard output that also looks at an array.
+
+static Pages watched;
+static FILE *real_output;
+
+static ssize_t read_output(void *cookie, const char *text, size_t bytes) {
+  for (size_t i = 0; i < watched.bytes; i += 61)
+    observe_integer(watched.start[i]);
+  for (size_t i = 0; i < bytes; i++)
+    observe_integer(text[i]);
+  return bytes;
+}
+
+static void watch_output(void *array, size_t bytes) {
+  watched = (Pages){(char *)array, bytes};
+  real_output = stdout;
+  stdout = fopencookie(NULL, "w", (cookie_io_functions_t){NULL, read_output});
+}
+
+static void restore_output(void) {
+  fclose(stdout);
+  stdout = real_output;
+}
+
+// Floating-point exceptions
+
+enum { SERIOUS_EXCEPTIONS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
+static volatile sig_atomic_t has_trapped;
+
+#ifdef __x86_64__
+// Resumes with the traps off, so that the results can still be compared.
+static void note_trap(int number, siginfo_t *cause, void *context) {
+  if (cause->si_code == FPE_INTDIV)
+    signal(SIGFPE, SIG_DFL);
+  has_trapped = true;
+  fpregset_t unit = ((ucontext_t *)context)->uc_mcontext.fpregs;
+  unit->mxcsr |= 0x1f80;
+  unit->cwd |= 0x3f;
+  unit->swd &= ~0x80ff;
+}
+
+static void enable_traps(void) {
+  struct sigaction action = {};
+  action.sa_sigaction = note_trap;
+  action.sa_flags = SA_SIGINFO;
+  sigaction(SIGFPE, &action, NULL);
+  feenableexcept(SERIOUS_EXCEPTIONS);
+}
+#else
+// Traps are optional on Arm, and absent from RISC-V.
+static void enable_traps(void) {}
 #endif
 
 // The probe
@@ -293,37 +388,65 @@ static void unmap(Pages pages) {
     munmap(pages.start - MARGIN_BYTES, pages.bytes + 2 * MARGIN_BYTES);
 }
 
-// The optimizer's scratch is full of junk, and ends at an inaccessible page.
+// A table of which only some pages are accessible.
+static Pages holes;
+
+static void *map_holes(void) { return map_guarded(&holes, 0, false); }
+static void unmap_holes(void) { unmap(holes); }
+
+static void fill_hole(void *entry) {
+  size_t page = sysconf(_SC_PAGESIZE);
+  mprotect((char *)entry - (uintptr_t)entry % page, page,
+           PROT_READ | PROT_WRITE);
+}
+
+static void insist(bool condition, const char *complaint) {
+  if (!condition) {
+    printf("%s, ", complaint);
+    exit(1);
+  }
+}
+
+// The linker sends only the program's own calls here, and its source has none.
+C_LINKAGE void *__wrap_malloc(size_t bytes) {
+  insist(false, "the nest called malloc");
+  return NULL;
+}
+
 static int live_blocks;
 
-void *wrapped_malloc(size_t bytes) __asm__("__wrap_malloc");
-void *wrapped_malloc(size_t bytes) {
-  if (trial.out_of_memory) {
-    errno = ENOMEM;
+#ifndef REAL_SCRATCH
+// These replace the compiler's weak definitions. The scratch is full of junk,
+// and starts or ends at an inaccessible page.
+C_LINKAGE void *__polly_claim_scratch(size_t bytes, void **ticket) {
+  insist(bytes % 64 == 0, "the scratch is no multiple of 64 bytes");
+  if (trial.out_of_memory)
     return NULL;
-  }
-  Pages pages;
-  char *block = map_guarded(&pages, (bytes + 15) / 16 * 16 + 16, true) + 16;
-  memset(block, 0x5a, bytes);
-  ((Pages *)block)[-1] = pages;
+  Pages own, *record = (Pages *)map_guarded(&own, 2 * sizeof own, false);
+  record[0] = own;
+  char *block = map_guarded(&record[1], bytes, trial.seed % 4);
+  *ticket = record;
   __atomic_fetch_add(&live_blocks, 1, __ATOMIC_RELAXED);
-  return block;
+  return memset(block, 0x5a, bytes);
 }
 
-void wrapped_free(void *block) __asm__("__wrap_free");
-void wrapped_free(void *block) {
-  if (block) {
-    __atomic_fetch_sub(&live_blocks, 1, __ATOMIC_RELAXED);
-    unmap(((Pages *)block)[-1]);
-  }
+// The record goes too, so a second release faults.
+C_LINKAGE void __polly_release_scratch(void **ticket) {
+  Pages *record = (Pages *)*ticket;
+  unmap(record[1]);
+  unmap(record[0]);
+  __atomic_fetch_sub(&live_blocks, 1, __ATOMIC_RELAXED);
 }
+#endif
 
 // Small values keep in-place products finite. A few zeros of either sign show a
-// sum that starts from the wrong one.
+// sum that starts from the wrong one. Some trials have none, so that only a
+// lane that should be idle divides by zero.
 static void fill(Pages pages, Content content) {
+  bool has_zeros = trial.seed % 3;
   double scale = random_below(4) ? 0.125 : 1;
   for (size_t i = 0; i < pages.bytes; i += content == DOUBLES ? 8 : 4) {
-    double value = random_real() * (random_below(64) ? scale : 0);
+    double value = random_real() * (random_below(64) || !has_zeros ? scale : 0);
     if (content == DOUBLES)
       *(double *)(pages.start + i) = value;
     else if (content == FLOATS)
@@ -438,14 +561,21 @@ static bool place_arrays(const char *nest, Array *arrays, int count) {
       build_row_table(array);
   seed_for(0);
   srand(trial.seed);
+  has_trapped = false;
+  feclearexcept(FE_ALL_EXCEPT);
+  if (trial.traps)
+    enable_traps();
   errno = 0;
   return true;
 }
 
 // Hashes whole pages, to see a stray store beside an array too.
-static void end_trial(Array *arrays, int count) {
+static void end_trial(Array *arrays, int count, bool shows_flags) {
+  int flags = shows_flags && !trial.traps ? fetestexcept(FE_ALL_EXCEPT) : 0;
+  if (trial.traps)
+    fedisableexcept(SERIOUS_EXCEPTIONS);
   printf("errno %d, leaked %d, observed %016" PRIx64, MATH_ERRNO, live_blocks,
-         digest);
+         digest ^ own_calls);
   for (Array *array = arrays; array < arrays + count; array++) {
     Pages pages = array->cell_pages;
     digest = 0;
@@ -461,7 +591,9 @@ static void end_trial(Array *arrays, int count) {
       unmap(pages);
     unmap(array->row_pages);
   }
-  puts("");
+  printf(", raised%s%s%s%s\n", flags & FE_INVALID ? " invalid" : "",
+         flags & FE_DIVBYZERO ? " divide-by-zero" : "",
+         flags & FE_OVERFLOW ? " overflow" : "", has_trapped ? " trap" : "");
 }
 
 #pragma clang optimize on

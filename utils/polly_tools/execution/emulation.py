@@ -5,12 +5,7 @@ import shutil
 from ..process import run
 from .compare import Mode
 
-# On these targets LLVM vectorizes a sum in order, and then rounds the products
-# that its scalar code would fuse. The plain result would depend on the length.
-_CROSS = (
-    *("-O3", "-static", "-fuse-ld=lld"),
-    *("-mllvm", "-force-ordered-reductions=false"),
-)
+_CROSS = ("-O3", "-static", "-fuse-ld=lld")
 _ARM = (*_CROSS, "--target=aarch64-linux-gnu")
 _RISCV = (*_CROSS, "--target=riscv64-linux-gnu")
 

@@ -24,6 +24,7 @@ from .tree import (
     Exit,
     Form,
     Formula,
+    Hazard,
     If,
     Index,
     IndexValue,
@@ -32,16 +33,62 @@ from .tree import (
     Loop,
     Nest,
     Node,
+    Operation,
     RowLength,
+    Scalar,
     Sizes,
     Statement,
     Swap,
     Trial,
+    Type,
     find,
 )
 
+# The others choose between values, or call something that does.
+_BRANCHLESS_OPERATORS = ("+", "-", "*", "/", "risky /", "halve", "abs")
 
-def driver_lines(nest: Nest) -> list[str]:
+
+def driver_lines(nest: Nest | Hazard) -> list[str]:
+    body = _hazard_trial(nest) if isinstance(nest, Hazard) else _nest_trial(nest)
+    return [f"static void try_{nest.name}(Trial next) {{", *indented(body), "}"]
+
+
+def _hazard_trial(hazard: Hazard) -> list[str]:
+    count = len(hazard.arrays)
+    descriptions, touches, pointers = [], [], []
+    for at, (name, kind, length) in enumerate(hazard.arrays):
+        members = _members(chr(ord("A") + at), kind.name, kind)
+        descriptions.append(f"{{{', '.join(members)}}},")
+        touches += [f"touch(&arrays[{at}], 0, {end});" for end in (0, f"{length} - 1")]
+        pointers.append(f"{kind.name} *{name} = UNTYPED(arrays[{at}].cells);")
+    return [
+        "begin_trial(next, INT64_MIN, INT64_MAX);",
+        *(f"int64_t {size} = trial.{size};" for size in SIZES),
+        f"Array arrays[{count}] = {{",
+        *indented(descriptions),
+        "};",
+        *touches,
+        f'place_arrays("{hazard.name}", arrays, {count});',
+        *pointers,
+        *hazard.call,
+        f"end_trial(arrays, {count}, false);",
+    ]
+
+
+def is_unconditional(nest: Nest) -> bool:
+    """Whether the nest has nothing that a compiler could speculate."""
+    operations = find(nest, Operation)
+    # A conversion to an integer tests the range first.
+    types = [each.type for each in nest.arrays] + [each.type for each in operations]
+    types += (each.type for each in find(nest, Scalar))
+    return (
+        not any(find(nest, kind) for kind in (If, Exit, Comparison))
+        and all(each.operator in _BRANCHLESS_OPERATORS for each in operations)
+        and all(each.floating for each in types)
+    )
+
+
+def _nest_trial(nest: Nest) -> list[str]:
     arrays = nest.placed_arrays
     types = [nest.index_type, *(loop.type for loop in find(nest, Loop))]
     smallest = max(each.smallest for each in types)
@@ -55,7 +102,7 @@ def driver_lines(nest: Nest) -> list[str]:
         *(f"int64_t {loop.counter} = 0;" for loop in nest.outliving_loops),
         *_probe_block(nest.body, is_certain=not on_data),
     ]
-    body = [
+    return [
         f"begin_trial(next, {_literal(smallest)}, {largest});",
         *(f"int64_t {size} = held(trial.{size});" for size in SIZES),
         *(["int64_t unit = 1 + trial.seed % 3;"] if nest.has_unit else []),
@@ -70,13 +117,13 @@ def driver_lines(nest: Nest) -> list[str]:
         "  return;",
         *(f"{nest.factor_type.name} {name} = {draw};" for name in FACTORS),
         *_call_lines(nest),
-        f"end_trial(arrays, {len(arrays)});",
+        f"end_trial(arrays, {len(arrays)}, {str(is_unconditional(nest)).lower()});",
     ]
-    return [f"static void try_{nest.name}(Trial next) {{", *indented(body), "}"]
 
 
-def trial_line(nest: Nest, trial: Trial) -> str:
-    switches = [str(each).lower() for each in (trial.overlap, trial.out_of_memory)]
+def trial_line(nest: Nest | Hazard, trial: Trial) -> str:
+    chosen = trial.overlap, trial.out_of_memory, trial.traps
+    switches = [str(each).lower() for each in chosen]
     members = [*trial.sizes, trial.pitch, trial.origin, *switches, trial.seed]
     return f"try_{nest.name}((Trial){{{', '.join(map(str, members))}}});"
 
@@ -95,11 +142,13 @@ def _pitch_lines(array: Array) -> list[str]:
     return lines
 
 
+def _members(name: str, element: str, kind: Type) -> list[str]:
+    content = f"{kind.name.upper()}S" if kind.floating or kind == BOOL else "INTEGERS"
+    return [f"'{name}'", f'"{element}"', f"sizeof({element})", content]
+
+
 def _description(nest: Nest, array: Array) -> str:
-    element = element_type(array)
-    is_special = array.type.floating or array.type == BOOL
-    content = f"{array.type.name.upper()}S" if is_special else "INTEGERS"
-    members = [f"'{array.name}'", f'"{element}"', f"sizeof({element})", content]
+    members = _members(array.name, element_type(array), array.type)
     if array.layout == Layout.TABLE:
         members.append(".has_row_table = true")
         members.append(f".row_length = {affine_text(array.extents[-1], {})}")

@@ -4,20 +4,62 @@ from contextlib import nullcontext
 from dataclasses import replace
 from random import Random
 
+from ..execution import emulation
+from . import hazards
 from .builder import Builder
 from .campaign import draw_flags
 from .shapes import WEIGHTS
-from .tree import SIZES, Loop, Nest, Node, Program, Sizes, Trial, children
+from .tree import (
+    SIZES,
+    Call,
+    Hazard,
+    Loop,
+    Nest,
+    Node,
+    Program,
+    Sizes,
+    Swap,
+    Trial,
+    children,
+    find,
+)
 
 NESTS_PER_PROGRAM = 10
 _LARGEST_SIZE_BY_DEPTH = {4: 26, 5: 14, 6: 10}
+_VECTOR_LIBRARY = ("-fveclib=libmvec", "-fno-math-errno")
+# As polly/test/fuzz_own_library.h defines them.
+_OWN_MATH = [name + f for name in ("sqrt", "exp", "log", "hypot") for f in ("", "f")]
+_OWN_LIBRARIES = [
+    ("-DOWN_LIBRARY=static",),
+    ("-DOWN_LIBRARY=extern", *(f"-fno-builtin-{name}" for name in _OWN_MATH)),
+]
 
 
 def generate(seed: int, target: str = "x86-64") -> Program:
     random = Random(seed)
     is_cxx = random.random() < 0.25
-    nests = (_nest(random, f"nest{at}", is_cxx) for at in range(NESTS_PER_PROGRAM))
-    return Program(tuple(nests), *draw_flags(random, target))
+    flags, optimizer_flags = draw_flags(random, target)
+    kinds = random.sample(hazards.ANYWHERE, random.choice([0, 1, 1, 2]))
+    # For Arm and RISC-V, LLVM's vectorizer unfuses the products of a sum.
+    same_flags_only = target in emulation.TARGETS
+    if random.random() < 0.2:
+        same_flags_only = True
+        kinds += random.sample(hazards.SAME_FLAGS_ONLY, 2)
+    if random.random() < 0.06 and target == "x86-64":
+        same_flags_only = True
+        flags += _VECTOR_LIBRARY
+        kinds += [hazards.vector_math] * 2
+    elif random.random() < 0.15 and not is_cxx:
+        flags += random.choice(_OWN_LIBRARIES)
+    if random.random() < 0.15:
+        flags += ("-DREAL_SCRATCH",)
+    names = [f"nest{at}" for at in range(NESTS_PER_PROGRAM)]
+    nests: list[Nest | Hazard] = [
+        hazards.draw_hazard(random, kind, name, is_cxx)
+        for kind, name in zip(kinds, names)
+    ]
+    nests += (_nest(random, name, is_cxx) for name in names[len(kinds) :])
+    return Program(tuple(nests), flags, optimizer_flags, same_flags_only)
 
 
 def _add_shape(builder: Builder) -> str:
@@ -50,6 +92,10 @@ def _nest(random: Random, name: str, is_cxx: bool) -> Nest:
         shifted=builder.shifted,
         is_cxx=is_cxx,
     )
+    # The probe takes the loops once, and a swap may outlast them.
+    if builder.chance(0.5 if nest.sizes == Sizes.CONSTANT else 0.12):
+        calls = [Call.HELPER] + [Call.IN_LOOP] * 2 * (not find(nest, Swap))
+        nest = replace(nest, call=random.choice(calls))
     trials = _trials(builder, _LARGEST_SIZE_BY_DEPTH.get(_depth(nest), 70))
     if nest.sizes == Sizes.CONSTANT:
         sizes = random.choice(trials[:3]).sizes
@@ -83,6 +129,7 @@ def _trials(builder: Builder, largest: int) -> list[Trial]:
         trial(sizes(1, 9), "EXACT"),
         trial((random.choice([4, 8, min(16, largest)]),) * len(SIZES), "EXACT"),
         *(trial(edge_sizes(), "PADDED", builder.chance(0.2)) for _ in range(4)),
+        replace(trial(sizes(9, 70), "EXACT"), traps=True),
         replace(trial(sizes(9, 36), "EXACT"), out_of_memory=True),
         trial(sizes(2, 24), "SHORT"),
         trial(sizes(2, 24), random.choice(["ZERO", "NEGATIVE"])),

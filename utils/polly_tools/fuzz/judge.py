@@ -56,6 +56,8 @@ class Case:
     allowed_seconds: float
     # The CPU time after which the plain program counts as endless.
     run_seconds: int = 10
+    # Agreeing with -O0 proves nothing, and all of LLVM has to run.
+    same_flags_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,8 @@ class Judge:
         has_threads = "-polly-parallel" in case.optimizer_flags
         launchers = _THREAD_LAUNCHERS if has_threads else self.launchers
         # -O0 is cheap, and nearly always agrees. The same flags have the last word.
-        for plain in (self._plain(case, path, "-O0"), self._plain(case, path)):
+        references = [self._plain(case, path, "-O0"), self._plain(case, path)]
+        for plain in references[case.same_flags_only :]:
             verdict = _compare(case, plain, ours, launchers)
             if verdict.fault in (None, Fault.INVALID_PROGRAM, Fault.ENDLESS_PROGRAM):
                 break
@@ -129,7 +132,7 @@ class Judge:
         command += [*polly.llvm_options(case.optimizer_flags), *polly.REPORT_RUNS]
         command.append("-fverify-intermediate-code")
         executable = path.with_suffix(".optimized")
-        if not self.quick:
+        if not self.quick or case.same_flags_only:
             return _linked(command, path, executable)
         # ThinLTO's first half ends soon after the optimizer.
         bitcode = path.with_suffix(".bc")
@@ -141,6 +144,17 @@ class Judge:
 def _linked(command: list[str], source: Path, executable: Path) -> Build:
     files = [str(source), "-lm", "-o", str(executable)]
     return Build([[*command, "-fuse-ld=lld", *files]], executable)
+
+
+def find_difference(plain: str, optimized: str) -> str | None:
+    """The optimized program may raise fewer floating-point exceptions."""
+    lines = optimized.split("\n")
+    for at, (wanted, got) in enumerate(zip(plain.split("\n"), lines)):
+        results, mark, raised = got.partition(", raised")
+        allowed = wanted.partition(", raised")[2]
+        if mark and set(raised.split()) <= set(allowed.split()):
+            lines[at] = results + mark + allowed
+    return first_difference(plain, "\n".join(lines))
 
 
 def _compare(
@@ -172,7 +186,7 @@ def _compare(
             last_trial = actual.stdout.rpartition("\n")[2]
             detail = setting + last_trial + actual.ending
             return verdict.failing(Fault.PROGRAM_CRASH, detail)
-        if difference := first_difference(expected.stdout, actual.stdout):
+        if difference := find_difference(expected.stdout, actual.stdout):
             return verdict.failing(Fault.WRONG_RESULT, setting + difference)
     if verdict.added_seconds > case.allowed_seconds:
         detail = f"the optimizer added {verdict.added_seconds:.1f} s"

@@ -10,6 +10,7 @@ from .tree import (
     Array,
     Assign,
     Bulk,
+    Call,
     Comparison,
     Declare,
     Exit,
@@ -76,7 +77,7 @@ class _KernelPrinter:
             self.names |= {size: f"sizes{arrow}{size}" for size in SIZES}
         elif nest.sizes == Sizes.GLOBAL:
             self.names |= {name: f"{nest.name}_{name}" for name in SIZES + FACTORS}
-        elif nest.sizes == Sizes.CONSTANT:
+        elif nest.sizes == Sizes.CONSTANT and nest.call == Call.DIRECT:
             self.names |= zip(SIZES, map(str, nest.trials[0].sizes))
         self.values = ValuePrinter(self.access, self.index, self.names)
         self.helpers: list[str] = []
@@ -95,14 +96,32 @@ class _KernelPrinter:
         if any(each.keyword == "throw" for each in find(nest, Exit)):
             body.append("Cleanup cleanup;")
         body += self.block(nest.body)
-        parameters = ", ".join(self.parameters(nest.placed_arrays).values())
+        if nest.call != Call.DIRECT:
+            body = self.outlined(body)
+        parameters = self.parameters(nest.placed_arrays, is_entry=True)
+        heading = f"void {nest.name}({', '.join(parameters.values())}) {{"
         return [
             *self.declarations(),
             *self.helpers,
-            f"__attribute__((noinline)) void {nest.name}({parameters}) {{",
+            f"__attribute__((noinline)) {heading}",
             *indented(body),
             "}",
         ]
+
+    def outlined(self, body: list[str]) -> list[str]:
+        """Moves the body to a helper, and returns what calls it."""
+        nest, name = self.nest, f"{self.nest.name}_body"
+        parameters = self.parameters(nest.placed_arrays)
+        kind = "INLINED" if nest.call == Call.IN_LOOP else "static"
+        heading = f"{kind} void {name}({', '.join(parameters.values())}) {{"
+        self.helpers += [heading, *indented(body), "}"]
+        arguments = list(parameters)
+        if nest.sizes == Sizes.CONSTANT:
+            arguments[: len(SIZES)] = map(str, nest.trials[0].sizes)
+        call = f"{name}({', '.join(arguments)});"
+        if nest.call == Call.HELPER:
+            return [call]
+        return ["for (int pass = 0, last = passes; pass < last; pass++)", f"  {call}"]
 
     def declarations(self) -> list[str]:
         nest, index = self.nest.name, self.nest.index_type.name
@@ -131,11 +150,12 @@ class _KernelPrinter:
                 )
         return lines
 
-    def parameters(self, arrays: list[Array]) -> dict[str, str]:
+    def parameters(self, arrays: list[Array], is_entry: bool = False) -> dict[str, str]:
         """Names and declarations, in the order of `driver_text`'s call."""
         nest, index = self.nest, self.nest.index_type.name
         declared = {}
-        if nest.sizes == Sizes.ARGUMENTS:
+        gets_constants = nest.sizes == Sizes.CONSTANT and nest.call != Call.DIRECT
+        if nest.sizes == Sizes.ARGUMENTS or (gets_constants and not is_entry):
             declared = {size: f"{index} {size}" for size in SIZES}
         elif nest.sizes == Sizes.IN_STRUCT:
             declared["sizes"] = f"const struct {nest.name}_sizes {self.reference}sizes"
@@ -150,6 +170,10 @@ class _KernelPrinter:
                 declared[f"ld{array.name}"] = f"{index} ld{array.name}"
             if not is_global(array):
                 declared[array.name] = self.array_parameter(array)
+            is_variable = array.layout == Layout.VLA and not nest.is_cxx
+            if is_variable and gets_constants and is_entry:
+                # Its extents are not in scope.
+                declared[array.name] = f"void *{array.name}"
         return declared
 
     def extents(self, array: Array) -> str:

@@ -24,6 +24,7 @@ def to_case(program: Program) -> Case:
         (*program.flags, *LINK_FLAGS, f"-I{TESTS}", "-nostdinc++"),
         program.optimizer_flags,
         SECONDS_PER_NEST * len(program.nests),
+        same_flags_only=program.same_flags_only,
     )
 
 

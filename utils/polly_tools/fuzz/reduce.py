@@ -7,10 +7,16 @@ from typing import Any, TypeVar
 from . import tree as t
 
 Item = TypeVar("Item")
+Nest = t.Nest | t.Hazard
 
 # The plainest value of each field that only changes a spelling.
 _PLAIN_SPELLING: dict[type, dict[str, object]] = {
-    t.Nest: {"sizes": t.Sizes.ARGUMENTS, "restrict": False, "shifted": False},
+    t.Nest: {
+        "call": t.Call.DIRECT,
+        "sizes": t.Sizes.ARGUMENTS,
+        "restrict": False,
+        "shifted": False,
+    },
     t.Loop: {
         "running_pointers": False,
         "in_helper": False,
@@ -21,6 +27,7 @@ _PLAIN_SPELLING: dict[type, dict[str, object]] = {
     t.Trial: {
         "overlap": False,
         "out_of_memory": False,
+        "traps": False,
         "pitch": "EXACT",
         "origin": "AT_ZERO",
     },
@@ -64,7 +71,7 @@ def _subsets(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
 
 
 def _with_each_nest(
-    program: t.Program, variants: Callable[[t.Nest], Iterator[t.Nest]]
+    program: t.Program, variants: Callable[[Nest], Iterator[Nest]]
 ) -> Iterator[t.Program]:
     for at, nest in enumerate(program.nests):
         for variant in variants(nest):
@@ -76,7 +83,7 @@ def _fewer_nests(program: t.Program) -> Iterator[t.Program]:
 
 
 def _fewer_trials(program: t.Program) -> Iterator[t.Program]:
-    def variants(nest: t.Nest) -> Iterator[t.Nest]:
+    def variants(nest: Nest) -> Iterator[Nest]:
         return (replace(nest, trials=trials) for trials in _subsets(nest.trials))
 
     return _with_each_nest(program, variants)
@@ -95,7 +102,7 @@ def _simpler_nests(program: t.Program) -> Iterator[t.Program]:
     yield from _with_each_nest(program, _simpler_trial)
 
 
-def _simpler_trial(nest: t.Nest) -> Iterator[t.Nest]:
+def _simpler_trial(nest: Nest) -> Iterator[Nest]:
     if len(nest.trials) != 1:
         return
     (trial,) = nest.trials

@@ -113,6 +113,19 @@ def accumulated_product(b: Builder) -> None:
         b.observe(last)
 
 
+def quotients(b: Builder) -> None:
+    """A contraction whose terms raise an exception on zeros, as idle lanes hold."""
+    with ExitStack() as stack:
+        i, j, k = _shuffled(b, _open_loops(b, stack, 3, []))
+        left, right = b.fresh(*_shuffled(b, [i, k])), b.fresh(*_shuffled(b, [k, j]))
+        term: Value = b.op("risky /", left, right)
+        if b.chance(0.4):
+            call = b.op(b.random.choice(["log", "sqrt"]), b.op("abs", right))
+            term = b.random.choice([b.op("*", left, call), b.op("hypot", left, right)])
+        with b.when(t.Comparison("!=", right, ZERO) if b.chance(0.3) else None):
+            b.update(b.fresh(i, j), "+", term)
+
+
 def chained_products(b: Builder) -> None:
     """Each product reads the one before; rows are cleared by memset."""
     left = b.array(b.m, b.p)
@@ -219,6 +232,18 @@ def line_recurrence(b: Builder) -> None:
                 b.assign(cell(line, i), b.op("-", b.at(work, i + 1), term))
     if b.chance(0.4):
         b.observe(last, before)
+
+
+def short_rows(b: Builder) -> None:
+    """A recurrence within each row, which is short enough to be unrolled."""
+    width = affine(b.random.randint(2, 4))
+    table = b.array(b.m, width + 1, layout=Layout.FLAT)
+    with b.loop(0, b.m) as i, b.loop(0, width) as j:
+        row, column = Axis(i, b.m), Axis(j, width)
+        earlier = b.op("halve", b.at(table, i, j))
+        b.assign(b.at(table, i, j + 1), b.op("+", earlier, b.fresh(row, column)))
+        if b.chance(0.7):
+            b.update(b.fresh(row), "+", b.expression([b.fresh(row, column)]))
 
 
 def wavefront(b: Builder) -> None:
@@ -471,6 +496,7 @@ def near_miss(b: Builder) -> None:
 WEIGHTS: dict[Callable[[Builder], None], int] = {
     product: 14,
     accumulated_product: 14,
+    quotients: 5,
     chained_products: 4,
     elimination: 3,
     factorization: 4,
@@ -478,6 +504,7 @@ WEIGHTS: dict[Callable[[Builder], None], int] = {
     closure: 3,
     stencil: 11,
     line_recurrence: 5,
+    short_rows: 3,
     wavefront: 3,
     column_statistics: 4,
     nearest: 3,

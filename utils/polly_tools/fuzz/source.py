@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from .driver_text import driver_lines, trial_line
 from .index_text import indented
 from .kernel_text import kernel_lines
-from .tree import Program
+from .tree import Hazard, Program
 
-# The runtime's allocator fails on demand, and puts a guard page after each block.
-LINK_FLAGS = ("-Wl,--wrap=malloc,--wrap=free",)
+# The runtime fails a nest that calls it.
+LINK_FLAGS = ("-Wl,--wrap=malloc",)
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def to_source(program: Program) -> Source:
     for nest in program.nests:
         lines += ["", f"// Shape: {nest.shape}"]
         first = len(lines) + 1
-        lines += kernel_lines(nest)
+        lines += nest.kernel if isinstance(nest, Hazard) else kernel_lines(nest)
         spans[nest.name] = range(first, len(lines) + 1)
     lines += ["", "#pragma clang optimize off"]
     for nest in program.nests:

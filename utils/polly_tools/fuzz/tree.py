@@ -295,6 +295,14 @@ class Sizes(Enum):
     CONSTANT = auto()  # those of the first trial
 
 
+class Call(Enum):
+    """How the function that a trial calls reaches the loops."""
+
+    DIRECT = auto()
+    IN_LOOP = auto()  # it repeats a helper, which is inlined
+    HELPER = auto()  # it calls a static one; constant sizes become arguments
+
+
 @dataclass(frozen=True)
 class Trial:
     """One call of a nest, as the struct of that name in the runtime."""
@@ -305,6 +313,7 @@ class Trial:
     origin: str = "AT_ZERO"
     overlap: bool = False
     out_of_memory: bool = False
+    traps: bool = False
 
 
 @dataclass(frozen=True)
@@ -320,6 +329,7 @@ class Nest(Node):
     # Counters run from a parameter `origin`, near a limit of the index type.
     shifted: bool = False
     is_cxx: bool = False
+    call: Call = Call.DIRECT
 
     @property
     def has_unit(self) -> bool:
@@ -343,11 +353,28 @@ class Nest(Node):
 
 
 @dataclass(frozen=True)
+class Hazard(Node):
+    """A nest that is held as text."""
+
+    name: str
+    shape: str
+    kernel: tuple[str, ...]
+    # The name, element type and length of each.
+    arrays: tuple[tuple[str, Type, str], ...]
+    # The call of the kernel, with what the driver does around it.
+    call: tuple[str, ...]
+    trials: tuple[Trial, ...]
+    is_cxx: bool
+
+
+@dataclass(frozen=True)
 class Program:
-    nests: tuple[Nest, ...]
+    nests: tuple[Nest | Hazard, ...]
     # For both compilations, and for the optimized one alone; one option each.
     flags: tuple[str, ...]
     optimizer_flags: tuple[str, ...]
+    # An unoptimized build may behave otherwise, and so proves nothing.
+    same_flags_only: bool = False
 
     @property
     def suffix(self) -> str:
