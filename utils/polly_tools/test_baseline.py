@@ -39,14 +39,25 @@ def load(text=None, flags=("-O3",), size=None, names=("s/a",), **changes):
 class BaselineTest(unittest.TestCase):
     def test_one_benchmark(self):
         saved = load()
-        self.assertEqual(saved.regressions([result("s/a", 4)]), {"s/a": 0.5})
-        self.assertEqual(saved.regressions([result("s/a", 6), result("s/b", 1)]), {})
+        self.assertEqual(saved.regressions([result("s/a", 6)]), {"s/a": 0.75})
+        self.assertEqual(saved.regressions([result("s/a", 7), result("s/b", 1)]), {})
 
     def test_small_losses_across_a_suite(self):
         saved = baseline.Baseline({f"s/{i}": 8.0 for i in range(10)})
-        found = saved.regressions([result(name, 6) for name in saved.speedups])
+        found = saved.regressions([result(name, 7) for name in saved.speedups])
         self.assertEqual(list(found), ["s as a whole"])
-        self.assertEqual(saved.regressions([result(n, 7) for n in saved.speedups]), {})
+        self.assertFalse(saved.regressions([result(n, 7.5) for n in saved.speedups]))
+
+    def test_a_loss_is_timed_again(self):
+        for speedups, believed, left in [([4, 7, 1], 7, [1]), ([4] * 5 + [8], 4, [8])]:
+            timed = result("s/a", 1)
+
+            def time_runs():
+                timed.measurements["plain"].seconds.append(speedups.pop(0))
+                timed.measurements["ours"].seconds.append(1)
+
+            load().time(timed, time_runs)
+            self.assertEqual((timed.speedup("ours"), speedups), (believed, left))
 
     def test_results_that_cannot_be_compared(self):
         for cause, arguments in {

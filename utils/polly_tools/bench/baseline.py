@@ -6,6 +6,7 @@ which is busier than it was does not look like a regression.
 
 import json
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
@@ -14,10 +15,11 @@ from ..cli import UsageError
 from .measure import Result
 from .record import FORMAT_VERSION, processor_name
 
-# The least share of the saved speed-up. One benchmark varies by 30% from run to
-# run on a shared machine, and the mean of many far less.
-BENCHMARK_SHARE = 0.6
-SUITE_SHARE = 0.85
+# The least share of the saved speed-up. On a busy machine one timing may be 25%
+# off either way. Timing again undoes a low one, but not a lucky baseline.
+BENCHMARK_SHARE = 0.8
+TIMINGS = 5
+SUITE_SHARE = 0.9
 SMALLEST_SUITE = 10
 
 
@@ -32,6 +34,15 @@ class Baseline:
     def has_regressed(self, result: Result) -> bool:
         share = self.share(result)
         return share is not None and share < BENCHMARK_SHARE
+
+    def time(self, result: Result, time_runs: Callable[[], None]) -> None:
+        """Starts afresh after a loss: another process may have been in the way."""
+        for _ in range(TIMINGS):
+            for measurement in result.measurements.values():
+                measurement.seconds.clear()
+            time_runs()
+            if not self.has_regressed(result):
+                break
 
     def regressions(self, results: list[Result]) -> dict[str, float]:
         """The benchmarks and suites that got slower, with the share they kept."""

@@ -116,12 +116,7 @@ def main() -> int:
         results = build_all(programs, compilers, options.size, Path(scratch))
         print(table.heading(options.compilers))
         for result in results:
-            time_runs(result, options.size)
-            if saved.has_regressed(result):
-                # Another process may have been in the way.
-                for measurement in result.measurements.values():
-                    measurement.seconds.clear()
-                time_runs(result, options.size)
+            saved.time(result, lambda: time_runs(result, options.size))
             print(table.row(result, options.compilers), flush=True)
             for name, failure in result.failures.items():
                 print(f"{name}: {failure}", file=sys.stderr)
