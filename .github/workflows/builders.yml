@@ -69,4 +69,5 @@ jobs:
             build/bench/*.json
             build/csmith
             build/fuzz
+            build/race
             build-from-source/fuzz

@@ -15,14 +15,14 @@ _COLOURS = {
 _WIDTH, _LEFT, _RIGHT, _TOP, _ROW = 860, 240, 830, 76, 16
 
 
-def _text(x: float, y: float, text: str, anchor: str = "start") -> str:
+def label(x: float, y: float, text: str, anchor: str = "start") -> str:
     return (
         f'<text x="{x:.1f}" y="{y}" text-anchor="{anchor}">'
         f"{escape(text)}</text>"
     )
 
 
-def _line(x1: float, y1: float, x2: float, y2: float, colour: str) -> str:
+def line(x1: float, y1: float, x2: float, y2: float, colour: str) -> str:
     return f'<path d="M{x1:.1f} {y1}L{x2:.1f} {y2}" stroke="{colour}"/>'
 
 
@@ -49,25 +49,29 @@ def to_svg(results: list[Result], title: str) -> str:
     def x_of(exponent: float) -> float:
         return _LEFT + (_RIGHT - _LEFT) * (exponent - low) / (high - low)
 
-    shapes = [_text(10, 20, title)]
+    shapes = [label(10, 20, title)]
     shown = dict.fromkeys(compiler for _, compiler, _ in dots)
     for index, compiler in enumerate(shown):
         x = _LEFT + 110 * index
-        shapes += [_dot(x, 38, compiler), _text(x + 10, 42, compiler)]
+        shapes += [_dot(x, 38, compiler), label(x + 10, 42, compiler)]
     for index, result in enumerate(results):
         y = _TOP + _ROW * index
-        shapes.append(_text(_LEFT - 10, y + 4, result.program.name, "end"))
-        shapes.append(_line(_LEFT, y, _RIGHT, y, "#eee"))
+        shapes.append(label(_LEFT - 10, y + 4, result.program.name, "end"))
+        shapes.append(line(_LEFT, y, _RIGHT, y, "#eee"))
     for exponent in range(low, high + 1):
         tick, colour = x_of(exponent), "#ddd" if exponent else "#333"
-        shapes.append(_line(tick, _TOP - 10, tick, bottom - 6, colour))
-        shapes.append(_text(tick, _TOP - 14, f"{2**exponent:g}x", "middle"))
+        shapes.append(line(tick, _TOP - 10, tick, bottom - 6, colour))
+        shapes.append(label(tick, _TOP - 14, f"{2**exponent:g}x", "middle"))
     for index, compiler, position in dots:
         shapes.append(_dot(x_of(position), _TOP + _ROW * index, compiler))
+    return document(_WIDTH, bottom + 6, shapes)
+
+
+def document(width: int, height: int, shapes: list[str]) -> str:
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" '
-            f'height="{bottom + 6}" font-family="sans-serif" font-size="11">',
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" '
+            f'height="{height}" font-family="sans-serif" font-size="11">',
             '<rect width="100%" height="100%" fill="white"/>',
             *shapes,
             "</svg>\n",
