@@ -175,6 +175,22 @@ void Lowering::stepByWidth(AstNode &For, const Axis &Scan) {
   For.Children[0] = block({std::move(Origin), std::move(For.Children[0])});
 }
 
+/// In a loop that is marked parallel, LLVM groups strided accesses without
+/// regard to the dependences within one iteration.
+static bool mayInterleaveWrongly(const Survey &Info, const PlanNode &Loop) {
+  auto IsStrided = [&](const Statement *S, const Access *A) {
+    std::optional<unsigned> Depth = Loop.Scan[*S].Depth;
+    return Depth && !A->Target->isVariable() &&
+           std::abs(Info[A].step(*Depth).value_or(INT64_MAX)) > Info[A].Bytes;
+  };
+  return any_of(Info.Deps, [&](const Dependence &D) {
+    return D.SourceAccess == D.Source->Write && Loop.contains(D.Source) &&
+           Loop.contains(D.Target) &&
+           (IsStrided(D.Source, D.SourceAccess) ||
+            IsStrided(D.Target, D.TargetAccess));
+  });
+}
+
 AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
   const Axis &Scan = Node.Scan;
   Var Time = Scan.Size > 1 ? Scan.Time : newTime(Here);
@@ -247,7 +263,7 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
           For.IsRare = Here.IsBorder;
           For.IsParallel = IsInnermost &&
                            Verified.ParallelLoops.contains(&Node) &&
-                           !ReusesBuffer();
+                           !ReusesBuffer() && !mayInterleaveWrongly(Info, Node);
           if (IsTiny && !IsCold)
             For.Treatment = AstNode::AsTheyLike;
           else if (!IsInnermost || (IsCold && (HasLanes || !Here.Tile)))
