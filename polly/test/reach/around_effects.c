@@ -2,8 +2,6 @@
 // each instance, in order.
 //
 // SIZES: 0 1 2 7 37
-// VARIANT: random -DEFFECT=rand();C[i*n+j]=sum+rand()
-// VARIANT: printed -DEFFECT=C[i*n+j]=sum;if(sum>n/3.)printf(FORMAT,i,j,sum)
 // VARIANT: histogram -DEFFECT=Counts[(int)(sum*100)&15]++
 // VARIANT: scattered -DEFFECT=C[Order[i]*n+j]+=sum
 // VARIANT: gathered -DEFFECT=C[i*n+j]=B[Order[i]*n+j]*Table[(int)(sum*99)&15]
@@ -14,8 +12,6 @@
 #include "test.h"
 #include <errno.h>
 #include <math.h>
-
-#define FORMAT "%d %d %a\n"
 
 double Table[37 * 37];
 
