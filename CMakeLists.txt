@@ -1,5 +1,5 @@
 # The quick build: compile Polly and the LLVM files that the patches affect, and
-# link the rest of clang and opt from the distribution's static archives.
+# link the rest of clang, opt and the linkers from the distribution's archives.
 # utils/build is the way in; polly/docs/building.md explains.
 
 cmake_minimum_required(VERSION 3.25)

@@ -9,7 +9,8 @@ include_directories(SYSTEM "${prebuilt_prefix}/include")
 add_compile_options(-fno-exceptions -ffunction-sections -fdata-sections)
 
 # Without position independence there is nothing to relocate on start-up.
-add_link_options(-fuse-ld=lld -no-pie LINKER:--gc-sections)
+add_link_options(-fuse-ld=lld LINKER:--gc-sections
+  $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>)
 
 # ccache takes precompiled headers only with this sloppiness and no timestamp.
 # Its depend mode spares a miss the extra run of the preprocessor.

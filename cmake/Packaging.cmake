@@ -6,8 +6,10 @@ if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT)
   set_property(CACHE CMAKE_INSTALL_PREFIX PROPERTY VALUE "${default_prefix}")
 endif()
 
-install(TARGETS clang opt DESTINATION bin)
-foreach(path bin/clang++ bin/clang.cfg bin/clang++.cfg ${borrowed_files})
+install(TARGETS clang lld opt DESTINATION bin)
+install(TARGETS LLVMgold DESTINATION lib)
+foreach(path bin/clang++ bin/clang.cfg bin/clang++.cfg ${lld_names}
+    ${borrowed_files})
   cmake_path(GET path PARENT_PATH folder)
   install(FILES "${PROJECT_BINARY_DIR}/${path}" DESTINATION "${folder}")
 endforeach()
@@ -22,7 +24,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME polly-clang)
 set(CPACK_PACKAGE_CONTACT "The Polly maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY
-  "clang and opt with the polyhedral loop optimizer Polly")
+  "clang, lld and opt with the polyhedral loop optimizer Polly")
 set(CPACK_PACKAGE_DESCRIPTION
   "Adds -floop-optimize-aggressive to clang 19. The tools are in ${default_prefix}/bin.")
 set(CPACK_PACKAGING_INSTALL_PREFIX "${default_prefix}")
@@ -31,5 +33,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These own the borrowed files, and bring in the C and C++ libraries.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-19, libclang-rt-19-dev, libomp-19-dev, lld-19, llvm-19-linker-tools")
+  "clang-19, libclang-rt-19-dev, libomp-19-dev, llvm-19")
 include(CPack)

@@ -3,9 +3,10 @@
 
 # Assertions stay on. Members that exist only for assertions depend on
 # LLVM_ENABLE_ABI_BREAKING_CHECKS, so layouts match those of the archives.
+# The same objects serve the tools and the LTO plugin, hence -fPIC.
 add_library(polly-flags INTERFACE)
 target_compile_options(polly-flags INTERFACE
-  -O1 -gline-tables-only -Wall -Wextra -Wno-unused-parameter)
+  -O1 -fPIC -gline-tables-only -Wall -Wextra -Wno-unused-parameter)
 
 option(POLLY_SANITIZE "Check Polly with ASan and UBSan; see utils/sanitize." OFF)
 if(POLLY_SANITIZE)

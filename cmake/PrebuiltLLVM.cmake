@@ -19,6 +19,11 @@ llvm_config(prebuilt_llvm_archives --link-static --libfiles
   passes windowsdriver)
 list(FILTER prebuilt_llvm_archives EXCLUDE REGEX "/lib(Polly|LLVMExtensions)")
 
+set(prebuilt_lld_archives lldCOFF lldCommon lldELF lldMachO lldMinGW lldWasm
+  LLVMLibDriver LLVMWindowsManifest)
+list(TRANSFORM prebuilt_lld_archives
+  REPLACE ".+" "${prebuilt_prefix}/lib/lib\\0.a")
+
 set(prebuilt_clang_archives
   Analysis APINotes ARCMigrate AST ASTMatchers Basic CodeGen CrossTU Edit
   ExtractAPI Format Frontend FrontendTool Index InstallAPI Lex Parse Rewrite

@@ -11,6 +11,29 @@ set(debug_files llvm/lib/Support/Debug.cpp llvm/lib/Support/Statistic.cpp)
 add_recompiled_objects(debug-objects ${debug_files})
 target_compile_options(debug-objects PRIVATE -UNDEBUG)
 
+# The LTO plugin has these too.
+set_property(TARGET llvm-objects debug-objects PROPERTY
+  POSITION_INDEPENDENT_CODE ON)
+
+# Adds the main function that LLVM generates for a tool.
+function(add_tool_main objects TOOL_NAME)
+  configure_file(
+    "${LLVM_PROJECT_SOURCE_DIR}/llvm/cmake/modules/llvm-driver-template.cpp.in"
+    ${TOOL_NAME}-driver.cpp)
+  target_sources(${objects} PRIVATE
+    "${PROJECT_BINARY_DIR}/${TOOL_NAME}-driver.cpp")
+endfunction()
+
+# The distribution has no archive with the entry points of the linkers.
+add_recompiled_objects(lld-objects lld/tools/lld/lld.cpp)
+add_tool_main(lld-objects lld)
+add_recompiled_objects(plugin-objects llvm/tools/gold/gold-plugin.cpp)
+set_property(TARGET plugin-objects PROPERTY POSITION_INDEPENDENT_CODE ON)
+# The plugin needs this much of a private header that is not installed.
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/plugin/llvm/Config/config.h"
+  CONTENT "#define HAVE_STDINT_H 1\n")
+target_include_directories(plugin-objects PRIVATE "${PROJECT_BINARY_DIR}/plugin")
+
 set(opt_files
   llvm/tools/opt/NewPMDriver.cpp # Includes Extension.def.
   llvm/tools/opt/opt.cpp)
@@ -51,9 +74,5 @@ set(clang_files
   clang/tools/driver/cc1gen_reproducer_main.cpp
   clang/tools/driver/driver.cpp)
 add_recompiled_objects(clang-objects ${clang_files})
-set(TOOL_NAME clang)
-configure_file(
-  "${LLVM_PROJECT_SOURCE_DIR}/llvm/cmake/modules/llvm-driver-template.cpp.in"
-  clang-driver.cpp)
-target_sources(clang-objects PRIVATE "${PROJECT_BINARY_DIR}/clang-driver.cpp")
+add_tool_main(clang-objects clang)
 add_dependencies(clang-objects ClangDriverOptions)

@@ -1,6 +1,8 @@
-# Links clang and opt, and puts beside them what clang looks for there.
+# Links clang, opt, lld and the LTO plugin, and puts beside them what clang and
+# build systems look for there.
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 # Swaps an archive in the list `archives` for a copy without the members that
 # we recompile.
@@ -33,10 +35,9 @@ drop_members(clang_archives clangFrontendTool ExecuteCompilerInvocation.cpp)
 # The linker keeps the first copy of an inline function that it sees. So the
 # optimized archives come first, and whole: otherwise our unoptimized copies
 # would slow down the entire compiler.
-function(add_tool name)
+function(link_tool name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "ARCHIVES;OBJECTS")
   set(archives ${llvm_archives} ${ARG_ARCHIVES})
-  add_executable(${name})
   target_link_options(${name} PRIVATE
     LINKER:--whole-archive ${archives} LINKER:--no-whole-archive)
   set_property(TARGET ${name} PROPERTY LINK_DEPENDS ${archives})
@@ -48,12 +49,38 @@ function(add_tool name)
   endif()
 endfunction()
 
-add_tool(clang ARCHIVES ${clang_archives} OBJECTS clang-objects driver-objects)
-add_tool(opt ARCHIVES ${opt_archives} OBJECTS opt-objects)
+add_executable(clang)
+link_tool(clang ARCHIVES ${clang_archives} OBJECTS clang-objects driver-objects)
+add_executable(opt)
+link_tool(opt ARCHIVES ${opt_archives} OBJECTS opt-objects)
+
+# Linkers run the optimizer, and the distribution's would run upstream Polly.
+add_executable(lld)
+link_tool(lld ARCHIVES ${prebuilt_lld_archives} OBJECTS lld-objects)
+add_library(LLVMgold MODULE)
+link_tool(LLVMgold OBJECTS plugin-objects)
+set_property(TARGET LLVMgold PROPERTY PREFIX "")
+# Binutils may load the distribution's plugin as well, and with it libLLVM.so,
+# so no other symbol may be shared. Threads may outlive the plugin's unloading.
+set(exports "${PROJECT_BINARY_DIR}/LLVMgold.exports")
+file(CONFIGURE OUTPUT "${exports}" CONTENT "{ global: onload; local: *; };\n")
+target_link_options(LLVMgold PRIVATE
+  "LINKER:--version-script=${exports}" LINKER:-z,nodelete)
 
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin" "${PROJECT_BINARY_DIR}/lib")
 file(CREATE_LINK clang "${PROJECT_BINARY_DIR}/bin/clang++" SYMBOLIC)
-set(borrowed_files bin/ld.lld lib/clang lib/libomp.so lib/LLVMgold.so)
+# For a name that is missing here, clang would find the distribution's in PATH.
+set(lld_names bin/ld.lld bin/ld64.lld bin/lld-link bin/wasm-ld)
+list(TRANSFORM lld_names APPEND -19 OUTPUT_VARIABLE versioned_names)
+list(APPEND lld_names ${versioned_names})
+foreach(path IN LISTS lld_names)
+  file(CREATE_LINK lld "${PROJECT_BINARY_DIR}/${path}" SYMBOLIC)
+endforeach()
+
+# None of these runs a pass. The tools index and list archives of bitcode, which
+# those of an older LLVM in PATH could not read.
+set(borrowed_files
+  bin/llvm-ar bin/llvm-nm bin/llvm-ranlib lib/clang lib/libomp.so)
 foreach(path IN LISTS borrowed_files)
   file(CREATE_LINK "${prebuilt_prefix}/${path}" "${PROJECT_BINARY_DIR}/${path}"
     SYMBOLIC)
