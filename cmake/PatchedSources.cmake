@@ -44,10 +44,15 @@ function(add_recompiled_objects name)
   foreach(path IN LISTS ARGN)
     llvm_project_file(source "${path}")
     target_sources(${name} PRIVATE "${source}")
-    # A patched copy includes headers that lie beside the original.
+    # A patched copy includes headers that lie beside the original, or at that
+    # place in the overlay.
     cmake_path(GET path PARENT_PATH folder)
     set_property(SOURCE "${source}" PROPERTY
       INCLUDE_DIRECTORIES "${LLVM_PROJECT_SOURCE_DIR}/${folder}")
+    if(EXISTS "${patched_dir}/${path}" AND EXISTS "${PROJECT_SOURCE_DIR}/${folder}")
+      set_property(SOURCE "${source}" APPEND PROPERTY
+        INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/${folder}")
+    endif()
   endforeach()
   target_compile_options(${name} PRIVATE -O0 -w)
   target_compile_definitions(${name} PRIVATE NDEBUG)

@@ -53,6 +53,7 @@ add_custom_target(ClangDriverOptions DEPENDS "${options_inc}")
 file(GLOB_RECURSE driver_files RELATIVE "${LLVM_PROJECT_SOURCE_DIR}"
   "${LLVM_PROJECT_SOURCE_DIR}/clang/lib/Driver/*.cpp")
 add_recompiled_objects(driver-objects ${driver_files})
+target_sources(driver-objects PRIVATE clang/lib/Driver/ToolChains/Polly.cpp)
 target_include_directories(driver-objects PRIVATE
   "${LLVM_PROJECT_SOURCE_DIR}/clang/lib/Driver")
 target_precompile_headers(driver-objects PRIVATE

@@ -18,29 +18,30 @@
 // RUN: %clang -### -O2 %{on} -c -x ir %s 2>&1 | %{check} --check-prefix=ON
 // ON: "-cc1" {{.*}} "-mllvm" "-polly"
 
-/// The last one wins, and the negative one leaves -mllvm alone.
+/// The last one wins, and -mllvm -polly counts as one.
 // RUN: %{driver} -O2 2>&1 | %{check} --check-prefix=OFF
 // RUN: %{driver} -O2 %{on} %{off} 2>&1 | %{check} --check-prefix=OFF
 // RUN: %{driver} -O0 %{on} %{off} 2>&1 | %{check} --check-prefix=OFF
 // RUN: %{driver} -O2 %{off} %{on} 2>&1 | %{check} --check-prefix=ON
-// RUN: %{driver} -O2 -mllvm -polly %{off} 2>&1 | %{check} --check-prefix=ON
+// RUN: %{driver} -O2 %{off} -mllvm -polly 2>&1 | %{check} --check-prefix=ON
+// RUN: %{driver} -O2 -mllvm -polly %{off} 2>&1 | %{check} --check-prefix=UNDONE
+// RUN: %{driver} -O2 -mllvm=--polly=1 %{off} 2>&1 | %{check} --check-prefix=UNDONE
+// RUN: %{driver} -O2 -Xclang -mllvm -Xclang -polly %{off} 2>&1 \
+// RUN:   | %{check} --check-prefix=UNDONE
+// RUN: %{driver} -O2 %{on} -mllvm -polly=false 2>&1 | %{check} --check-prefix=UNDONE
 // OFF: "-cc1"
+// UNDONE: "-cc1" {{.*}} "-mllvm" "{{-+}}polly=false"
 
-/// At other levels it warns, once.
-// RUN: %{driver} %{on} 2>&1 | %{check} --check-prefix=LEVEL
-// RUN: %{driver} -O0 %{on} 2>&1 | %{check} --check-prefix=LEVEL
-// RUN: %{driver} -O1 %{on} 2>&1 | %{check} --check-prefix=LEVEL
-// RUN: %{driver} -Og %{on} 2>&1 | %{check} --check-prefix=LEVEL
-// RUN: %{driver} -Oz %{on} 2>&1 | %{check} --check-prefix=LEVEL
-// RUN: %{driver} -O3 -Os %{on} 2>&1 | %{check} --check-prefix=LEVEL
-// RUN: %{driver} -O1 -save-temps %{on} 2>&1 | %{check} --check-prefix=LEVEL
-// LEVEL: warning: argument unused during compilation: '-floop-optimize-aggressive'
-// LEVEL-NEXT: note: it has no effect without -O2 or -O3
+/// At other levels it is accepted in silence, as -fvectorize is.
+// RUN: %{driver} %{on} 2>&1 | %{check} --check-prefix=OFF
+// RUN: %{driver} -O0 %{on} 2>&1 | %{check} --check-prefix=OFF
+// RUN: %{driver} -O1 %{on} 2>&1 | %{check} --check-prefix=OFF
+// RUN: %{driver} -Og %{on} 2>&1 | %{check} --check-prefix=OFF
+// RUN: %{driver} -Oz %{on} 2>&1 | %{check} --check-prefix=OFF
+// RUN: %{driver} -O3 -Os %{on} 2>&1 | %{check} --check-prefix=OFF
+// RUN: %{driver} -O1 -save-temps %{on} 2>&1 | %{check} --check-prefix=OFF
 
-// RUN: %{driver} -O1 %{on} -Wno-unused-command-line-argument 2>&1 \
-// RUN:   | %{check} --check-prefix=OFF
-
-/// Jobs that do not optimize accept it in silence.
+/// So it is by jobs that do not optimize.
 // RUN: %clang -### -E %s %{on} 2>&1 | %{check} --check-prefix=OFF
 // RUN: %clang -### -fsyntax-only %s %{on} 2>&1 | %{check} --check-prefix=OFF
 

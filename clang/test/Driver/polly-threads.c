@@ -14,3 +14,11 @@
 // RUN:   | FileCheck %s --check-prefix=NONE
 // NONE-NOT: "-lomp"
 // NONE:     "-lc"
+
+// The option counts in the spellings for the linker too.
+// RUN: %{link} -Wl,-mllvm,-polly-parallel 2>&1 | FileCheck %s
+// RUN: %{link} -Wl,-plugin-opt=-polly-parallel 2>&1 | FileCheck %s
+
+// RUN: %{link} -mllvm -polly-parallel -static-openmp 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=ARCHIVE --implicit-check-not='"-lomp"'
+// ARCHIVE: "-lm" {{.*}}"-u" "__kmpc_fork_call" {{.*}}"-Bstatic" "-lomp" "--pop-state"

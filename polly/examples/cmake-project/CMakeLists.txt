@@ -10,11 +10,9 @@ endif()
 
 add_executable(diameter diameter.cpp)
 
-# Other compilers do not know the flag. Clang warns of it unless it optimizes,
-# and a warning would fail this check.
+# Other compilers do not know the flag.
 include(CheckCXXCompilerFlag)
-check_cxx_compiler_flag("-O2 -floop-optimize-aggressive" HAVE_POLLY)
+check_cxx_compiler_flag(-floop-optimize-aggressive HAVE_POLLY)
 if(HAVE_POLLY)
-  target_compile_options(diameter PRIVATE
-    "$<$<CONFIG:Release,RelWithDebInfo>:-floop-optimize-aggressive;-Rpass=polly>")
+  target_compile_options(diameter PRIVATE -floop-optimize-aggressive -Rpass=polly)
 endif()

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(Probes C)
+find_package(OpenMP REQUIRED)
+include(CheckIPOSupported)
+check_ipo_supported()
