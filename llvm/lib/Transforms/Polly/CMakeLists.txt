@@ -10,6 +10,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Remarks.cpp
   Remedies.cpp
   Requests.cpp
+  Switches.cpp
   Ast/Assignments.cpp
   Ast/Ast.cpp
   Ast/Buffers.cpp

@@ -63,9 +63,9 @@ static cl::opt<unsigned, false, BoundedParser<1>>
     Budget("polly-budget", cl::cat(Category), cl::init(DefaultBudget),
            cl::desc("The most isl operations to spend on one nest"));
 
-static cl::opt<bool>
-    AllowHeap("polly-heap-scratch", cl::cat(Category), cl::init(true),
-              cl::desc("Let optimized nests take scratch memory from malloc"));
+static cl::opt<bool> AllowHeap(
+    "polly-heap-scratch", cl::cat(Category), cl::init(true),
+    cl::desc("Let optimized nests take scratch memory beyond the stack"));
 
 static cl::opt<bool> ReportRuns(
     "polly-report-runs", cl::cat(Category),
@@ -125,6 +125,89 @@ static cl::opt<unsigned>
 
 namespace {
 
+/// An option of upstream Polly with which a user turns off something that we do
+/// too. Whatever its default is there, only an explicit value turns it off
+/// here.
+template <typename T> struct Switch : cl::opt<T> {
+  Switch(StringRef Name, T Default, StringRef Help)
+      : cl::opt<T>(Name, cl::cat(Category), cl::Hidden, cl::init(Default),
+                   cl::desc(Help)) {}
+};
+
+} // namespace
+
+static Switch<bool> Reschedule("polly-reschedule", true,
+                               "If false, optimize nothing");
+static Switch<bool> OnlyDetect("polly-only-scop-detection", false,
+                               "Optimize nothing");
+static Switch<bool> NoTiling("polly-no-tiling", false,
+                             "The same as -polly-tiling=false");
+static Switch<bool>
+    PostOpts("polly-postopts", true,
+             "If false, make no cache blocks, register tiles or vectors");
+static Switch<bool> RegisterTiling("polly-register-tiling", true,
+                                   "Run iterations together in register tiles");
+static Switch<bool> PatternMatching("polly-pattern-matching-based-opts", true,
+                                    "If false, pack no operands");
+static Switch<bool> MatMul("polly-matmul-opt", true,
+                           "If false, pack no operands");
+static Switch<bool>
+    DeLICM("polly-enable-delicm", true,
+           "Let accumulators live in the cells of their results");
+static Switch<bool>
+    Expansion("polly-enable-mse", true,
+              "Give iterations their own copies of work arrays");
+static Switch<bool>
+    DetectReductions("polly-detect-reductions", true,
+                     "If false, keep the order of every reduction");
+static Switch<bool>
+    UseReductions("polly-dependences-use-reductions", true,
+                  "If false, keep the order of every reduction");
+static Switch<bool> NoProducts("polly-disable-multiplicative-reductions", false,
+                               "Keep the order of reductions that multiply");
+static Switch<bool> AliasScopes("polly-annotate-alias-scopes", true,
+                                "Tell later passes which arrays are apart");
+static Switch<bool> AliasChecks("polly-use-runtime-alias-checks", true,
+                                "Optimize nests that need a check for overlap");
+static Switch<bool>
+    LoadHoisting("polly-invariant-load-hoisting", true,
+                 "Optimize nests whose sizes or pointers must be loaded ahead");
+static Switch<bool>
+    Delinearize("polly-delinearize", true,
+                "Optimize nests with strides that are not constant");
+static Switch<bool> NonAffine("polly-allow-nonaffine", true,
+                              "Optimize nests with computed addresses");
+static Switch<bool> NonAffineBranches("polly-allow-nonaffine-branches", true,
+                                      "Optimize nests with branches on data");
+static Switch<bool> ModRefCalls("polly-allow-modref-calls", true,
+                                "Optimize nests with calls that read memory");
+static Switch<bool>
+    DifferingTypes("polly-allow-differing-element-types", true,
+                   "Optimize nests that access one array as several types");
+static Switch<bool> Unsigned("polly-allow-unsigned-operations", true,
+                             "Optimize nests with unsigned operations");
+static Switch<bool>
+    ErrorBlocks("polly-allow-error-blocks", true,
+                "Optimize nests with checks that abort or throw");
+
+// These take any text, since releases of upstream differ in their values.
+static Switch<std::string> Optimizer("polly-optimizer", "",
+                                     "If none, optimize nothing");
+static Switch<std::string> CodeGeneration("polly-code-generation", "",
+                                          "If none or ast, optimize nothing");
+static Switch<std::string> CodeGenerator("polly-code-generator", "",
+                                         "If none, optimize nothing");
+static Switch<std::string>
+    Vectorizer("polly-vectorizer", "",
+               "If none, leave all vectors to LLVM's vectorizers");
+static Switch<std::string> FusionKind("polly-opt-fusion", "",
+                                      "If min, fuse no loops");
+static Switch<std::string>
+    OnlyRegion("polly-only-region", "",
+               "Optimize only nests whose first block has this in its name");
+
+namespace {
+
 template <typename T> struct IgnoredOption : cl::opt<T> {
   IgnoredOption(const char *Name)
       : cl::opt<T>(StringRef(Name), cl::cat(Category), cl::Hidden,
@@ -150,6 +233,12 @@ static bool matchesAny(const RegexListOption &Patterns, StringRef Name) {
 
 bool polly::isEnabledByOption() { return Requested; }
 
+bool polly::isSwitchedOff() {
+  return !Reschedule || OnlyDetect || Optimizer == "none" ||
+         CodeGeneration == "none" || CodeGeneration == "ast" ||
+         CodeGenerator == "none";
+}
+
 bool polly::hasOnlyFunctions() { return !OnlyFunctions.empty(); }
 
 bool polly::isOnlyFunction(StringRef Name) {
@@ -168,16 +257,36 @@ bool polly::passesBisection() {
 bool polly::isBisecting() { return BisectLimit.getNumOccurrences(); }
 
 Options Options::fromCommandLine() {
-  return {::ProcessUnprofitable,
-          ::PlanSeed,
-          ::Budget,
-          ::AllowHeap,
-          ::ReportRuns,
-          {Level1, Level2, Level3},
-          ::Tiling,
-          to_vector(::TileSizes),
-          ::Parallel,
-          ::NumThreads,
-          ::Scheduling,
-          ::ChunkSize};
+  Options Result{::ProcessUnprofitable,
+                 ::PlanSeed,
+                 ::Budget,
+                 ::AllowHeap,
+                 ::ReportRuns,
+                 {Level1, Level2, Level3},
+                 ::Tiling && !NoTiling && PostOpts,
+                 to_vector(::TileSizes),
+                 ::Parallel,
+                 ::NumThreads,
+                 ::Scheduling,
+                 ::ChunkSize};
+  Result.RegisterTiling = ::RegisterTiling && PostOpts;
+  Result.Vectorization = Vectorizer != "none";
+  Result.Packing = PatternMatching && MatMul;
+  Result.Fusion = FusionKind != "min";
+  Result.ScalarMapping = DeLICM;
+  Result.Expansion = ::Expansion;
+  Result.Reductions = DetectReductions && UseReductions;
+  Result.MultiplicativeReductions = !NoProducts;
+  Result.AliasScopes = ::AliasScopes;
+  Result.AliasChecks = ::AliasChecks;
+  Result.LoadHoisting = ::LoadHoisting;
+  Result.Delinearization = Delinearize;
+  Result.NonAffineAccesses = NonAffine;
+  Result.NonAffineBranches = ::NonAffineBranches;
+  Result.MemoryCalls = ModRefCalls;
+  Result.MixedElementTypes = DifferingTypes;
+  Result.UnsignedOperations = Unsigned;
+  Result.ErrorBlocks = ::ErrorBlocks;
+  Result.OnlyRegion = ::OnlyRegion;
+  return Result;
 }

@@ -46,11 +46,33 @@ struct Options {
   /// The iterations that a thread takes at once. Zero leaves the choice to us.
   unsigned ChunkSize;
 
+  // What the options of upstream Polly can switch off.
+
+  /// In a plan.
+  bool RegisterTiling = true, Vectorization = true, Packing = true,
+       Fusion = true;
+  /// Ahead of planning: mapScalarsToCells, privatizeArrays, and the freedom to
+  /// reorder any reduction, or one that multiplies.
+  bool ScalarMapping = true, Expansion = true, Reductions = true,
+       MultiplicativeReductions = true;
+  /// In the new code.
+  bool AliasScopes = true;
+  /// A nest that needs one of these is left alone without it.
+  bool AliasChecks = true, LoadHoisting = true, Delinearization = true,
+       NonAffineAccesses = true, NonAffineBranches = true, MemoryCalls = true,
+       MixedElementTypes = true, UnsignedOperations = true, ErrorBlocks = true;
+  /// What the name of a nest's header, or of the block before it, must contain.
+  StringRef OnlyRegion = {};
+
   static Options fromCommandLine();
 };
 
 /// Whether -polly asks for all functions, not only for those that opt in.
 bool isEnabledByOption();
+
+/// Whether an option such as -polly-optimizer=none forbids all changes. That
+/// holds for functions that opt in too, and for opt -passes=polly.
+bool isSwitchedOff();
 
 /// What -polly-only-func and -polly-ignore-func say of a function's name.
 bool hasOnlyFunctions();
