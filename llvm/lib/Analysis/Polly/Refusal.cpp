@@ -80,6 +80,8 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
   case Refusal::OptedOut:
     return {"OptedOut", "the function opts out, through \"polly.disable\" or "
                         "-polly-ignore-func"};
+  case Refusal::SwitchedOff:
+    return {"SwitchedOff", "an option switches off what the nest needs"};
   case Refusal::Bisected:
     return {"Bisected", "it lies beyond -polly-bisect-limit"};
   }

@@ -126,7 +126,7 @@ static void explainRejected(Drafts &Copies, ArrayRef<Function *> Rejected,
 }
 
 PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
-  if (M.empty())
+  if (M.empty() || isSwitchedOff())
     return PreservedAnalyses::all();
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   auto &PSI = MAM.getResult<ProfileSummaryAnalysis>(M);
@@ -168,6 +168,8 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
 
 PreservedAnalyses PollyFunctionPass::run(Function &F,
                                          FunctionAnalysisManager &FAM) {
+  if (isSwitchedOff())
+    return PreservedAnalyses::all();
   // A function pass cannot tell these of a new function.
   const auto &Outer = FAM.getResult<ModuleAnalysisManagerFunctionProxy>(F);
   bool MayAddFunctions =

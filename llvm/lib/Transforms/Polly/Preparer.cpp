@@ -24,6 +24,7 @@
 #include "llvm/Transforms/Polly/Normalize.h"
 #include "llvm/Transforms/Polly/Plan/Planner.h"
 #include "llvm/Transforms/Polly/Requests.h"
+#include "llvm/Transforms/Polly/Switches.h"
 
 #define DEBUG_TYPE "polly"
 
@@ -136,12 +137,18 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
   if (std::optional<Refusal> Why = checkOrderedSums(Root))
     return *Why;
   Nest &N = **Model;
-  mapScalarsToCells(N);
+  if (needsSwitchedOff(N, Opts))
+    return Refusal{Refusal::SwitchedOff};
+  if (Opts.ScalarMapping)
+    mapScalarsToCells(N);
   Dependences Deps =
-      timed("PollyDependences", [&] { return computeDependences(N); });
-  for (auto *Rewrite : {privatizeArrays, detachExtrema, deferStores})
-    if (!IslContext::hasFailed() && Rewrite(N, Deps))
-      Deps = timed("PollyDependences", [&] { return computeDependences(N); });
+      timed("PollyDependences", [&] { return computeDependences(N, Opts); });
+  for (auto [Rewrite, IsAllowed] : {std::pair(&privatizeArrays, Opts.Expansion),
+                                    {detachExtrema, Opts.Reductions},
+                                    {deferStores, true}})
+    if (IsAllowed && !IslContext::hasFailed() && Rewrite(N, Deps))
+      Deps = timed("PollyDependences",
+                   [&] { return computeDependences(N, Opts); });
   LLVM_DEBUG(N.print(dbgs()));
   if (IslContext::hasFailed())
     return Refusal::ofIsl();

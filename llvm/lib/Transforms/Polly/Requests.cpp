@@ -76,7 +76,9 @@ static bool hasOptIn() { return FrontEnd && FrontEnd->HasOptIn; }
 
 bool polly::isInstrumented() { return FrontEnd && FrontEnd->IsInstrumented; }
 
-bool polly::isRequested() { return isEnabledByOption() || hasOptIn(); }
+bool polly::isRequested() {
+  return (isEnabledByOption() || hasOptIn()) && !isSwitchedOff();
+}
 
 static bool selectsAll() {
   return !hasOnlyFunctions() && (isEnabledByOption() || !hasOptIn());

@@ -45,6 +45,7 @@ struct Refusal {
     NoGain,
     FailedVerification,
     OptedOut,
+    SwitchedOff,
     Bisected
   };
   Kind Reason;

@@ -148,7 +148,8 @@ bool polly::emitNest(const Nest &N, const Ast &Program,
   else
     hideThresholds(E, Original);
   std::deque<Fork> Forks;
-  addAliasScopes(E);
+  if (E.Opts.AliasScopes)
+    addAliasScopes(E);
   E.placeBuffers();
   emitLoops(E, Forks);
   if (Ticket)

@@ -75,6 +75,17 @@ static uint64_t hashOf(ArrayRef<uint64_t> Words) {
          2;
 }
 
+/// Whether the options allow all the tiles of \p Proposal.
+static bool isAllowed(const PlanNode &Proposal, const Options &Opts) {
+  bool Result = true;
+  Proposal.walk([&](const PlanNode &Node) {
+    if (Node.K == PlanNode::Tile)
+      Result &=
+          Opts.RegisterTiling && (Opts.Vectorization || Node.Lanes.Size == 1);
+  });
+  return Result;
+}
+
 uint64_t Search::recipe(const Region &At, unsigned Transformation,
                         unsigned Variant) const {
   return hashOf({maskOf(At.G), At.Depth, Transformation, Variant});
@@ -210,7 +221,7 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
       break;
     Transformation(At, [&](PlanNode Node, unsigned Variant) {
       Node.Recipe = recipe(At, Index, Variant);
-      if (!RuledOut.contains(Node.Recipe))
+      if (!RuledOut.contains(Node.Recipe) && isAllowed(Node, Info.Opts))
         Consider(rate(std::move(Node), Depth, true));
     });
   }
@@ -233,7 +244,7 @@ bool Search::fuseInto(PlanNode &First, const PlanNode &Second, unsigned Depth,
   Region At{Info, Both, Depth};
   uint64_t Recipe = recipe(At, 0, 1);
   std::optional<PlanNode> Fused;
-  if (Effort <= MaxEffort && !RuledOut.contains(Recipe))
+  if (Info.Opts.Fusion && Effort <= MaxEffort && !RuledOut.contains(Recipe))
     Fused = fuse(At, First, Second);
   if (!Fused)
     return false;
