@@ -8,6 +8,7 @@
 
 #include "llvm/Analysis/Polly/Nest.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/IR/Instructions.h"
@@ -27,6 +28,26 @@ SmallVector<const Expr *, 4> Expr::inputs() const {
   if (K == Read && Cell->Row)
     Result.push_back(Cell->Row);
   return Result;
+}
+
+bool Expr::isObviouslySame(const Expr &O) const {
+  SmallVector<const Expr *, 16> Mine = postOrder(this), Theirs = postOrder(&O);
+  auto PlacesOfInputs = [](ArrayRef<const Expr *> All, const Expr *E) {
+    return map_to_vector(E->inputs(), [&](const Expr *Input) {
+      return find(All, Input) - All.begin();
+    });
+  };
+  return Mine.size() == Theirs.size() &&
+         all_of(zip(Mine, Theirs), [&](auto Pair) {
+           auto [X, Y] = Pair;
+           return X->K == Y->K && X->Ty == Y->Ty && X->Source == Y->Source &&
+                  X->Opcode == Y->Opcode && X->Part == Y->Part &&
+                  PlacesOfInputs(Mine, X) == PlacesOfInputs(Theirs, Y) &&
+                  (X->K != Read || X->Cell->isObviouslySameCell(*Y->Cell)) &&
+                  (X->K != Index ||
+                   X->Function.isObviouslyEqualTo(Y->Function)) &&
+                  (X->K != Member || X->Condition.isEqualTo(Y->Condition));
+         });
 }
 
 bool polly::isSquareRoot(const Expr &E) {
@@ -94,6 +115,22 @@ unsigned Statement::commonDepth(const Statement &O) const {
 SmallVector<const Expr *, 16>
 Statement::nodes(ArrayRef<const Expr *> Leaves) const {
   return postOrder({Guard, Stored, Write->Row}, Leaves);
+}
+
+SmallVector<const Expr *, 2> Statement::tests() const {
+  auto IsConjunction = [](const Expr *E) {
+    auto *Else = E->Opcode == Instruction::Select
+                     ? dyn_cast_or_null<ConstantInt>(E->Operands[2]->Source)
+                     : nullptr;
+    return Else && Else->isZero();
+  };
+  SmallVector<const Expr *, 2> Result;
+  const Expr *Rest = Guard;
+  for (; Rest && IsConjunction(Rest); Rest = Rest->Operands[0])
+    Result.insert(Result.begin(), Rest->Operands[1]);
+  if (Rest)
+    Result.insert(Result.begin(), Rest);
+  return Result;
 }
 
 bool Statement::setsErrno() const {

@@ -14,6 +14,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Ast/Assignments.cpp
   Ast/Ast.cpp
   Ast/Buffers.cpp
+  Ast/Conditions.cpp
   Ast/Forks.cpp
   Ast/Formula.cpp
   Ast/Guard.cpp
@@ -42,6 +43,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Normalize/WorkArrays.cpp
   Plan/Borders.cpp
   Plan/Computation.cpp
+  Plan/Conditions.cpp
   Plan/Cores.cpp
   Plan/Cost.cpp
   Plan/Fusion.cpp
@@ -50,11 +52,13 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Packing.cpp
   Plan/Plan.cpp
   Plan/Planner.cpp
+  Plan/Prices.cpp
   Plan/RegisterTiles.cpp
   Plan/Splitting.cpp
   Plan/Storage.cpp
   Plan/Survey.cpp
   Plan/Threads.cpp
+  Plan/Thresholds.cpp
   Plan/TimeTiles.cpp
   Plan/Traffic.cpp
   Verify/Sharing.cpp

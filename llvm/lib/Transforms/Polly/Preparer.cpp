@@ -157,6 +157,15 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
   Own.Parallel = Own.Parallel && !dependsOnThread(N, Facts.TLI);
   Survey Info(N, Deps, Target, Own);
 
+  // Looking at what LLVM does takes time, so a guess comes first.
+  if (!Own.ProcessUnprofitable) {
+    OrRefusal<Plan> Guessed =
+        timed("PollyPlan", [&] { return choosePlan(Info, {}); });
+    if (!Guessed)
+      return IslContext::hasFailed() ? Refusal::ofIsl() : Guessed.refusal();
+    Info.learn(preview());
+  }
+
   // A plan that fails gives way to the next best.
   constexpr unsigned MaxAttempts = 8;
   DenseSet<uint64_t> RuledOut;

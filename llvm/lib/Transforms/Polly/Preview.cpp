@@ -78,6 +78,19 @@ static bool hasOrderedSum(const Loop &L) {
   });
 }
 
+/// Interleaved accesses are wider than the loop, so the narrowest vector tells.
+static unsigned countLanes(const Loop &L) {
+  unsigned Lanes = UINT_MAX;
+  for (const BasicBlock *BB : L.blocks())
+    for (const Instruction &I : *BB)
+      if (const auto *Vector = dyn_cast<VectorType>(I.getType()))
+        Lanes = std::min(Lanes, Vector->getElementCount().getKnownMinValue());
+  return Lanes != UINT_MAX &&
+                 getBooleanLoopAttribute(&L, "llvm.loop.isvectorized")
+             ? Lanes
+             : 1;
+}
+
 Preview::Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel) {
   SilenceRemarks Quiet(F.getContext());
   Function *Copy =
@@ -99,8 +112,11 @@ Preview::Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel) {
   buildLoopPasses(OptLevel).run(*Copy, FAM);
 
   for (Loop *L : FAM.getResult<LoopAnalysis>(*Copy).getLoopsInPreorder())
-    if (std::optional<int> Number = getOptionalIntLoopAttribute(L, TagKey))
-      Fates[Loops[*Number]].HasOrderedSum |= hasOrderedSum(*L);
+    if (std::optional<int> Number = getOptionalIntLoopAttribute(L, TagKey)) {
+      Fate &Own = Fates[Loops[*Number]];
+      Own.HasOrderedSum |= hasOrderedSum(*L);
+      Own.Lanes = std::max(Own.Lanes, L->isInnermost() ? countLanes(*L) : 1);
+    }
   FAM.clear(*Copy, "");
   Copy->eraseFromParent();
 }

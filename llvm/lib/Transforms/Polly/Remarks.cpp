@@ -73,6 +73,12 @@ static std::string describeConditions(const Nest &N, const Plan &Chosen,
             formatv("{0} takes {1} or more values", describe(*L), Least);
         !is_contained(Conditions, Text))
       Conditions.push_back(Text);
+  for (Var Stride : N.Assumed.UnitStrides) {
+    const Expr *Given = N.Parameters[Stride.Index].Integer;
+    std::string Name = Given ? getSourceName(*Given, *N.Root) : "";
+    Conditions.push_back((Name.empty() ? "a stride" : "'" + Name + "'") +
+                         " is 1");
+  }
   if (Chosen.AtLeast.Work)
     Conditions.push_back(
         formatv("the nest has {0} or more iterations", Chosen.AtLeast.Work));

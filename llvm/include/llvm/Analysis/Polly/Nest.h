@@ -97,6 +97,8 @@ struct Expr {
   Expr(Kind K, Type *Ty) : K(K), Ty(Ty) {}
   /// The nodes that must be evaluated first.
   SmallVector<const Expr *, 4> inputs() const;
+  /// Whether both compute the same from the same cells.
+  bool isObviouslySame(const Expr &O) const;
 };
 
 /// Whether \p E takes a square root, be it through the C library.
@@ -163,6 +165,8 @@ struct NestLoop {
   std::string Name;
   /// The values of the counters for which the body runs.
   Set Iterations;
+  /// Null for one that the IR does not have.
+  const Loop *Source = nullptr;
 };
 
 struct Statement {
@@ -180,6 +184,9 @@ struct Statement {
   unsigned depth() const { return Loops.size(); }
   unsigned commonDepth(const Statement &O) const;
   SmallVector<const Expr *, 16> nodes(ArrayRef<const Expr *> Leaves = {}) const;
+  /// The conditions of which the guard consists, the outermost first. Each is
+  /// looked at only where those before it hold.
+  SmallVector<const Expr *, 2> tests() const;
   bool setsErrno() const;
   bool touches(const Array &A) const;
   /// The write, then the reads.
@@ -264,6 +271,8 @@ struct HoistedLoad {
 struct Assumptions {
   /// What the parameters satisfy.
   Set Context;
+  /// The strides that the context takes to be one.
+  SmallVector<Var, 2> UnitStrides;
   std::vector<RangeAssumption> Ranges;
   std::vector<HoistedLoad> Loads;
   /// Each may be checked once those before it hold.

@@ -25,6 +25,9 @@ public:
   struct Fate {
     /// A sum is vectorized in order, which takes its multiply-adds apart.
     bool HasOrderedSum = false;
+    /// The most lanes that any version of it gets. Zero if it is gone:
+    /// unrolled, or replaced by a formula or a block copy.
+    unsigned Lanes = 0;
   };
 
   Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel);

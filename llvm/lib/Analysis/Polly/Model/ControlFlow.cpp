@@ -121,7 +121,7 @@ Reach ControlFlow::reachFromPredecessors(BasicBlock *BB, Indices &Ix) {
     OpenLoops.emplace_back(L, equals(counter(L), First));
     Models[L] = &N.Loops.emplace_back(NestLoop{unsigned(N.Loops.size()),
                                                depth(L) - 1, model(parentOf(L)),
-                                               Ix.counterName(L), Set()});
+                                               Ix.counterName(L), Set(), L});
     return {entry(L).Domain & (counter(L) >= First), entry(L).DependsOnData};
   }
   if (BasicBlock *Dominator = equivalentDominator(BB))

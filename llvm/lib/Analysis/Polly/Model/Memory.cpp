@@ -12,6 +12,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include <numeric>
+#include <set>
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -145,6 +146,55 @@ void Memory::borrow(SmallVectorImpl<Polynomial> &Subscripts,
     }
     Subscripts[D] = Subscripts[D] + Length;
     Subscripts[D - 1] = Subscripts[D - 1] - 1;
+  }
+}
+
+static bool involves(const Polynomial &P, Var V) {
+  return P.involves([&](Var Other) { return Other == V; });
+}
+
+/// Whether \p Parameter is the distance between the elements of vectors, as in
+/// x[i * incx], and nothing else. A product packs its operands whatever that
+/// is.
+bool Memory::isElementStride(Var Parameter) const {
+  auto IsOwn = [&](Var V) { return V == Parameter; };
+  unsigned Deepest = 0;
+  for (const Site &S : Sites)
+    Deepest = std::max(Deepest, Flow.depth(Flow.loopOf(S.Inst->getParent())));
+  bool IsStreamed = false;
+  for (const Site &S : Sites) {
+    auto [Steps, Start] = S.Location.Offset.collect(Indices::varies);
+    unsigned Scaled = count_if(make_second_range(Steps), [&](auto &Step) {
+      return involves(Step, Parameter);
+    });
+    if (S.Cell.Domain.involves(IsOwn) || (Scaled && Scaled != Steps.size()))
+      return false;
+    if (!Scaled)
+      continue;
+    std::set<Var> Followed;
+    for (const Site &Other : Sites)
+      if (Other.Inst->getParent() == S.Inst->getParent())
+        for (const auto &Step :
+             Other.Location.Offset.collect(Indices::varies).first)
+          Followed.insert(Step.first);
+    IsStreamed |= Deepest < 3 ||
+                  (Followed.size() == Steps.size() &&
+                   Flow.depth(Flow.loopOf(S.Inst->getParent())) == Deepest);
+  }
+  return IsStreamed;
+}
+
+/// Such a stride is one as a rule, for which LLVM too has a version.
+void Memory::assumeUnitStrides() {
+  for (unsigned Index = 0; Index < N.Parameters.size(); ++Index) {
+    Var Parameter = Var::param(Index);
+    Set IsOne = N.Assumed.Context & equals(Parameter, 1);
+    if (!isElementStride(Parameter) || IsOne.isEmpty())
+      continue;
+    N.Assumed.Context = IsOne;
+    N.Assumed.UnitStrides.push_back(Parameter);
+    for (Site &S : Sites)
+      S.Location.Offset = S.Location.Offset.substitute(Parameter, 1);
   }
 }
 
@@ -291,6 +341,7 @@ std::optional<Refusal> Memory::findArrays() {
       if (Fixed.find(I) == Load)
         HoistedLoads.insert(I);
   erase_if(Sites, [&](const Site &S) { return isHoisted(S.Inst); });
+  assumeUnitStrides();
 
   MapVector<std::pair<const Expr *, unsigned>, SmallVector<Site *, 8>> Groups;
   for (Site &S : Sites)

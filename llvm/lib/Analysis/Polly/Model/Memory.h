@@ -60,6 +60,8 @@ private:
   std::optional<Refusal> findOpaqueAccesses(ArrayRef<Instruction *> Unplaced);
   Set rowsRead(const BasicBlock *BB, const Array &Table) const;
   std::optional<Refusal> checkRowTables() const;
+  bool isElementStride(Var Parameter) const;
+  void assumeUnitStrides();
   std::string nameOf(const Address &Location) const;
   std::optional<Refusal> formArray(ArrayRef<Site *> Members);
   void borrow(SmallVectorImpl<Polynomial> &Subscripts,

@@ -51,9 +51,13 @@ static bool isExplained(Polynomial Step, ArrayRef<Polynomial> Strides) {
 static SmallVector<Polynomial, 3> chooseStrides(ArrayRef<Polynomial> Offsets,
                                                 int64_t Granule) {
   std::map<Polynomial, unsigned> Uses;
-  for (const Polynomial &Offset : Offsets)
-    for (const auto &[Counter, Step] : Offset.collect(isNotParam).first)
-      ++Uses[Step.leadingTerm().second < 0 ? Step * -1 : Step];
+  for (const Polynomial &Offset : Offsets) {
+    // An access that follows a single counter may well be on a diagonal.
+    std::map<Var, Polynomial> Steps = Offset.collect(isNotParam).first;
+    for (const Polynomial &Step : make_second_range(Steps))
+      Uses[Step.leadingTerm().second < 0 ? Step * -1 : Step] +=
+          Steps.size() > 1 ? Offsets.size() : 1;
+  }
   SmallVector<Polynomial, 8> Steps(make_first_range(Uses));
   sort(Steps, [](const Polynomial &A, const Polynomial &B) {
     const auto &X = A.leadingTerm(), &Y = B.leadingTerm();

@@ -185,6 +185,10 @@ struct Printer {
          << "] = " << Node.Arguments[1] << ";\n";
       return;
     case AstNode::Tile:
+      if (Node.Rows == 1 && Node.Lanes.isScalar()) {
+        OS << "once";
+        return printBody(Node.Children[0], Indent);
+      }
       OS << "lockstep (row < " << Node.Rows << ", lane < "
          << Node.Lanes * Node.Vectors << ')';
       return printBody(Node.Children[0], Indent);

@@ -198,6 +198,8 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
   bool IsTiny = Scan.Size == 1 && Info.isTiny(First.Loops[*Scan[First].Depth]);
   bool IsInnermost = Info.isUnrolled(Node.Children[0]);
 
+  bool IsListed = Here.Passing && Node.scansCounter(Here.Passing->Depth);
+
   // Statements that never run in the same pass, such as those of even and odd
   // time steps, get an innermost loop each, with no test inside.
   SmallVector<std::pair<Set, State>, 2> Cases;
@@ -209,8 +211,10 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
     State Own = Here;
     if (Here.NumStageLoops && !Node.Threads)
       --Own.NumStageLoops;
-    Own.IsInLongLoop =
-        Here.Tile && !IsTiny && !Info[S.Loops[*Scan[S].Depth]].IsWindow;
+    if (IsListed)
+      Own.Passing.reset();
+    Own.IsInLongLoop = Here.Tile && !IsTiny && !IsListed &&
+                       !Info[S.Loops[*Scan[S].Depth]].IsWindow;
     Own.Instances = {
         {Id,
          Instances & (Scan.Size > 1 ? Scan.block(S)
@@ -225,7 +229,7 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
     Cases.emplace_back(When, std::move(Own));
   }
 
-  if (IsInnermost && Here.IsBorder && Here.Instances.size() == 1) {
+  if (IsInnermost && Here.IsBorder && !IsListed && Here.Instances.size() == 1) {
     auto [When, Whole] = Cases[0];
     const auto &[Id, Instances] = *Whole.Instances.begin();
     SmallVector<Set, 2> Stretches = findStretches(
@@ -278,6 +282,10 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
                     : AstNode::LeaveAlone;
           else if (Here.Tile)
             For.Treatment = AstNode::VectorizeOnly;
+          else if (For.IsParallel)
+            For.Treatment = AstNode::InterleaveLittle;
+          if (IsListed)
+            followList(For, *Here.Passing);
         }));
   Frames.pop_back();
   append_range(Steps, Loops);
@@ -372,6 +380,22 @@ AstNode Lowering::lower(const PlanNode &Node, State Here) {
     return {};
   Here.IsBorder |= Node.BorderWidth.value_or(0) > 0;
 
+  // Each test encloses the later ones.
+  auto TestFrom = [&](auto &Self, unsigned Index) -> AstNode {
+    if (Index == Node.NumTests + Node.Listed.has_value())
+      return lowerTested(Node, std::move(Here));
+    std::vector<AstNode> Steps;
+    Var Passes = Index < Node.NumTests ? test(Here, Steps)
+                                       : makeList(*Node.Listed, Here, Steps);
+    ++Here.Settled;
+    Steps.push_back(when(Passes, Self(Self, Index + 1)));
+    return block(std::move(Steps));
+  };
+  return TestFrom(TestFrom, 0);
+}
+
+AstNode Lowering::lowerTested(const PlanNode &Node, State Here) {
+
   std::vector<AstNode> Steps, After;
   for (const Array *Scalar : Node.Private)
     providePrivate(Scalar, Node, Here, Steps);
@@ -380,8 +404,9 @@ AstNode Lowering::lower(const PlanNode &Node, State Here) {
   switch (Node.K) {
   case PlanNode::Leaf: {
     const Statement *S = Node.Statements[0];
-    Steps.push_back(assign({S, S->Stored, S->Guard, S->Write, {}},
-                           Here.Instances.at(S->Id), Here));
+    Steps.push_back(
+        assign({S, S->Stored, remainingGuard(S, Here.Settled), S->Write, {}},
+               Here.Instances.at(S->Id), Here));
     break;
   }
   case PlanNode::Sequence:

@@ -61,6 +61,14 @@ private:
     Set *Partial = nullptr;
     unsigned LoopsOutsideTile = 0;
 
+    /// The number of tests that have been made.
+    unsigned Settled = 0;
+    /// The values of the counter at Depth that have passed.
+    struct List {
+      unsigned Depth, BufferIndex;
+      Var Length;
+    };
+    std::optional<List> Passing;
     std::map<unsigned, Layout> Scalars;
     SmallVector<std::pair<const Access *, Layout>, 2> Held;
     SmallVector<std::pair<const Pack *, Layout>, 2> Packed;
@@ -83,6 +91,7 @@ private:
 
   // Loops.cpp
   AstNode lower(const PlanNode &Node, State Here);
+  AstNode lowerTested(const PlanNode &Node, State Here);
   AstNode lowerLoop(const PlanNode &Node, const State &Here);
   AstNode scan(Var Time, State Here, Body Inside,
                function_ref<void(AstNode &)> Decorate);
@@ -93,6 +102,12 @@ private:
   Var newTime(const State &Here) const;
   static AstNode block(std::vector<AstNode> Children);
   static AstNode when(Formula Condition, AstNode Then);
+
+  // Conditions.cpp
+  Var test(const State &Here, std::vector<AstNode> &Steps);
+  Var makeList(unsigned Depth, State &Here, std::vector<AstNode> &Steps);
+  void followList(AstNode &For, const State::List &Passing);
+  const Expr *remainingGuard(const Statement *S, unsigned Settled);
 
   // Forks.cpp
   AstNode lowerFork(const PlanNode &Loop, State Here);

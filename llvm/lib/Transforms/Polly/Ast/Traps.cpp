@@ -73,8 +73,8 @@ static bool speculates(const AstNode &Node, bool InScalarLoop,
   if (Node.Write)
     return speculates(*Node.Write, IsUnderTest);
   if (Node.K == AstNode::For) {
-    InScalarLoop = Node.Treatment == AstNode::AsTheyLike ||
-                   Node.Treatment == AstNode::VectorizeOnly;
+    InScalarLoop = Node.Treatment != AstNode::LeaveAlone &&
+                   Node.Treatment != AstNode::Unroll;
     IsUnderTest &= InScalarLoop;
   }
   IsUnderTest |= InScalarLoop && Node.K == AstNode::If;

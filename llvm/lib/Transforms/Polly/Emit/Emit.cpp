@@ -163,8 +163,11 @@ bool polly::emitNest(const Nest &N, const Ast &Program,
 
   if (Place == Placement::InLine)
     hoistLocals(*E.Outlined[0]);
-  else
-    markUncaptured(*outline(E.Outlined, "polly", Program.VectorBits), N);
+  else {
+    Function *Fast = outline(E.Outlined, "polly", Program.VectorBits);
+    markUncaptured(*Fast, N);
+    spareCaller(*Fast);
+  }
   for (Fork &Site : Forks)
     Site.launch();
   return Ticket || Counters || E.MaxThreads || Program.Checks.ForbidsTraps;

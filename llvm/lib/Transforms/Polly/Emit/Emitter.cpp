@@ -145,6 +145,9 @@ static MDNode *makeLoopID(LLVMContext &Context, AstNode::Style Treatment,
     Add("llvm.loop.isvectorized", Count(1));
   if (Treatment == AstNode::VectorizeOnly)
     Add("llvm.loop.interleave.count", Count(1));
+  // Four wide vectors at a time would leave short loops to the remainder.
+  if (Treatment == AstNode::InterleaveLittle)
+    Add("llvm.loop.interleave.count", Count(2));
   if (Treatment == AstNode::Unroll)
     Add("llvm.loop.unroll.count", Count(4));
   else if (Treatment != AstNode::AsTheyLike)

@@ -134,6 +134,10 @@ Function *outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
 /// own.
 void hoistLocals(BasicBlock &Start);
 
+/// Has \p Fast save registers itself, so that its caller need not where the
+/// original loops run.
+void spareCaller(Function &Fast);
+
 /// Says of \p Fast, the new code of \p N, which pointers it does not keep.
 void markUncaptured(Function &Fast, const Nest &N);
 

@@ -63,6 +63,15 @@ Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
   return Fast;
 }
 
+void polly::spareCaller(Function &Fast) {
+  Triple Target(Fast.getParent()->getTargetTriple());
+  if (Target.isOSWindows() ||
+      !(Target.getArch() == Triple::x86_64 || Target.isAArch64()))
+    return;
+  Fast.setCallingConv(CallingConv::PreserveMost);
+  cast<CallInst>(Fast.user_back())->setCallingConv(CallingConv::PreserveMost);
+}
+
 // LLVM cannot tell, as the guard compares addresses. A variable that escaped
 // would keep a later recursive call from becoming a loop.
 void polly::markUncaptured(Function &Fast, const Nest &N) {

@@ -1,4 +1,4 @@
-//===- Computation.cpp - The cost of a plan's arithmetic ------------------===//
+//===- Computation.cpp - The cycles that a plan computes for --------------===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.
@@ -7,29 +7,23 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The figures are those of recent out-of-order cores. They need only rank
-/// plans that differ by tens of percent.
+/// Walks down a plan with the number of instances that reach each node. An
+/// innermost loop is bound by its throughput or by its longest recurrence.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Estimate.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "Prices.h"
 
 using namespace llvm;
 using namespace llvm::polly;
 
+/// In cycles: to enter a loop of scalars, one of vectors, a tile and a border,
+/// and for each iteration of a loop around another.
+static constexpr double LoopCycles = 3, VectorLoopCycles = 10, TileCycles = 10,
+                        BorderCycles = 14, OuterCycles = 1.5;
+
 namespace {
-
-/// The demands of some code on the core.
-struct Demand {
-  double Arithmetic = 0, Loads = 0, Stores = 0, SlowCycles = 0;
-
-  double cycles(const Machine &M) const {
-    return std::max({Arithmetic / M.ArithmeticPorts, Loads / 2, Stores,
-                     SlowCycles, (Arithmetic + Loads + Stores + 1) / 4.5}) +
-           0.03 * (Loads + Stores);
-  }
-};
 
 /// How one instance is widened: by a tile, or by LLVM's vectorizer.
 struct Widening {
@@ -42,17 +36,36 @@ struct Surroundings {
   Extents All;
   DepthMask Fixed, Blocked = 0;
   const PlanNode *Tile = nullptr;
+  /// The axes along which the tile is at an edge, and so has masks.
+  DepthMask Masked = 0;
+  /// The number of tests that have been made.
+  unsigned Settled = 0;
+  std::optional<unsigned> Listed;
   SmallVector<const Access *, 2> Held;
   SmallVector<const Array *, 2> Expanded;
   /// The runs of each loop around, for the first busiest statement of a tile.
   SmallVector<Extents, 4> Outer;
   bool IsInterior = false, IsIndependent = false;
+
+  void scale(const Group &G, double Share) {
+    for (const Statement *S : G)
+      All[S->Id].Runs *= Share;
+  }
+};
+
+/// What the dependences of an innermost loop allow.
+struct Recurrences {
+  double Latency = 0;
+  bool AllowVectors = true;
 };
 
 class Estimator {
 public:
-  Estimator(const Survey &Info, JumpingAccesses &Jumping)
-      : Info(Info), M(Info.Target), Jumping(Jumping) {}
+  Estimator(const Survey &Info, Author By, double Frequency,
+            JumpingAccesses &Jumping)
+      : Info(Info), M(Info.Target), IsOriginal(By == Author::Program),
+        Frequency(Frequency), Jumping(Jumping) {}
+
   double cycles(const PlanNode &Node, Surroundings Around);
 
 private:
@@ -60,48 +73,49 @@ private:
   SmallVector<const Expr *, 2> packed(const Statement *S,
                                       const Surroundings &Around) const;
   Widening widening(const Statement *S, const Surroundings &Around) const;
-  void addOperation(const Expr *E, double Count, unsigned Lanes,
-                    Demand &D) const;
-  void addAccess(const Access *A, bool IsWrite, double Count, const Widening &W,
-                 const Surroundings &Around, Demand &D) const;
+  Demand access(const Access *A, bool IsWrite, bool IsGuarded,
+                const Widening &W, const Surroundings &Around) const;
+  Demand lookup(const Statement *S, const Expr *E, unsigned Lanes,
+                bool IsMasked, const PlanNode *Innermost,
+                const Surroundings &Around) const;
   bool isReadByNextRow(const Statement *S, const Access *A,
                        DepthMask RowBit) const;
-  void addStatement(const Statement *S, const Widening &W, double Times,
-                    const PlanNode *Innermost, const Surroundings &Around,
-                    Demand &D);
+  void noteJumps(const Statement *S, const Access *A, const Widening &W,
+                 const PlanNode *Innermost, const Surroundings &Around);
+  Demand statement(const Statement *S, const Widening &W,
+                   const PlanNode *Innermost, const Surroundings &Around);
   double latency(const Statement *S, const Access *From) const;
+  Recurrences findRecurrences(const PlanNode &Loop,
+                              const Surroundings &Around) const;
+  const Preview::Fate *fateOf(const PlanNode &Loop) const;
+  bool isUnrolled(const PlanNode &Node) const;
   double innermostCycles(const PlanNode &Loop, const Surroundings &Around);
   double packingCycles(const PlanNode &Tile, const Surroundings &Around) const;
+  double tileCycles(const PlanNode &Tile, Surroundings Around);
+  double borderCycles(const PlanNode &Border, const Surroundings &Around) const;
+  double testCycles(const PlanNode &Node, Surroundings &Around);
+  double remainderCycles(const PlanNode &Both, const Surroundings &Around);
 
   const Survey &Info;
   const Machine &M;
+  bool IsOriginal;
+  double Frequency;
   JumpingAccesses &Jumping;
 };
 
 } // namespace
 
-/// Whether \p E is a call that no vector instruction can replace.
-static bool isLibraryCall(const Expr *E) {
-  if (E->Opcode == Instruction::FRem)
-    return true;
-  if (E->Opcode != Instruction::Call || isSquareRoot(*E))
-    return false;
-  Intrinsic::ID ID = cast<CallInst>(E->Source)->getIntrinsicID();
-  return is_contained({Intrinsic::not_intrinsic, Intrinsic::exp,
-                       Intrinsic::exp2, Intrinsic::log, Intrinsic::log2,
-                       Intrinsic::log10, Intrinsic::pow, Intrinsic::sin,
-                       Intrinsic::cos},
-                      ID);
-}
-
-static bool isMultiplyAdd(const Expr *E) {
-  auto *Call = dyn_cast_or_null<IntrinsicInst>(E->Source);
-  return Call && Call->getIntrinsicID() == Intrinsic::fmuladd;
-}
-
-static bool isIntegerDivision(const Expr *E) {
-  return Instruction::isIntDivRem(E->Opcode) &&
-         !isa_and_nonnull<Constant>(E->Operands[1]->Source);
+/// The share of the blocks of \p Size along \p Depth that are not full.
+static double edgeShare(const Survey &Info, const Statement &S,
+                        const Extent &Own, unsigned Depth, unsigned Size) {
+  const LoopDigest &L = Info[S.Loops[Depth]];
+  if (L.IsConstant && !L.Coupled && *L.MaxTrips % Size == 0)
+    return 0;
+  bool IsTriangle = L.Coupled || any_of(S.Loops, [&](const NestLoop *Other) {
+                      return Info[Other].Coupled & bit(Depth);
+                    });
+  return std::min(1.0,
+                  (IsTriangle ? 2 : 1) / std::ceil(Own.Whole[Depth] / Size));
 }
 
 bool Estimator::isInRegister(const Access *A,
@@ -136,55 +150,51 @@ Widening Estimator::widening(const Statement *S,
   return W;
 }
 
-void Estimator::addOperation(const Expr *E, double Count, unsigned Lanes,
-                             Demand &D) const {
-  double Registers =
-      Lanes == 1 ? 1
-                 : std::max(1.0, double(Lanes) * E->Ty->getScalarSizeInBits() /
-                                     M.VectorBits);
-  if (isLibraryCall(E))
-    D.SlowCycles += E->Guard ? Count * (Lanes > 1 ? 8 : 1)
-                             : Count * Lanes * (Lanes > 1 ? 34 : 30);
-  else if (isIntegerDivision(E))
-    D.SlowCycles += Count * Lanes * (Lanes > 1 ? 9 : 7);
-  else if (isSquareRoot(*E))
-    D.SlowCycles += Count * Registers * (E->Ty->isDoubleTy() ? 9 : 6);
-  else if (E->Opcode == Instruction::FDiv)
-    D.SlowCycles += Count * Registers * (E->Ty->isDoubleTy() ? 5 : 3.5);
-  else if (isMultiplyAdd(E))
-    D.Arithmetic += Count * Registers * (M.HasFusedMultiplyAdd ? 1 : 1.5);
-  else
-    D.Arithmetic +=
-        Count * Registers * (E->Ty->isFloatingPointTy() ? 0.8 : 0.6);
-}
-
-void Estimator::addAccess(const Access *A, bool IsWrite, double Count,
-                          const Widening &W, const Surroundings &Around,
-                          Demand &D) const {
+Demand Estimator::access(const Access *A, bool IsWrite, bool IsGuarded,
+                         const Widening &W, const Surroundings &Around) const {
+  // LLVM shuffles accesses that are reversed, or up to this many cells apart.
+  constexpr int64_t MaxInterleaving = 4;
   if (isInRegister(A, Around))
-    return;
+    return {};
   const AccessDigest &Digest = Info[A];
-  double &Port = IsWrite ? D.Stores : D.Loads;
-  Port += Count;
-  bool IsClamped = Digest.Clamped && !Around.IsInterior && !Around.Tile;
-  if (IsClamped)
-    D.Arithmetic += 2 * Count;
-  if (!(Digest.Follows & W.LaneBit))
-    return;
+  bool IsClamped =
+      Digest.Clamped && !Around.IsInterior && (!Around.Tile || Around.Masked);
+  bool HasLanes = Digest.Follows & W.LaneBit;
+  std::optional<int64_t> Step = HasLanes ? Digest.step(Log2_32(W.LaneBit)) : 0;
+  Spacing Lie = Spacing::Apart;
   // A buffer is laid out to suit its vectors.
   if (W.LaneBit & outside(A->Target->Scope))
-    return;
-  std::optional<int64_t> Step = Digest.step(Log2_32(W.LaneBit));
-  if (Step == Digest.Bytes && !(IsClamped && (Digest.Clamped & W.LaneBit)))
-    return;
-  if (!Around.Tile && Step && !IsClamped &&
-      std::abs(*Step) <= 4 * Digest.Bytes) {
-    // LLVM shuffles reversed and interleaved accesses.
-    D.Arithmetic += 2 * Count;
-    return;
-  }
-  Port += Count * (W.Lanes - 1);
-  D.Arithmetic += Count * W.Lanes * (IsWrite ? 1.2 : 1);
+    Lie = Spacing::Adjacent;
+  else if ((IsClamped && (Digest.Clamped & W.LaneBit)) || (A->Row && !Step))
+    Lie = Spacing::Computed;
+  else if (Step == Digest.Bytes)
+    Lie = Spacing::Adjacent;
+  else if (Step && !(Around.Tile && Around.Tile->Lanes.Size > 1) &&
+           std::abs(*Step) <= MaxInterleaving * Digest.Bytes)
+    Lie = Spacing::Interleaved;
+  Demand D = priceAccess(M, A->Ty, HasLanes ? W.Lanes : 1, Lie, IsWrite,
+                         IsGuarded || (Digest.Follows & Around.Masked));
+  D.Arithmetic += IsClamped ? 2 : 0;
+  return D;
+}
+
+/// The program's order is taken to suit the addresses that its data give. In
+/// any other, those of a large table may miss the caches.
+Demand Estimator::lookup(const Statement *S, const Expr *E, unsigned Lanes,
+                         bool IsMasked, const PlanNode *Innermost,
+                         const Surroundings &Around) const {
+  constexpr double MissCycles = 8;
+  Demand D = priceAccess(M, E->Ty, Lanes, Spacing::Computed, false, IsMasked);
+  bool IsReordered = Around.Tile || Around.Blocked ||
+                     (Innermost && Innermost->Scan[*S].Depth != S->depth() - 1);
+  if (IsReordered && any_of(postOrder(E), [&](const Expr *Index) {
+        return Index->Cell && Index->Ty->isIntegerTy() &&
+               Info[Index->Cell].Bytes > 2 &&
+               (Info[Index->Cell].Follows & bit(S->depth() - 1)) &&
+               popcount(Info[Index->Cell].Follows) > 1;
+      }))
+    D.Stalls += MissCycles * Lanes;
+  return D;
 }
 
 /// Whether each row finds in \p A what the next row reads through another
@@ -201,101 +211,138 @@ bool Estimator::isReadByNextRow(const Statement *S, const Access *A,
   });
 }
 
-void Estimator::addStatement(const Statement *S, const Widening &W,
-                             double Times, const PlanNode *Innermost,
-                             const Surroundings &Around, Demand &D) {
+void Estimator::noteJumps(const Statement *S, const Access *A,
+                          const Widening &W, const PlanNode *Innermost,
+                          const Surroundings &Around) {
+  if (!Innermost || !Innermost->Scan[*S].Depth)
+    return;
+  unsigned Depth = *Innermost->Scan[*S].Depth;
+  // A tile that stores whole vectors to one row after another prefetches those,
+  // and one line a step of the rows that its lanes read.
+  bool Transposes = Around.Tile && Around.Tile->Lanes.Size > 1 && W.Rows == 1 &&
+                    Info[S->Write].isContiguous(Log2_32(W.LaneBit)) &&
+                    !Info[S->Write].step(Depth) &&
+                    !Info.carries({S}, Around.Fixed, Depth) &&
+                    any_of(Info[S].Accesses, [&](const Access *Read) {
+                      return !Info[Read].step(Log2_32(W.LaneBit));
+                    });
+  std::optional<int64_t> Step = Info[A].step(Depth);
+  if (Step && std::abs(*Step) <= Machine::LineBytes) {
+    if (!*Step)
+      return;
+    // A prefetcher follows only so many rows at once.
+    double PerLine = double(Machine::LineBytes) / std::abs(*Step);
+    double MaxStreams = Transposes ? std::clamp(PerLine, 8.0, 16.0) : 8;
+    double Streams = Info[A].Follows & W.RowBit ? W.Rows : 1;
+    if (W.LaneBit && !Info[A].step(Log2_32(W.LaneBit)))
+      Streams *= W.Lanes * W.Vectors;
+    // Nor does it get going within the short rows of a block.
+    double Lines = Around.All[S->Id].Values[Depth] / PerLine;
+    if (Streams > MaxStreams)
+      Jumping[A] = 1024 / (Streams * Streams);
+    else if (!Around.Tile && Around.Blocked & bit(Depth) && Lines <= 8)
+      Jumping[A] = Lines;
+    return;
+  }
+  double Bytes = Info[A].Bytes;
+  if (W.LaneBit && Info[A].isContiguous(Log2_32(W.LaneBit)))
+    Bytes *= W.Lanes * W.Vectors;
+  if (!Transposes || A != S->Write)
+    Jumping[A] = std::max(1.0, Bytes / Machine::LineBytes);
+}
+
+/// The demands of one instance, or of one for each row and lane.
+Demand Estimator::statement(const Statement *S, const Widening &W,
+                            const PlanNode *Innermost,
+                            const Surroundings &Around) {
   // What follows none of the counters that are still open leaves the loop.
   DepthMask Open = ~Around.Fixed;
   if (Widening Tile = widening(S, Around); Around.Tile)
     Open &= ~(Tile.RowBit | Tile.LaneBit);
-  SmallVector<const Expr *, 2> Packed = packed(S, Around);
-  SmallPtrSet<const Expr *, 16> Changing;
   auto Count = [&](DepthMask Follows) {
-    return Times * (Follows & W.RowBit ? W.Rows : 1) *
+    return (Follows & W.RowBit ? W.Rows : 1) *
            (Follows & W.LaneBit ? W.Vectors : 1);
   };
-  // A tile that stores whole vectors to one row after another prefetches those,
-  // and one line a step of the rows that its lanes read.
-  bool Transposes =
-      Around.Tile && Around.Tile->Lanes.Size > 1 && W.Rows == 1 && Innermost &&
-      Info[S->Write].isContiguous(Log2_32(W.LaneBit)) &&
-      !Info[S->Write].step(Innermost->Scan[*S].Depth.value_or(0)) &&
-      !Info.carries({S}, Around.Fixed, Innermost->Scan[*S].Depth.value_or(0)) &&
-      any_of(Info[S].Accesses, [&](const Access *A) {
-        return !Info[A].step(Log2_32(W.LaneBit));
-      });
-  auto NoteJumps = [&](const Access *A) {
-    std::optional<unsigned> Depth =
-        Innermost ? Innermost->Scan[*S].Depth : std::nullopt;
-    std::optional<int64_t> Step = Depth ? Info[A].step(*Depth) : 0;
-    if (Step && std::abs(*Step) <= Machine::LineBytes) {
-      if (!*Step)
-        return;
-      // A prefetcher follows only so many rows at once.
-      double PerLine = double(Machine::LineBytes) / std::abs(*Step);
-      double MaxStreams = Transposes ? std::clamp(PerLine, 8.0, 16.0) : 8;
-      double Streams = Info[A].Follows & W.RowBit ? W.Rows : 1;
-      if (W.LaneBit && !Info[A].step(Log2_32(W.LaneBit)))
-        Streams *= W.Lanes * W.Vectors;
-      // Nor does it get going within the short rows of a block.
-      double Lines = Around.All[S->Id].Values[*Depth] / PerLine;
-      if (Streams > MaxStreams)
-        Jumping[A] = 1024 / (Streams * Streams);
-      else if (!Around.Tile && Around.Blocked & bit(*Depth) && Lines <= 8)
-        Jumping[A] = Lines;
-      return;
-    }
-    double Bytes = Info[A].Bytes;
-    if (W.LaneBit && Info[A].isContiguous(Log2_32(W.LaneBit)))
-      Bytes *= W.Lanes * W.Vectors;
-    if (!Transposes || A != S->Write)
-      Jumping[A] = std::max(1.0, Bytes / Machine::LineBytes);
-  };
+  ArrayRef<const Expr *> Tests =
+      ArrayRef(Info[S].Tests).drop_front(Around.Settled);
+  bool IsGuarded = !Tests.empty(), HasLanes = W.Lanes > 1;
+  // LLVM takes a condition that its loop does not change out of the original.
+  const Expr *ReadsIf = Info[S].ReadsIf;
+  bool IsUnswitched = IsOriginal && ReadsIf && !(Info.follows(ReadsIf) & Open);
+  // Scalars branch around what vectors mask.
+  const Expr *Branch = HasLanes       ? nullptr
+                       : IsGuarded    ? S->Guard
+                       : IsUnswitched ? nullptr
+                                      : ReadsIf;
+  SmallVector<const Expr *, 16> Tested =
+      postOrder(IsGuarded ? Tests : ArrayRef(ReadsIf));
+  double Taken = Branch && (IsGuarded || IsOriginal) ? Frequency : 1;
 
-  for (const Expr *E : Packed.empty() ? Info[S].Nodes : S->nodes(Packed)) {
+  SmallVector<const Expr *, 2> Packed = packed(S, Around);
+  SmallVector<const Expr *, 4> Roots(Tests);
+  Roots.append({S->Stored, S->Write->Row});
+  SmallPtrSet<const Expr *, 16> Changing;
+  Demand D;
+  for (const Expr *E : postOrder(Roots, Packed)) {
     DepthMask Follows = Info.follows(E);
+    bool IsTested = is_contained(Tested, E);
+    bool IsMasked = (E->Guard && !IsUnswitched &&
+                     !(Around.IsInterior && E->Guard->K == Expr::Member)) ||
+                    (IsGuarded && HasLanes && !IsTested);
+    // A load under a condition stays where it is.
     if (Innermost && !(Follows & Open) &&
+        !(IsMasked && E->Cell && Around.Tile) &&
         !(E->K == Expr::Read &&
           Info.writes(Innermost->Statements, E->Cell->Target)) &&
         none_of(E->inputs(), [&](auto *I) { return Changing.contains(I); }))
       continue;
     Changing.insert(E);
+    // Under a guard, the rows of a tile share nothing.
+    double Times = Count(IsGuarded && Around.Tile ? ~0u : Follows) *
+                   (IsTested ? 1 : Taken);
     unsigned Lanes = Follows & W.LaneBit ? W.Lanes : 1;
     if (is_contained(Packed, E)) {
-      D.Loads += Count(Follows);
+      D.Loads += Times;
     } else if (E->K == Expr::Read) {
-      bool IsShared = isReadByNextRow(S, E->Cell, W.RowBit);
-      addAccess(E->Cell, false, Count(IsShared ? Follows & ~W.RowBit : Follows),
-                W, Around, D);
-      // Each row needs a pointer, a page, and a choice of address at the edges.
-      if (W.Lanes > 1 && (Follows & W.RowBit) && !IsShared &&
+      bool IsShared = !IsGuarded && isReadByNextRow(S, E->Cell, W.RowBit);
+      D.add(IsShared ? Times / W.Rows : Times,
+            access(E->Cell, false, IsMasked, W, Around));
+      // Each row needs a pointer and a page.
+      if (HasLanes && (Follows & W.RowBit) && !IsShared &&
           !isInRegister(E->Cell, Around))
-        D.Arithmetic += 0.08 * Count(Follows);
-      NoteJumps(E->Cell);
-      if (E->Guard && !Around.IsInterior)
-        D.Arithmetic += Count(Follows) * (M.HasMaskedAccess ? 1 : 3 * Lanes);
+        D.Arithmetic += 0.08 * Times;
+      noteJumps(S, E->Cell, W, Innermost, Around);
     } else if (E->K == Expr::Lookup) {
-      D.Loads += Count(Follows) * Lanes;
-      D.Arithmetic += Count(Follows) * (Lanes - 1) * 2;
+      D.add(Times,
+            lookup(S, E, Lanes, IsMasked || Around.Masked, Innermost, Around));
     } else if (E->K == Expr::Operation) {
-      addOperation(E, Count(Follows), Lanes, D);
+      D.add(Times, priceOperation(M, E, Lanes));
     } else if (E->K == Expr::Member && !Around.IsInterior) {
-      D.Arithmetic += 2 * Count(Follows);
+      D.Arithmetic += 2 * Times;
     }
   }
+
   // Rows that share a cell pass its value on in a register.
-  double Stores = Count(Info[S->Write].Follows | W.LaneBit);
-  addAccess(S->Write, true, Stores, W, Around, D);
-  NoteJumps(S->Write);
-  if (S->Guard && W.Lanes > 1 && !isInRegister(S->Write, Around))
-    // A tile skips the store if no lane has anything to write.
-    D.SlowCycles +=
-        Stores * (M.HasMaskedAccess ? 16 : 2 * W.Lanes) / (Around.Tile ? 4 : 1);
-  if (S->Guard && W.Lanes == 1)
-    D.SlowCycles += 1.5 * Count(W.RowBit);
+  double Stores =
+      Count(Info[S->Write].Follows | W.LaneBit | (IsGuarded ? W.RowBit : 0));
+  D.add(Stores * Taken,
+        access(S->Write, true, IsGuarded && HasLanes, W, Around));
+  noteJumps(S, S->Write, W, Innermost, Around);
+  // A tile skips a store if no lane has anything to write.
+  if (IsGuarded && HasLanes && Around.Tile && Around.Tile->Lanes.Size > 1)
+    D.Arithmetic += 2 * Stores;
+  if (Branch)
+    D.add(Count(W.RowBit),
+          priceBranch(Info.follows(Branch) & Open ? Frequency : 1));
+  // Idle lanes are blended out, unless packs have silenced them.
+  if (Around.Masked && Packed.size() < 2)
+    D.Arithmetic += Stores * (M.HasPredicates ? 0.5 : 1);
   // A condition on the counters stays in the loop, unless a tile is full.
   if (Innermost && !Around.IsInterior && (Info[S].Conditional & Open))
-    D.Arithmetic += Around.Tile ? 1 : 3 * Times * (W.Lanes > 1 ? 3 : 1);
+    D.Arithmetic += Around.Tile ? 1 : HasLanes ? 9 : 3;
+  Demand Result;
+  Result.add(IsUnswitched ? Frequency : 1, D);
+  return Result;
 }
 
 /// The cycles from \p From being read to the result of \p S.
@@ -305,20 +352,83 @@ double Estimator::latency(const Statement *S, const Access *From) const {
     double Start = E->Cell == From ? 0 : -1;
     for (const Expr *Input : E->inputs())
       Start = std::max(Start, Ready[Input]);
-    double Own = E->K != Expr::Operation            ? 0
-                 : isLibraryCall(E)                 ? (E->Guard ? 0 : 40)
-                 : isSquareRoot(*E)                 ? 18
-                 : isIntegerDivision(E)             ? 14
-                 : E->Opcode == Instruction::FDiv   ? 13
-                 : E->Opcode == Instruction::Mul    ? 3
-                 : E->Opcode == Instruction::Select ? 1
-                 : !E->Ty->isFloatingPointTy()      ? 1
-                 : isMultiplyAdd(E) && M.HasFusedMultiplyAdd
-                     ? M.MultiplyAddLatency
-                     : M.AddLatency;
-    Ready[E] = Start < 0 ? Start : Start + Own;
+    Ready[E] = Start < 0 ? Start : Start + latencyOf(M, E);
   }
-  return std::max(Ready[S->Stored], 0.0);
+  return std::max(Ready[S->Stored], 0.0) *
+         (IsOriginal && Info[S].ReadsIf ? Frequency : 1);
+}
+
+Recurrences Estimator::findRecurrences(const PlanNode &Loop,
+                                       const Surroundings &Around) const {
+  const Statement &Lead = *Info.busiest(Loop.Statements)[0];
+  unsigned Depth = Loop.Scan[Lead].Depth.value_or(0);
+  Widening Tile = widening(&Lead, Around);
+  Recurrences Result;
+  auto IsCarried = [&](const Dependence &D) {
+    return Depth < D.Signs.size() && D.Signs[Depth] != Dependence::Zero;
+  };
+  // The many pointers of jammed rows defeat LLVM's own checks for overlap.
+  if (Around.Tile)
+    Info.forEachDependence(
+        Loop.Statements, Around.Fixed, [&](const Dependence &D) {
+          Result.AllowVectors &= !IsCarried(D) || D.IsReorderable;
+        });
+  if (Around.IsIndependent)
+    return Result;
+  Info.forEachDependence(
+      Loop.Statements, Around.Fixed | Tile.RowBit | Tile.LaneBit,
+      [&](const Dependence &D) {
+        if (!IsCarried(D) ||
+            (D.SourceAccess &&
+             Info[D.SourceAccess].differsByParameter(Info[D.TargetAccess]) &&
+             (Info[D.SourceAccess].Follows == Info[D.TargetAccess].Follows)))
+          return;
+        bool Moves =
+            D.SourceAccess && (Info[D.SourceAccess].Follows & bit(Depth));
+        bool IsForward =
+            D.Source->Id < D.Target->Id ||
+            (D.Source == D.Target && D.SourceAccess != D.Source->Write);
+        bool IsReduction =
+            D.IsReorderable &&
+            (Around.Tile ? isInRegister(D.Source->Write, Around)
+                         : !IsOriginal || !Info[D.Source].SumsInMemory);
+        Result.AllowVectors &= IsReduction || (IsForward && Moves);
+        // A write that moves past a fixed read feeds it only once.
+        if (D.isFlow() &&
+            Moves == bool(Info[D.TargetAccess].Follows & bit(Depth)))
+          Result.Latency = std::max(
+              Result.Latency,
+              latency(D.Target, D.TargetAccess) *
+                  (Info[D.Target].Tests.size() > Around.Settled ? Frequency
+                                                                : 1));
+      });
+  return Result;
+}
+
+/// Null unless \p Loop is one of the program's that LLVM has been seen with.
+const Preview::Fate *Estimator::fateOf(const PlanNode &Loop) const {
+  const Statement &S = *Loop.Statements[0];
+  if (!IsOriginal || Loop.K != PlanNode::Loop)
+    return nullptr;
+  const std::optional<Preview::Fate> &Fate =
+      Info[S.Loops[*Loop.Scan[S].Depth]].Fate;
+  return Fate ? &*Fate : nullptr;
+}
+
+bool Estimator::isUnrolled(const PlanNode &Node) const {
+  if (!IsOriginal)
+    return Info.isUnrolled(Node);
+  if (Node.K == PlanNode::Loop) {
+    const Statement &S = *Node.Statements[0];
+    const NestLoop *L = S.Loops[*Node.Scan[S].Depth];
+    // A longer one that is gone has become a block copy.
+    constexpr int64_t MaxUnrolled = 64;
+    if (const Preview::Fate *Fate = fateOf(Node);
+        Fate ? Fate->Lanes || Info[L].MaxTrips.value_or(INT64_MAX) > MaxUnrolled
+             : !Info.isTiny(L))
+      return false;
+  }
+  return all_of(Node.Children, [&](auto &Child) { return isUnrolled(Child); });
 }
 
 double Estimator::innermostCycles(const PlanNode &Loop,
@@ -327,52 +437,28 @@ double Estimator::innermostCycles(const PlanNode &Loop,
   Extent Inside = Around.All[Lead.Id];
   double Trips = Inside.enter(Loop.Scan, Lead);
   unsigned Depth = Loop.Scan[Lead].Depth.value_or(0);
-
-  // Find the recurrences, and whether LLVM may vectorize in spite of them.
-  Widening Tile = widening(&Lead, Around);
-  double Latency = 0;
-  bool IsVectorizable = M.VectorBits && Tile.Lanes == 1;
-  auto IsCarried = [&](const Dependence &D) {
-    return Depth < D.Signs.size() && D.Signs[Depth] != Dependence::Zero;
-  };
-  // The many pointers of jammed rows defeat LLVM's own checks for overlap.
-  if (Around.Tile)
-    Info.forEachDependence(Loop.Statements, Around.Fixed,
-                           [&](const Dependence &D) {
-                             IsVectorizable &= !IsCarried(D) || D.IsReorderable;
-                           });
-  if (!Around.IsIndependent)
-    Info.forEachDependence(
-        Loop.Statements, Around.Fixed | Tile.RowBit | Tile.LaneBit,
-        [&](const Dependence &D) {
-          if (!IsCarried(D) ||
-              (D.SourceAccess &&
-               Info[D.SourceAccess].differsByParameter(Info[D.TargetAccess]) &&
-               (Info[D.SourceAccess].Follows == Info[D.TargetAccess].Follows)))
-            return;
-          bool IsForward = D.Source->Id < D.Target->Id ||
-                           (D.Source == D.Target && D.SourceAccess &&
-                            D.SourceAccess != D.Source->Write &&
-                            (Info[D.SourceAccess].Follows & bit(Depth)));
-          bool IsReduction =
-              D.IsReorderable && (Around.Tile || !Info[D.Source].SumsInMemory);
-          IsVectorizable &=
-              IsReduction || (IsForward && D.SourceAccess &&
-                              (Info[D.SourceAccess].Follows & bit(Depth)));
-          // A write that moves past a fixed read feeds it only once.
-          if (D.isFlow() && (Info[D.SourceAccess].Follows & bit(Depth)) ==
-                                (Info[D.TargetAccess].Follows & bit(Depth)))
-            Latency = std::max(Latency, latency(D.Target, D.TargetAccess));
-        });
+  bool HasLanes = widening(&Lead, Around).Lanes > 1;
+  Recurrences Found = findRecurrences(Loop, Around);
 
   unsigned WidestBits = 8;
   for (const Statement *S : Loop.Statements) {
     WidestBits = std::max(WidestBits, Info[S].WidestBits);
-    IsVectorizable &= none_of(Info[S].Nodes, [](const Expr *E) {
+    Found.AllowVectors &= none_of(Info[S].Nodes, [](const Expr *E) {
       return E->K == Expr::Operation && (isLibraryCall(E) || E->SetsErrno) &&
              !isSquareRoot(*E);
     });
   }
+  unsigned Lanes = Found.AllowVectors && !HasLanes && Around.Listed != Depth
+                       ? M.VectorBits / WidestBits
+                       : 1;
+  const Preview::Fate *Fate = fateOf(Loop);
+  if (Fate && !Fate->Lanes && none_of(Loop.Statements, [&](const Statement *S) {
+        return Info[S->Write].Follows & bit(Depth);
+      }))
+    Trips = 1;
+  else if (Fate)
+    Lanes = Fate->Lanes ? Fate->Lanes : M.VectorBits / WidestBits;
+
   double Unrolled = 1;
   auto PerIteration = [&](unsigned Lanes) {
     Demand D;
@@ -388,20 +474,23 @@ double Estimator::innermostCycles(const PlanNode &Loop,
         W.LaneBit = bit(Depth);
         W.Lanes = Lanes;
       }
-      addStatement(S, W, Times, &Loop, Around, D);
+      D.add(Times, statement(S, W, &Loop, Around));
     }
     return D.cycles(M);
   };
-
   // The core overlaps the end of a short chain with the start of the next.
+  constexpr double Window = 12;
   double Throughput = PerIteration(1);
-  Latency *= Unrolled * Trips / (Trips + 12 / Throughput);
+  double Latency =
+      Found.Latency * Unrolled * Trips / (Trips + Window / Throughput);
   double Scalar = std::max(Throughput, Latency) + 0.05 * Throughput;
-  double Cycles = 3 + Trips * Scalar;
-  if (unsigned Lanes = M.VectorBits / WidestBits; IsVectorizable && Lanes > 1) {
-    double Left = std::min(Trips, 1.0 * Lanes);
+  double Cycles = LoopCycles + Trips * Scalar;
+  if (Lanes > 1) {
+    // What is left over by the vectors runs as scalars. For the original, take
+    // the best case.
+    double Left = std::min(Trips, (IsOriginal ? 0.5 : 1) * Lanes);
     Cycles = std::min(Cycles,
-                      10 + Left * Scalar +
+                      VectorLoopCycles + Left * Scalar +
                           (Trips - Left) / Lanes * 1.05 * PerIteration(Lanes));
   }
   return Around.All[Lead.Id].Runs * Cycles;
@@ -409,99 +498,190 @@ double Estimator::innermostCycles(const PlanNode &Loop,
 
 double Estimator::packingCycles(const PlanNode &Tile,
                                 const Surroundings &Around) const {
+  constexpr double PanelCycles = 20, CheckCycles = 3, Slack = 1.3;
   double Cycles = 0;
   for (const Pack &P : Tile.Packs) {
     const Extent &Scope =
         (P.NumLoopsInside ? Around.Outer.end()[-int(P.NumLoopsInside)]
                           : Around.All)[P.User->Id];
     const Axis &Along = P.AlongLanes ? Tile.Lanes : Tile.Rows;
+    unsigned Depth = *Along[*P.User].Depth;
     Widening W;
-    W.LaneBit = P.AlongLanes ? bit(*Along[*P.User].Depth) : 0;
+    W.LaneBit = P.AlongLanes ? bit(Depth) : 0;
     W.Lanes = P.AlongLanes ? Tile.LanesPerVector : 1;
-    Demand D;
-    D.Stores = 1;
-    for (const Expr *E : postOrder(P.Operand))
-      if (E->K == Expr::Read)
-        addAccess(E->Cell, false, 1, W, Around, D);
-      else if (E->K == Expr::Operation)
-        addOperation(E, 1, W.Lanes, D);
-    double Panels =
-        std::ceil(Scope.Values[*Along[*P.User].Depth] / Along.Size - 1e-6);
+    auto PerValue = [&](DepthMask Masked) {
+      Surroundings Copy = Around;
+      Copy.Masked = Masked;
+      Demand D;
+      D.Stores = 1;
+      for (const Expr *E : postOrder(P.Operand))
+        if (E->K == Expr::Read)
+          D.add(1, access(E->Cell, false, false, W, Copy));
+        else if (E->K == Expr::Operation)
+          D.add(1, priceOperation(M, E, W.Lanes));
+      return D.cycles(M);
+    };
+    double Panels = std::ceil(Scope.Values[Depth] / Along.Size - 1e-6);
+    double Edge = edgeShare(Info, *P.User, Scope, Depth, Along.Size);
     double Slices = 1;
-    for (unsigned Depth : P.Depths)
-      Slices *= Scope.Values[Depth];
+    for (unsigned Inner : P.Depths)
+      Slices *= Scope.Values[Inner];
     Cycles += Scope.Runs * Panels *
-                  (20 + Slices * Along.Size / W.Lanes * 1.3 * D.cycles(M)) +
-              3 * Around.All[P.User->Id].Runs;
+                  (PanelCycles + Slices * Along.Size / W.Lanes * Slack *
+                                     ((1 - Edge) * PerValue(0) +
+                                      Edge * PerValue(bit(Depth)))) +
+              CheckCycles * Around.All[P.User->Id].Runs;
   }
   return Cycles;
 }
 
-double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
-  const Statement *Lead = Info.busiest(Node.Statements)[0];
-  if (Node.BorderWidth) {
-    // A border is some iterations wide, and runs at the speed of scalar code.
-    double Cycles = 0;
-    for (const Statement *S : Node.Statements) {
-      double Instances = Around.All[S->Id].Runs, Longest = 1;
-      for (unsigned Depth = 0; Depth < S->depth(); ++Depth) {
-        Instances *= Around.All[S->Id].Values[Depth];
-        Longest = std::max(Longest, Around.All[S->Id].Values[Depth]);
-      }
-      // Its loops are short, so they are slow to start and end mispredicted.
-      if (Node.Filters.count(S->Id) && *Node.BorderWidth > 0)
-        Cycles += 14 * Instances / Longest;
-      if (Node.Filters.count(S->Id))
-        Instances *= std::min(1.0, *Node.BorderWidth / Longest);
-      Demand D;
-      for (const Expr *E : Info[S].Nodes)
-        if (E->K == Expr::Operation)
-          addOperation(E, 1, 1, D);
-      Cycles += Instances * (1 + Info[S].Nodes.size() / 3.0 + 2 * D.SlowCycles);
+double Estimator::tileCycles(const PlanNode &Tile, Surroundings Around) {
+  const Statement &Lead = *Info.busiest(Tile.Statements)[0];
+  const Extent &Own = Around.All[Lead.Id];
+  Around.Tile = &Tile;
+  double Cycles =
+      (Info.isUnrolled(Tile.Children[0]) ? 0 : TileCycles * Own.Runs) +
+      packingCycles(Tile, Around);
+  double Full = 1;
+  DepthMask Axes = 0;
+  for (const Axis *A : {&Tile.Rows, &Tile.Lanes})
+    if (unsigned Depth = A->Size > 1 ? *(*A)[Lead].Depth : MaxDepth;
+        Depth < MaxDepth) {
+      Full *= 1 - edgeShare(Info, Lead, Own, Depth, A->Size);
+      Axes |= bit(Depth);
     }
-    // Lockstep serves all tiles but those on the diagonal.
-    bool IsInLockstep = any_of(
-        Node.Children, [](auto &Child) { return Child.K == PlanNode::Tile; });
-    return Cycles / (IsInLockstep ? 2 : 1) + 6 * Around.All[Lead->Id].Runs;
+  // One with a filter leaves the edges to its neighbours.
+  if (Tile.Lanes.Size == 1 || (!Tile.Filters.empty() && Tile.Rows.Size == 1))
+    Full = 1;
+  if (Full < 1) {
+    Surroundings AtEdge = Around;
+    AtEdge.Masked = Axes;
+    AtEdge.scale(Tile.Statements, 1 - Full);
+    // Each mask is made from a vector of 64-bit positions.
+    Cycles += cycles(Tile.Children[0], AtEdge) +
+              AtEdge.All[Lead.Id].Runs *
+                  (Tile.Rows.Size + Tile.Lanes.Size * 128.0 / M.VectorBits);
   }
+  Around.scale(Tile.Statements, Full);
+  return Cycles + cycles(Tile.Children[0], Around);
+}
+
+/// A border is some iterations wide, and runs at the speed of scalar code.
+double Estimator::borderCycles(const PlanNode &Border,
+                               const Surroundings &Around) const {
+  double Cycles = 0;
+  for (const Statement *S : Border.Statements) {
+    double Instances = Around.All[S->Id].Runs, Longest = 1;
+    for (unsigned Depth = 0; Depth < S->depth(); ++Depth) {
+      Instances *= Around.All[S->Id].Values[Depth];
+      Longest = std::max(Longest, Around.All[S->Id].Values[Depth]);
+    }
+    // Its loops are short, so they are slow to start and end mispredicted.
+    if (Border.Filters.count(S->Id)) {
+      Cycles += BorderCycles * Instances / Longest;
+      Instances *= std::min(1.0, *Border.BorderWidth / Longest);
+    }
+    double Slow = 0;
+    for (const Expr *E : Info[S].Nodes)
+      if (E->K == Expr::Operation)
+        Slow += priceOperation(M, E, 1).Slow;
+    Cycles += Instances * (1 + Info[S].Nodes.size() / 3.0 + 2 * Slow);
+  }
+  // Lockstep serves all tiles but those on the diagonal.
+  bool IsInLockstep = any_of(
+      Border.Children, [](auto &Child) { return Child.K == PlanNode::Tile; });
+  return Cycles / (IsInLockstep ? 2 : 1) +
+         2 * LoopCycles *
+             Around.All[Info.busiest(Border.Statements)[0]->Id].Runs;
+}
+
+/// The cycles of the tests ahead of \p Node. Leaves in \p Around what passes.
+double Estimator::testCycles(const PlanNode &Node, Surroundings &Around) {
+  const Statement *Lead = Info.busiest(Node.Statements)[0];
+  const Extent &Own = Around.All[Lead->Id];
+  auto NextTest = [&] {
+    Demand D;
+    for (const Expr *E : postOrder(Info[Lead].Tests[Around.Settled++]))
+      if (E->K == Expr::Operation)
+        D.add(1, priceOperation(M, E, 1));
+      else
+        D.Loads += E->K == Expr::Read || E->K == Expr::Lookup;
+    return D;
+  };
+  double Cycles = 0;
+  for (unsigned Test = 0; Test < Node.NumTests; ++Test) {
+    Demand D = NextTest();
+    D.add(1, priceBranch(Frequency));
+    Cycles += Own.Runs * D.cycles(M);
+    Around.scale(Node.Statements, Frequency);
+  }
+  if (!Node.Listed)
+    return Cycles;
+  Demand D = NextTest();
+  D.Stores += 1;
+  double Terms = Own.Values[*Node.Listed],
+         Any = 1 - std::pow(1 - Frequency, Terms);
+  // The length of a list is a surprise once.
+  Cycles += Own.Runs * (Terms * D.cycles(M) +
+                        (Frequency < 1 ? priceBranch(0.5).Stalls : 0));
+  Around.scale(Node.Statements, Any);
   for (const Statement *S : Node.Statements)
-    Around.All[S->Id].Runs *= Node.Share;
+    Around.All[S->Id].Values[*Node.Listed] *= Frequency / Any;
+  Around.Listed = Node.Listed;
+  return Cycles;
+}
+
+/// For a tile where blocks are full, followed by what takes the last block.
+double Estimator::remainderCycles(const PlanNode &Both,
+                                  const Surroundings &Around) {
+  const PlanNode &Tile = Both.Children[0], &Rest = Both.Children[1];
+  const Statement &Lead = *Info.busiest(Both.Statements)[0];
+  unsigned Depth = *Rest.Remainder,
+           Size = std::max(Tile.Rows.Size, Tile.Lanes.Size);
+  const Extent &Own = Around.All[Lead.Id];
+  double Edge = edgeShare(Info, Lead, Own, Depth, Size);
+  Surroundings Full = Around, Last = Around;
+  Full.scale(Both.Statements, 1 - Edge);
+  Last.scale(Both.Statements, Edge);
+  for (const Statement *S : Both.Statements)
+    Last.All[S->Id].Values[Depth] =
+        std::min<double>(Own.Whole[Depth], 0.75 * Size);
+  // The traffic is that of the tile.
+  JumpingAccesses Unused;
+  return cycles(Tile, Full) +
+         Estimator(Info, Author::Polly, Frequency, Unused).cycles(Rest, Last);
+}
+
+double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
+  if (Node.BorderWidth && !Node.Remainder)
+    return borderCycles(Node, Around);
+  const Statement *Lead = Info.busiest(Node.Statements)[0];
+  Around.scale(Node.Statements, Node.Share);
+  double Cycles = testCycles(Node, Around);
+  double Runs = Around.All[Lead->Id].Runs;
+  for (const Access *Cell : Node.Held) {
+    if (!Around.Tile)
+      break;
+    Widening W = widening(Lead, Around);
+    Demand D;
+    for (bool IsWrite : {false, true})
+      D.add(W.Rows * W.Vectors, access(Cell, IsWrite, false, W, Around));
+    Cycles += Runs * D.cycles(M) * 1.5;
+  }
   append_range(Around.Held, Node.Held);
   append_range(Around.Expanded, Node.Expanded);
   Around.IsInterior |= Node.IsInterior;
   Around.IsIndependent |= Node.IsIndependent;
 
-  double Runs = Around.All[Lead->Id].Runs, Cycles = 0;
-  for (const Access *Cell : Node.Held) {
-    Surroundings Unheld;
-    Unheld.Tile = Around.Tile;
-    Unheld.Expanded = Around.Expanded;
-    Widening W = widening(Lead, Around);
-    Demand D;
-    for (bool IsWrite : {false, true})
-      addAccess(Cell, IsWrite, W.Rows * W.Vectors, W, Unheld, D);
-    Cycles += Around.Tile ? Runs * D.cycles(M) * 1.5 : 0;
-  }
-
   switch (Node.K) {
-  case PlanNode::Leaf: {
-    Demand D;
-    addStatement(Lead, widening(Lead, Around), 1, nullptr, Around, D);
-    return Runs * D.cycles(M);
-  }
+  case PlanNode::Leaf:
+    return Cycles +
+           Runs * statement(Lead, widening(Lead, Around), nullptr, Around)
+                      .cycles(M);
   case PlanNode::Tile:
-    Around.Tile = &Node;
-    Cycles += (Info.isUnrolled(Node.Children[0]) ? 0 : 10 * Runs) +
-              packingCycles(Node, Around);
-    if (Node.Lanes.Size > 1) {
-      // The last tile of a row works under masks.
-      double Filled = Around.All[Lead->Id].Values[*Node.Lanes[*Lead].Depth];
-      Cycles += Runs * std::min(1.0, 2 * (1 - Filled / Node.Lanes.Size)) *
-                Node.Rows.Size * Node.Lanes.Size * 4;
-    }
-    break;
+    return Cycles + tileCycles(Node, Around);
   case PlanNode::Loop:
-    if (Node.Scan.Size == 1 && Info.isUnrolled(Node.Children[0]))
+    if (Node.Scan.Size == 1 && isUnrolled(Node.Children[0]))
       return Cycles + innermostCycles(Node, Around);
     Around.Outer.push_back(Around.All);
     for (const Statement *S : Node.Statements)
@@ -509,9 +689,11 @@ double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
     if (Node.Scan[*Lead].Depth)
       (Node.Scan.Size == 1 ? Around.Fixed : Around.Blocked) |=
           bit(*Node.Scan[*Lead].Depth);
-    Cycles += 2 * Runs + 1.5 * Around.All[Lead->Id].Runs;
+    Cycles += 2 * Runs + OuterCycles * Around.All[Lead->Id].Runs;
     break;
   case PlanNode::Sequence:
+    if (Node.Children.back().Remainder)
+      return Cycles + remainderCycles(Node, Around);
     break;
   }
   for (const PlanNode &Child : Node.Children)
@@ -520,10 +702,10 @@ double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
 }
 
 double polly::estimateComputation(const Survey &Info, const PlanNode &Node,
-                                  unsigned Depth, const Extents &All,
-                                  JumpingAccesses &Jumping) {
+                                  Author By, unsigned Depth, const Extents &All,
+                                  double Frequency, JumpingAccesses &Jumping) {
   Surroundings Around;
   Around.All = All;
   Around.Fixed = outside(Depth);
-  return Estimator(Info, Jumping).cycles(Node, Around);
+  return Estimator(Info, By, Frequency, Jumping).cycles(Node, Around);
 }

@@ -21,6 +21,8 @@ struct Extent {
   std::array<double, MaxDepth> Values;
   /// How often the node runs for this statement.
   double Runs = 1;
+  /// The number of values before any loop had cut them into blocks.
+  std::array<double, MaxDepth> Whole;
 
   /// Enters the body of a loop, and returns its number of iterations.
   double enter(const Axis &Scan, const Statement &S) {
@@ -45,13 +47,14 @@ Extents extentsWithin(const Survey &Info, unsigned Depth, const Sizes &Trips);
 using JumpingAccesses = SmallDenseMap<const Access *, double, 8>;
 
 /// The cycles that \p Node takes if all data are in the first cache.
-double estimateComputation(const Survey &Info, const PlanNode &Node,
-                           unsigned Depth, const Extents &All,
+double estimateComputation(const Survey &Info, const PlanNode &Node, Author By,
+                           unsigned Depth, const Extents &All, double Frequency,
                            JumpingAccesses &Jumping);
 
 /// The cycles that it takes to bring them there.
 double estimateTraffic(const Survey &Info, const PlanNode &Node,
-                       const Extents &All, const JumpingAccesses &Jumping);
+                       const Extents &All, double Frequency,
+                       const JumpingAccesses &Jumping);
 
 /// The bytes of the arrays that \p G touches.
 double estimateFootprint(const Survey &Info, const Group &G,

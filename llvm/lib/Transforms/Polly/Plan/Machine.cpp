@@ -26,24 +26,40 @@ struct CpuRow {
 };
 } // namespace
 
-// LLVM gives the same cache sizes for every x86 CPU, hence this table. The
+// LLVM gives the same cache sizes for every x86 CPU, hence this table. Ports
+// count whole vectors of the widest kind, which some CPUs take in halves. The
 // first row that matches counts, and the last is safe for any CPU.
 static constexpr CpuRow Cpus[] = {{"znver1", {32, 512, 4096}, 3, 5, 1},
                                   {"znver2", {32, 512, 8192}, 3, 5, 2},
                                   {"znver3", {32, 512, 16384}, 3, 4, 2},
-                                  {"znver4", {32, 1024, 16384}, 3, 4, 2},
+                                  {"znver4", {32, 1024, 16384}, 3, 4, 1},
                                   {"znver", {48, 1024, 16384}, 2, 4, 2},
+                                  {"haswell", {32, 256, 8192}, 3, 5, 2},
+                                  {"broadwell", {32, 256, 8192}, 3, 5, 2},
                                   {"skylake-avx512", {32, 1024, 8192}, 4, 4, 2},
                                   {"cascadelake", {32, 1024, 8192}, 4, 4, 2},
+                                  {"cooperlake", {32, 1024, 8192}, 4, 4, 2},
                                   {"icelake-client", {48, 512, 6144}, 4, 4, 2},
+                                  {"rocketlake", {48, 512, 8192}, 4, 4, 2},
                                   {"icelake-server", {48, 1280, 8192}, 4, 4, 2},
                                   {"tigerlake", {48, 1280, 8192}, 4, 4, 2},
                                   {"alderlake", {48, 1280, 12288}, 2, 4, 2},
                                   {"raptorlake", {48, 2048, 16384}, 2, 4, 2},
+                                  {"meteorlake", {48, 2048, 12288}, 2, 4, 2},
+                                  {"arrowlake", {48, 2048, 16384}, 2, 4, 2},
+                                  {"lunarlake", {48, 2048, 8192}, 2, 4, 2},
                                   {"sapphirerapids", {48, 2048, 8192}, 2, 4, 2},
                                   {"emeraldrapids", {48, 2048, 16384}, 2, 4, 2},
+                                  {"graniterapids", {48, 2048, 16384}, 2, 4, 2},
+                                  {"x86-64-v4", {32, 1024, 8192}, 4, 4, 2},
+                                  {"x86-64-v3", {32, 512, 8192}, 3, 4, 2},
                                   {"neoverse-n", {64, 1024, 8192}, 2, 4, 2},
+                                  {"neoverse-v1", {64, 1024, 8192}, 2, 4, 2},
                                   {"neoverse-v", {64, 1024, 8192}, 2, 4, 4},
+                                  {"apple-a14", {128, 4096, 8192}, 3, 4, 4},
+                                  {"apple-a15", {128, 4096, 8192}, 3, 4, 4},
+                                  {"apple-a16", {128, 4096, 8192}, 3, 4, 4},
+                                  {"apple-a17", {128, 4096, 8192}, 3, 4, 4},
                                   {"apple-m", {128, 4096, 8192}, 3, 4, 4},
                                   {"", {32, 256, 8192}, 4, 4, 2}};
 
@@ -92,7 +108,12 @@ static void useScalableVectors(Machine &M, const Function &F,
   M.VScale = std::clamp(TTI.getVScaleForTuning().value_or(1), Least, Greatest);
   M.MaxVScale = Greatest;
   M.VectorBits = Bits.getKnownMinValue() * M.VScale;
-  M.HasMaskedAccess = true;
+  M.HasPredicates = true;
+}
+
+bool Machine::hasMasks(Type *Element) const {
+  return VScale ||
+         TTI->isLegalMaskedLoad(FixedVectorType::get(Element, 4), Align(8));
 }
 
 Machine Machine::get(const Function &F, const TargetTransformInfo &TTI,
@@ -122,10 +143,9 @@ Machine Machine::get(const Function &F, const TargetTransformInfo &TTI,
   M.HasFusedMultiplyAdd =
       !Target.isX86() ||
       F.getFnAttribute("target-features").getValueAsString().contains("+fma");
-  M.HasMaskedAccess =
-      TTI.isLegalMaskedLoad(VectorType::get(Type::getFloatTy(F.getContext()),
-                                            ElementCount::getFixed(4)),
-                            Align(4));
+  M.TTI = &TTI;
+  // AVX2 has masks for floats, but only in vectors, and none for bytes.
+  M.HasPredicates = M.hasMasks(Type::getInt8Ty(F.getContext()));
   // There a vector takes a group of registers.
   if (Target.isRISCV())
     M.VectorRegisters /= std::max<unsigned>(

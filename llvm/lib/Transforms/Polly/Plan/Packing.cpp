@@ -34,8 +34,8 @@ std::string polly::packOperands(const Region &At, const Group &Hot,
   SmallVector<std::string, 2> Names;
   bool HasRows = Tile.Rows.Size > 1;
   for (const Statement *S : Hot) {
-    if (!Info.Opts.Packing || S->Guard || !Tile.contains(S) ||
-        !Info.Opts.AllowHeap)
+    if (!Info.Opts.Packing || Info.isTestedWithin(S, outside(At.Depth)) ||
+        !Tile.contains(S) || !Info.Opts.AllowHeap)
       continue;
     DepthMask LaneBit = bit(*Tile.Lanes[*S].Depth);
     DepthMask RowBit = HasRows ? bit(*Tile.Rows[*S].Depth) : 0;

@@ -88,6 +88,13 @@ PlanNode PlanNode::tile(Axis Rows, Axis Lanes, unsigned LanesPerVector,
   return Node;
 }
 
+bool PlanNode::scansCounter(unsigned Depth) const {
+  return K == Loop && Scan.Size == 1 &&
+         all_of(Statements, [&](const Statement *S) {
+           return Scan[*S].Position == Linear{{{Var::counter(Depth), 1}}};
+         });
+}
+
 void PlanNode::walk(function_ref<void(const PlanNode &)> Visit) const {
   Visit(*this);
   for (const PlanNode &Child : Children)
@@ -108,6 +115,11 @@ static void printPositions(raw_ostream &OS, const Axis &A, const Group &G) {
 void PlanNode::print(raw_ostream &OS, unsigned Indent) const {
   for (const auto &[Id, Filter] : Filters)
     OS.indent(Indent) << "only S" << Id << " with " << Filter << '\n';
+  if (NumTests)
+    OS.indent(Indent) << "test " << NumTests << " of the conditions\n";
+  if (Listed)
+    OS.indent(Indent) << "list the " << Var::counter(*Listed).name()
+                      << " that pass\n";
   for (const Array *Scalar : Private)
     OS.indent(Indent) << "private " << Scalar->Name << '\n';
   for (const Access *Cell : Held)

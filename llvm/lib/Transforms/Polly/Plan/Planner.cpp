@@ -54,6 +54,7 @@ private:
   bool fuseInto(PlanNode &First, const PlanNode &Second, unsigned Depth,
                 bool IsChanged);
   Choice rate(PlanNode Node, unsigned Depth, bool IsChanged);
+  bool losesOnSparseData(const PlanNode &Node, unsigned Depth) const;
   uint64_t recipe(const Region &At, unsigned Transformation,
                   unsigned Variant) const;
 
@@ -91,11 +92,34 @@ uint64_t Search::recipe(const Region &At, unsigned Transformation,
   return hashOf({maskOf(At.G), At.Depth, Transformation, Variant});
 }
 
+/// Adds to an order what follows from it.
+static void finish(const Survey &Info, PlanNode &Node, unsigned Depth) {
+  placeTests(Info, Node, outside(Depth));
+  holdCells(Info, Node, outside(Depth));
+}
+
+/// The original may skip most of its work.
+bool Search::losesOnSparseData(const PlanNode &Node, unsigned Depth) const {
+  ArrayRef<double> Frequencies =
+      frequenciesFor(Info, Node.Statements).drop_front();
+  if (Frequencies.empty() || Info.Opts.ProcessUnprofitable)
+    return false;
+  PlanNode Original = originalOrder({Info, Node.Statements, Depth});
+  finish(Info, Original, Depth);
+  return any_of(Frequencies, [&](double Frequency) {
+    return estimateCycles(Info, Node, Author::Polly, Depth,
+                          {Trips, Frequency}) >
+           estimateCycles(Info, Original, Author::Program, Depth,
+                          {Trips, Frequency});
+  });
+}
+
 Choice Search::rate(PlanNode Node, unsigned Depth, bool IsChanged) {
   Effort += Node.Statements.size() * (1 + Info.Deps.size() / 64);
-  holdCells(Info, Node, outside(Depth));
+  finish(Info, Node, Depth);
   append_range(Node.Expanded, Ambient);
-  double Score = estimateCycles(Info, Node, Depth, Trips);
+  double Score = estimateCycles(
+      Info, Node, IsChanged ? Author::Polly : Author::Program, Depth, {Trips});
   Node.Expanded.pop_back_n(Ambient.size());
   if (Info.Opts.PlanSeed)
     Score = 1 + hashOf({Info.Opts.PlanSeed, bit_cast<uint64_t>(Score)}) % 1000;
@@ -208,14 +232,15 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
       });
       dbgs() << '\n';
     });
-    if (Other.Score < Best.Score * 0.99)
+    if (Other.Score < Best.Score * 0.99 &&
+        !losesOnSparseData(Other.Node, Depth))
       Best = std::move(Other);
   };
 
   unsigned Index = 0;
   for (auto *Transformation :
        {tileForRegisters, tileCores, jamWavefront, interchange, tileForCache,
-        tileTime, splitIterations}) {
+        tileTime, splitIterations, tileListedTerms}) {
     ++Index;
     if (IslContext::hasFailed() || Effort > MaxEffort)
       break;
@@ -301,7 +326,7 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
   if (All.empty())
     return Refusal{Refusal::NoGain};
   PlanNode Original = originalOrder({Info, All, 0});
-  holdCells(Info, Original, 0);
+  finish(Info, Original, 0);
 
   // Plan for sizes at which the nest takes about a second, and failing that
   // for data far beyond the caches.
@@ -315,22 +340,22 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
     if (!Best.IsChanged)
       continue;
     vectorizeBorders(Info, Best.Node);
+    placeTests(Info, Best.Node, 0);
     settleHolds(Info, Best.Node, {});
     Sizes Trips = assumeSizes(Info, Length);
     Plan Result{std::move(Best.Node),
                 {},
                 Length,
-                estimateCycles(Info, Original, 0, Trips),
+                estimateCycles(Info, Original, Author::Program, 0, {Trips}),
                 0};
-    Result.Cost = estimateCycles(Info, Result.Root, 0, Trips);
+    Result.Cost = estimateCycles(Info, Result.Root, Author::Polly, 0, {Trips});
     if (!Info.Opts.ProcessUnprofitable) {
-      // The guard and the new code must be paid for even at constant sizes.
-      if ((Result.Cost + 500) * RequiredGain > Result.OriginalCost)
+      std::optional<Thresholds> AtLeast =
+          findThresholds(Info, Original, Result.Root, Length);
+      if (!AtLeast ||
+          AtLeast->Bytes > 64 * Info.Target.Caches[Machine::NumCaches - 1])
         continue;
-      Result.AtLeast = findThresholds(Info, Original, Result.Root, Length);
-      if (Result.AtLeast.Bytes >
-          64 * Info.Target.Caches[Machine::NumCaches - 1])
-        continue;
+      Result.AtLeast = *AtLeast;
     }
     placeScalars(Info, Result.Root);
     return Result;
@@ -338,7 +363,8 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
   if (!Info.Opts.Parallel)
     return Refusal{Refusal::NoGain};
 
-  double Cost = estimateCycles(Info, Original, 0, assumeSizes(Info, Typical));
+  double Cost = estimateCycles(Info, Original, Author::Program, 0,
+                               {assumeSizes(Info, Typical)});
   Plan Result{std::move(Original), {}, Typical, Cost, Cost};
   Result.AtLeast.NeedsThreads = true;
   placeScalars(Info, Result.Root);

@@ -125,8 +125,7 @@ PlanNode polly::blockForCaches(const Region &At, const Group &Hot,
   return PlanNode::loop(Lanes.inBlocks(BlockLanes, LaneBlock), std::move(Node));
 }
 
-/// Whether every iteration at \p Depth has about the same inner loops to run.
-static bool isUniform(const Region &At, unsigned Depth, DepthMask Outer) {
+bool polly::isUniform(const Region &At, unsigned Depth, DepthMask Outer) {
   for (const Statement *S : At.G)
     for (unsigned Inner = At.Depth; Inner < S->depth(); ++Inner)
       if (!(Outer & bit(Inner)) &&
@@ -138,8 +137,7 @@ static bool isUniform(const Region &At, unsigned Depth, DepthMask Outer) {
   return true;
 }
 
-/// Whether lanes at \p Lane would depend on each other at some leaf.
-static bool lanesConflict(const Region &At, unsigned Lane) {
+bool polly::lanesConflict(const Region &At, unsigned Lane) {
   return any_of(At.G, [&](const Statement *S) {
     return At.Info.carries({S}, ~bit(Lane), Lane);
   });
@@ -180,9 +178,7 @@ static bool scattersTooMuch(const Region &At, const TileShape &Shape,
   });
 }
 
-/// Runs \p Tile where the current block of \p Along is full, and \p Rest
-/// elsewhere.
-static std::optional<PlanNode> whereFull(const Region &At, const Axis &Along,
+std::optional<PlanNode> polly::whereFull(const Region &At, const Axis &Along,
                                          PlanNode Tile, PlanNode Rest) {
   unsigned Depth = *Along[*At.G[0]].Depth;
   auto Bounds = At.loop(Depth).Iterations.constraints();
@@ -200,7 +196,18 @@ static std::optional<PlanNode> whereFull(const Region &At, const Axis &Along,
     Rest.Filters[S->Id] = IsPartial;
   }
   Rest.BorderWidth = 0;
+  Rest.Remainder = Depth;
   return PlanNode::sequence({std::move(Tile), std::move(Rest)});
+}
+
+static bool needsSlowMasks(const Region &At, unsigned Lane) {
+  return any_of(At.Info.busiest(At.G), [&](const Statement *S) {
+    return any_of(At.Info[S].Accesses, [&](const Access *A) {
+      return A->Target->K != Array::Scalar &&
+             (At.Info[A].Follows & bit(Lane)) &&
+             !(At.Info[A].isContiguous(Lane) && At.Info.Target.hasMasks(A->Ty));
+    });
+  });
 }
 
 static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
@@ -262,12 +269,11 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
             blockForCaches(At, Hot, Rows, Lanes, Reduction ? &Along : nullptr,
                            Between, std::move(Node));
       } else {
-        // The original too writes whole lines if the lanes were innermost.
-        if (Lane != At.Depth)
-          Node.LeastBytes = 16 * Info.Target.Caches[1];
-        // Masked gathers would be slower than the original loops.
-        if (!Packing && Between.empty() && transposes(At, Lane))
-          Node = whereFull(At, Lanes, Node, originalOrder(At)).value_or(Node);
+        // Where masks are slow, the original order takes the lanes that are
+        // left.
+        if (!Packing && !Shape.VScale && needsSlowMasks(At, Lane))
+          Node = whereFull(At, Lanes, Node, originalOrder(At, {BetweenMask}))
+                     .value_or(Node);
         Node = PlanNode::loop(Lanes, std::move(Node));
         for (unsigned Depth : reverse(Between))
           Node = PlanNode::loop(Axis::along(At.G, Depth), std::move(Node));

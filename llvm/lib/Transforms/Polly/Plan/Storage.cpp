@@ -12,19 +12,21 @@ using namespace llvm;
 using namespace llvm::polly;
 
 static bool mayHold(const Survey &Info, const PlanNode &Loop,
-                    const Access *Cell, DepthMask Fixed) {
+                    const Access *Cell, DepthMask Fixed, unsigned Settled) {
   auto IsSame = [&](const Access *A) {
     return A && A->Target == Cell->Target && A->Ty == Cell->Ty &&
            Info[A].isSameCell(Info[Cell]);
   };
   // A register would make an access that data may skip unconditional.
   if (Cell->Target->K != Array::Scalar)
-    for (const Statement *S : Loop.Statements)
+    for (const Statement *S : Loop.Statements) {
+      bool IsGuarded = Info[S].Tests.size() > Settled;
       for (const Expr *E : Info[S].Nodes)
-        if ((S->Guard && IsSame(S->Write)) ||
+        if ((IsGuarded && IsSame(S->Write)) ||
             (E->K == Expr::Read && IsSame(E->Cell) &&
-             (S->Guard || (E->Guard && E->Guard->K != Expr::Member))))
+             (IsGuarded || (E->Guard && E->Guard->K != Expr::Member))))
           return false;
+    }
   bool IsShared = false;
   Info.forEachDependence(Loop.Statements, Fixed, [&](const Dependence &D) {
     IsShared |= IsSame(D.SourceAccess) != IsSame(D.TargetAccess);
@@ -33,8 +35,9 @@ static bool mayHold(const Survey &Info, const PlanNode &Loop,
 }
 
 static void holdCellsWithin(const Survey &Info, PlanNode &Node, DepthMask Fixed,
-                            const PlanNode *Tile,
+                            const PlanNode *Tile, unsigned Settled,
                             SmallVector<const Access *, 4> Held) {
+  Settled += Node.NumTests + Node.Listed.has_value();
   if (Node.K == PlanNode::Tile)
     Tile = &Node;
   append_range(Held, Node.Held);
@@ -51,7 +54,7 @@ static void holdCellsWithin(const Survey &Info, PlanNode &Node, DepthMask Fixed,
             Axes |= A->Size > 1 ? bit(*(*A)[*S].Depth) : 0;
         if ((Digest.Follows & ~Fixed) != Axes || Digest.Clamped ||
             Digest.Divided || Info.isAmong(Cell, Held) ||
-            !mayHold(Info, Node, Cell, Fixed))
+            !mayHold(Info, Node, Cell, Fixed, Settled))
           continue;
         Node.Held.push_back(Cell);
         Held.push_back(Cell);
@@ -59,11 +62,11 @@ static void holdCellsWithin(const Survey &Info, PlanNode &Node, DepthMask Fixed,
     Fixed |= bit(*Node.Scan[*Node.Statements[0]].Depth);
   }
   for (PlanNode &Child : Node.Children)
-    holdCellsWithin(Info, Child, Fixed, Tile, Held);
+    holdCellsWithin(Info, Child, Fixed, Tile, Settled, Held);
 }
 
 void polly::holdCells(const Survey &Info, PlanNode &Node, DepthMask Fixed) {
-  holdCellsWithin(Info, Node, Fixed, nullptr, {});
+  holdCellsWithin(Info, Node, Fixed, nullptr, 0, {});
 }
 
 /// Whether all of \p Users that touch one cell of \p Scalar have one position.

@@ -90,6 +90,11 @@ void Survey::digest(const Statement &S) {
   StatementDigest &Result = Statements.emplace_back();
   Result.Nodes = S.nodes();
   Result.Accesses = S.accesses();
+  Result.Tests = S.tests();
+  for (const Expr *E : postOrder(S.Stored))
+    if (E->Guard && E->Guard->K != Expr::Member &&
+        E->Opcode != Instruction::Call)
+      Result.ReadsIf = E->Guard;
   Result.SumsInMemory = sumsInMemory(N, S, Result.Nodes);
   for (const Access *A : Result.Accesses) {
     AccessDigest D;
@@ -241,6 +246,21 @@ bool Survey::carries(const Group &G, DepthMask Fixed, unsigned Depth) const {
     Result |= Depth < D.Signs.size() && D.Signs[Depth] != Dependence::Zero;
   });
   return Result;
+}
+
+void Survey::learn(const Preview &Foreseen) {
+  for (const NestLoop &L : N.Loops)
+    if (L.Source)
+      Loops[L.Id].Fate = Foreseen[L.Source];
+}
+
+bool Survey::dependsOnData(const Group &G) const {
+  return any_of(
+      G, [&](const Statement *S) { return S->Guard || (*this)[S].ReadsIf; });
+}
+
+bool Survey::isTestedWithin(const Statement *S, DepthMask Fixed) const {
+  return S->Guard && (follows(S->Guard) & ~Fixed);
 }
 
 bool Survey::writes(const Group &G, const Array *A) const {

@@ -180,7 +180,8 @@ double ThreadPlanner::share(PlanNode &Node, Extents All, double PerInstance) {
   for (const Statement *S : Node.Statements)
     Instances += countInstances(All[S->Id]);
   if (all_of(Path, [](auto *Outer) { return Outer->K == PlanNode::Sequence; }))
-    PerInstance = estimateCycles(Info, Node, 0, Trips) / Instances;
+    PerInstance =
+        estimateCycles(Info, Node, Author::Polly, 0, {Trips}) / Instances;
   double Cycles = Instances * PerInstance;
   Path.push_back(&Node);
 
@@ -239,7 +240,7 @@ bool polly::shareLoops(const Survey &Info, Plan &Verified) {
     Trips = assumeSizes(Info, Verified.Length * Verified.Length);
     All = extentsWithin(Info, 0, Trips);
   }
-  double Cost = estimateCycles(Info, Verified.Root, 0, Trips);
+  double Cost = estimateCycles(Info, Verified.Root, Author::Polly, 0, {Trips});
   const PlanNode Serial = Verified.Root;
   double Saved = ThreadPlanner(Info, Trips).share(Verified.Root, All, 0);
   // Data that threads have touched must come back for the serial part.

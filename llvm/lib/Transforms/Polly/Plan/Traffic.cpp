@@ -42,8 +42,9 @@ namespace {
 
 class Estimator {
 public:
-  Estimator(const Survey &Info, const JumpingAccesses &Jumping)
-      : Info(Info), Jumping(Jumping) {}
+  Estimator(const Survey &Info, double Frequency,
+            const JumpingAccesses &Jumping)
+      : Info(Info), Frequency(Frequency), Jumping(Jumping) {}
 
   struct Footprint {
     double Bytes = 0;
@@ -55,6 +56,7 @@ public:
 
 private:
   const Survey &Info;
+  double Frequency;
   const JumpingAccesses &Jumping;
   SmallVector<const Array *, 2> Expanded;
 };
@@ -76,6 +78,20 @@ Estimator::Footprint Estimator::footprint(const Group &G,
       double Run = Jumping.lookup(A);
       Region Mine{A, linesOf(Info[A], All[S->Id]), Run ? 1 / Run : 0,
                   A == S->Write};
+      // A line is fetched if any of the tests that lead to it passes.
+      if (const Expr *If = S->Guard ? S->Guard : Info[S].ReadsIf;
+          Frequency < 1 && If &&
+          none_of(postOrder(If), [&](const Expr *E) { return E->Cell == A; })) {
+        double Tests = 1;
+        for (unsigned Depth = 0; Depth < S->depth(); ++Depth)
+          if (Info.follows(If) & bit(Depth))
+            Tests *= !(Info[A].Follows & bit(Depth)) ? All[S->Id].Values[Depth]
+                     : Info[A].step(Depth)
+                         ? std::min(All[S->Id].Values[Depth],
+                                    double(Machine::LineBytes) / Info[A].Bytes)
+                         : 1;
+        Mine.Lines *= 1 - std::pow(1 - Frequency, Tests);
+      }
       // Accesses that follow the same counters are neighbours.
       auto *Same = find_if(Regions, [&](const Region &R) {
         return R.First->Target == A->Target &&
@@ -130,9 +146,10 @@ Estimator::Footprint Estimator::traffic(const PlanNode &Node,
 }
 
 double polly::estimateTraffic(const Survey &Info, const PlanNode &Node,
-                              const Extents &All,
+                              const Extents &All, double Frequency,
                               const JumpingAccesses &Jumping) {
-  Estimator::Footprint Total = Estimator(Info, Jumping).traffic(Node, All);
+  Estimator::Footprint Total =
+      Estimator(Info, Frequency, Jumping).traffic(Node, All);
   // Data that fit in a cache are taken to be there already.
   double Cycles = 0;
   for (unsigned Level = 0; Level < Machine::NumCaches; ++Level)
@@ -143,5 +160,5 @@ double polly::estimateTraffic(const Survey &Info, const PlanNode &Node,
 
 double polly::estimateFootprint(const Survey &Info, const Group &G,
                                 const Extents &All) {
-  return Estimator(Info, JumpingAccesses()).footprint(G, All).Bytes;
+  return Estimator(Info, 1, JumpingAccesses()).footprint(G, All).Bytes;
 }

@@ -149,9 +149,18 @@ bool SharingVerifier::run() {
   const PlanNode &Loop = *Path.back();
   for (unsigned Stage = 0; Stage < Threads.NumStageLoops; ++Stage) {
     Path.push_back(&Path.back()->Children[0]);
-    if (Path.back()->K != PlanNode::Loop)
+    // A test ahead of a stage would come before the wait.
+    if (Path.back()->K != PlanNode::Loop || Path.back()->NumTests ||
+        Path.back()->Listed)
       return false;
   }
+  if (any_of(ArrayRef(Path).take_front(Shared + 1), [&](const PlanNode *Node) {
+        return Node->Listed &&
+               any_of(drop_begin(Path, Shared), [&](auto *Inner) {
+                 return Inner->scansCounter(*Node->Listed);
+               });
+      }))
+    return false;
   // A register belongs to one thread, and is filled before any wait.
   if (any_of(Path, [](const PlanNode *Node) {
         return Node->K == PlanNode::Tile || !Node->Held.empty();

@@ -31,6 +31,10 @@ struct State {
   std::vector<OpenDependence> Open;
   const PlanNode *Tile = nullptr;
   SmallVector<const Array *, 4> Placed;
+  /// The number of tests that have been made, and the counter whose list no
+  /// loop has taken yet.
+  unsigned Settled = 0;
+  std::optional<unsigned> Listed;
 };
 
 class Verifier {
@@ -47,6 +51,8 @@ private:
   void visitSequence(const PlanNode &Node, const State &Here);
   void visitLoop(const PlanNode &Node, State Here);
   void checkLeaf(const State &Here);
+  void checkTest(const PlanNode &Node, std::optional<unsigned> Listed,
+                 const State &Here);
   void checkHold(const PlanNode &Node, const Access &Cell, const State &Here);
   void checkPack(const PlanNode &Tile, const Pack &P, const State &Here);
 
@@ -131,6 +137,12 @@ void Verifier::visitLoop(const PlanNode &Node, State Here) {
             Node.Statements[0]);
   for (const Statement *S : Node.Statements)
     Here.Instances[S->Id] &= inBlock(Scan, Aff(Scan[*S].Position), Time);
+  if (Here.Listed && Node.scansCounter(*Here.Listed))
+    Here.Listed.reset();
+  // Part of a list might be empty.
+  else if (Here.Listed)
+    for (const Statement *S : Node.Statements)
+      require(!Scan[*S].Position[Var::counter(*Here.Listed)], S);
   Loops.emplace_back(&Node, &Entry);
   visit(Node.Children[0], std::move(Here));
   Loops.pop_back();
@@ -149,6 +161,65 @@ void Verifier::checkLeaf(const State &Here) {
   }
 }
 
+/// The next test must come out the same for all instances, or else for all that
+/// agree in the \p Listed counter.
+void Verifier::checkTest(const PlanNode &Node, std::optional<unsigned> Listed,
+                         const State &Here) {
+  const Statement *First = Node.Statements[0];
+  for (const Statement *S : Node.Statements)
+    require(S->tests().size() > Here.Settled &&
+                S->tests()[Here.Settled]->isObviouslySame(
+                    *First->tests()[Here.Settled]),
+            S);
+  if (Result.Culprit)
+    return;
+
+  SmallVector<const Expr *, 16> Nodes = postOrder(First->tests()[Here.Settled]);
+  auto Follows = [&](Var Counter) {
+    return any_of(Nodes, [&](const Expr *E) {
+      return E->Cell ? any_of(E->Cell->Subscripts,
+                              [&](const Aff &F) { return F.involves(Counter); })
+             : E->K == Expr::Index
+                 ? E->Function.involves(Counter)
+                 : E->K == Expr::Member && E->Condition.involves([&](Var V) {
+                     return V == Counter;
+                   });
+    });
+  };
+  require(none_of(Nodes,
+                  [](const Expr *E) {
+                    return E->SetsErrno ||
+                           (E->Cell && E->Cell->Target->K == Array::Scalar);
+                  }),
+          First);
+  Set All = Set::empty();
+  for (const Statement *S : Node.Statements)
+    All |= Here.Instances[S->Id];
+  for (unsigned Depth = 0; Depth < First->depth(); ++Depth)
+    if (Var Counter = Var::counter(Depth); Depth != Listed && Follows(Counter))
+      require(
+          (All & All.toCopy(1) & (Counter < Aff(Counter.copy(1)))).isEmpty(),
+          First);
+  for (const OpenDependence &Open : Here.Open)
+    if (const Dependence &D = *Open.D; D.isFlow())
+      require(none_of(postOrder(D.Target->tests()[Here.Settled]),
+                      [&](const Expr *E) { return E->Cell == D.TargetAccess; }),
+              D.Target);
+  if (!Listed)
+    return;
+
+  // Then one value that passes shows that every cell which is held exists.
+  auto IsListed = [&](Var V) { return V == Var::counter(*Listed); };
+  Set Values =
+      All.projectOut([&](Var V) { return isCounter(V) && !IsListed(V); });
+  for (const Statement *S : Node.Statements) {
+    const Set &Own = Here.Instances[S->Id];
+    require(!Here.Listed && S->tests().size() == Here.Settled + 1 &&
+                (Values & Own.projectOut(IsListed)).isSubsetOf(Own),
+            S);
+  }
+}
+
 /// While a cell is in a register, all must use that register or none.
 void Verifier::checkHold(const PlanNode &Node, const Access &Cell,
                          const State &Here) {
@@ -158,7 +229,9 @@ void Verifier::checkHold(const PlanNode &Node, const Access &Cell,
   // The register is loaded and stored whatever the data say.
   if (Cell.Target->K != Array::Scalar)
     for (const Statement *S : Node.Statements) {
-      require(!S->Guard || none_of(S->accesses(), IsHeld), S);
+      require(S->tests().size() == Here.Settled ||
+                  none_of(S->accesses(), IsHeld),
+              S);
       for (const Expr *E : S->nodes())
         require(!IsHeld(E->Cell) || !E->Guard || E->Guard->K == Expr::Member,
                 S);
@@ -181,17 +254,17 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
                          const State &Here) {
   require(P.NumLoopsInside <= Loops.size() && !P.Depths.empty(), P.User);
   // The copy comes early, and is made whatever the data say.
-  require(!P.User->Guard && none_of(postOrder(P.Operand),
-                                    [](const Expr *E) {
-                                      return E->Guard || E->MayTrap ||
-                                             E->SetsErrno ||
-                                             E->K == Expr::Lookup;
-                                    }),
+  require(none_of(postOrder(P.Operand),
+                  [](const Expr *E) {
+                    return E->Guard || E->MayTrap || E->SetsErrno ||
+                           E->K == Expr::Lookup;
+                  }),
           P.User);
   if (Result.Culprit)
     return;
   auto Inside = ArrayRef(Loops).take_back(P.NumLoopsInside);
   const State &Scope = Inside.empty() ? Here : *Inside[0].second;
+  require(P.User->tests().size() == Scope.Settled && !Scope.Listed, P.User);
   Var Panel = (P.AlongLanes ? Tile.Lanes : Tile.Rows).Time;
   SmallVector<const Expr *, 16> Nodes = postOrder(P.Operand);
 
@@ -231,8 +304,13 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
 void Verifier::visit(const PlanNode &Node, State Here) {
   if (Result.Culprit)
     return;
-  for (const auto &[Id, Filter] : Node.Filters)
+  for (const auto &[Id, Filter] : Node.Filters) {
     Here.Instances[Id] &= Filter;
+    require(!Here.Listed || !Filter.involves([&](Var V) {
+      return V == Var::counter(*Here.Listed);
+    }),
+            Node.Statements[0]);
+  }
   erase_if(Here.Open, [&](OpenDependence &Open) {
     const Dependence &D = *Open.D;
     if (!Node.contains(D.Source) || !Node.contains(D.Target))
@@ -242,12 +320,20 @@ void Verifier::visit(const PlanNode &Node, State Here) {
           filterOf(Node, D.Source) & filterOf(Node, D.Target).toCopy(1);
     return Open.Pairs.isEmpty();
   });
+  for (unsigned Test = 0; Test < Node.NumTests; ++Test, ++Here.Settled)
+    checkTest(Node, std::nullopt, Here);
+  if (Node.Listed) {
+    checkTest(Node, Node.Listed, Here);
+    ++Here.Settled;
+    Here.Listed = Node.Listed;
+  }
   append_range(Here.Placed, Node.Private);
   for (const Access *Cell : Node.Held)
     checkHold(Node, *Cell, Here);
 
   switch (Node.K) {
   case PlanNode::Leaf:
+    require(!Here.Listed, Node.Statements[0]);
     return checkLeaf(Here);
   case PlanNode::Sequence:
     return visitSequence(Node, Here);

@@ -92,7 +92,13 @@ struct AstNode {
     Assign
   };
   /// What LLVM's later passes should do with a loop.
-  enum Style { AsTheyLike, LeaveAlone, Unroll, VectorizeOnly };
+  enum Style {
+    AsTheyLike,
+    LeaveAlone,
+    Unroll,
+    VectorizeOnly,
+    InterleaveLittle
+  };
 
   Kind K = Block;
   std::vector<AstNode> Children;
@@ -184,7 +190,7 @@ struct Ast {
   unsigned VectorBits = 0;
   /// The greatest value of Var::stripWidth, if the loops use it.
   unsigned StripWidth = 0;
-  /// Reads of the registers that hold cells.
+  /// The nodes that the nest does not have, such as reads of held cells.
   std::deque<Expr> Exprs;
 
   bool usesHeap() const;

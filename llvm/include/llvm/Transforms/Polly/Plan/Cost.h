@@ -27,15 +27,29 @@ using Sizes = SmallVector<double, 8>;
 /// Gives every loop of unknown length about \p Length iterations.
 Sizes assumeSizes(const Survey &Info, double Length);
 
+/// One way in which a nest may be called.
+struct Scenario {
+  Sizes Trips;
+  /// How often each condition on data holds.
+  double Frequency = 1;
+};
+
+/// Those under which a plan for \p G must not lose.
+ArrayRef<double> frequenciesFor(const Survey &Info, const Group &G);
+
+/// Whose code some loops are. LLVM treats the program's own differently.
+enum class Author { Program, Polly };
+
 /// The cycles of one run of \p Node, within loops that fix the first \p Depth
 /// counters.
-double estimateCycles(const Survey &Info, const PlanNode &Node, unsigned Depth,
-                      const Sizes &Trips);
+double estimateCycles(const Survey &Info, const PlanNode &Node, Author By,
+                      unsigned Depth, const Scenario &Call);
 
 /// Finds the sizes from which \p Better beats \p Original, guard included.
-/// \p Length is one at which it does.
-Thresholds findThresholds(const Survey &Info, const PlanNode &Original,
-                          const PlanNode &Better, double Length);
+/// \p Length is one at which it should. Gives nothing if it does not.
+std::optional<Thresholds> findThresholds(const Survey &Info,
+                                         const PlanNode &Original,
+                                         const PlanNode &Better, double Length);
 
 } // namespace llvm::polly
 

@@ -14,6 +14,7 @@
 namespace llvm {
 class Function;
 class TargetTransformInfo;
+class Type;
 
 namespace polly {
 
@@ -34,7 +35,13 @@ struct Machine {
   /// For scalable vectors: the vscale to expect, which VectorBits includes, and
   /// the greatest. Zero for fixed ones.
   unsigned VScale = 0, MaxVScale = 0;
-  bool HasFusedMultiplyAdd = false, HasMaskedAccess = false;
+  bool HasFusedMultiplyAdd = false;
+  /// Whether masks have registers of their own, and cost next to nothing.
+  bool HasPredicates = false;
+  const TargetTransformInfo *TTI = nullptr;
+
+  /// Whether vectors of \p Element can be loaded and stored under a mask.
+  bool hasMasks(Type *Element) const;
 
   /// Depends on the function's attributes only, never on the build machine.
   /// It has scalable vectors if they can do all that \p N does.

@@ -21,6 +21,9 @@
 ///
 /// Threads may *share* a loop, each running some of its iterations.
 ///
+/// A condition on data is tested where its counters are known, if nothing
+/// beneath can change the outcome.
+///
 /// A plan changes no IR, and making one proves nothing: the verifier does.
 ///
 //===----------------------------------------------------------------------===//
@@ -124,6 +127,12 @@ struct PlanNode {
   unsigned LanesPerVector = 1;
   SmallVector<Pack, 2> Packs;
 
+  /// How many more of its statements' tests are made once, ahead of this node.
+  unsigned NumTests = 0;
+  /// If set, their last test is made ahead of it too, for each value of the
+  /// counter at this depth. The loops over that counter then take only the
+  /// *list* of values that pass, and nothing runs if none does.
+  std::optional<unsigned> Listed;
   /// Cells that stay in registers while this node runs.
   SmallVector<const Access *, 2> Held;
   /// Scalars whose cells each live within one run of this node.
@@ -135,10 +144,11 @@ struct PlanNode {
   double Share = 1;
   /// If set, this is a border: only some iterations of its longest loop enter.
   std::optional<double> BorderWidth;
+  /// If set, this takes the iterations along that depth which its neighbour, a
+  /// full tile, leaves over.
+  std::optional<unsigned> Remainder;
   /// Scalars that need many cells at once in here.
   SmallVector<const Array *, 2> Expanded;
-  /// If not zero, this gains only in cache misses, on data of so many bytes.
-  uint64_t LeastBytes = 0;
   /// No access in here is clamped or skipped for lying over a border.
   bool IsInterior = false;
   /// The innermost loop in here carries no dependence.
@@ -158,6 +168,9 @@ struct PlanNode {
   bool contains(const Statement *S) const {
     return is_contained(Statements, S);
   }
+  /// Whether this is a loop that takes single values of the counter at \p
+  /// Depth.
+  bool scansCounter(unsigned Depth) const;
   /// Visits this node and all beneath it, parents first.
   void walk(function_ref<void(const PlanNode &)> Visit) const;
   void print(raw_ostream &OS, unsigned Indent = 2) const;

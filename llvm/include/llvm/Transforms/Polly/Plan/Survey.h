@@ -19,6 +19,7 @@
 #include "llvm/IR/Type.h"
 #include "llvm/Transforms/Polly/Plan/Machine.h"
 #include "llvm/Transforms/Polly/Plan/Plan.h"
+#include "llvm/Transforms/Polly/Preview.h"
 
 namespace llvm::polly {
 
@@ -62,6 +63,9 @@ struct StatementDigest {
   /// It sums into memory that, for all LLVM can tell, the loop also reads. So
   /// LLVM will not vectorize the sum, though it may reorder it.
   bool SumsInMemory = false;
+  SmallVector<const Expr *, 2> Tests;
+  /// The condition on data under which it reads, where that is not its guard.
+  const Expr *ReadsIf = nullptr;
 };
 
 struct LoopDigest {
@@ -75,6 +79,8 @@ struct LoopDigest {
   DepthMask Shifted = 0;
   /// It slides a filter over an array, so it is likely to be short.
   bool IsWindow = false;
+  /// What LLVM makes of it as it stands, once that has been looked at.
+  std::optional<Preview::Fate> Fate;
 };
 
 /// All that a transformation may consult.
@@ -82,6 +88,9 @@ class Survey {
 public:
   Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
          const Options &Opts);
+
+  /// Replaces guesses about the original loops by what LLVM does with them.
+  void learn(const Preview &Foreseen);
 
   const Nest &N;
   const Dependences &Deps;
@@ -104,6 +113,10 @@ public:
                          function_ref<void(const Dependence &)> Visit) const;
   /// Whether the loop at \p Depth carries such a dependence.
   bool carries(const Group &G, DepthMask Fixed, unsigned Depth) const;
+  /// Whether data decide how much of \p G runs.
+  bool dependsOnData(const Group &G) const;
+  /// Whether a test of \p S follows a counter other than \p Fixed.
+  bool isTestedWithin(const Statement *S, DepthMask Fixed) const;
   bool writes(const Group &G, const Array *A) const;
   bool touches(const Group &G, const Array *A) const;
   /// The statements of \p G that run most often, by all appearances.

@@ -90,6 +90,17 @@ std::optional<PlanNode> jamRows(const Region &At, const Axis &Rows,
 /// stores cost as much when they have nothing to store.
 std::optional<PlanNode> vectorizeConditionalStores(const Region &At);
 
+/// Runs \p Tile where the current block of \p Along is full, and \p Rest
+/// elsewhere.
+std::optional<PlanNode> whereFull(const Region &At, const Axis &Along,
+                                  PlanNode Tile, PlanNode Rest);
+
+/// Whether every iteration at \p Depth has about the same inner loops to run.
+bool isUniform(const Region &At, unsigned Depth, DepthMask Outer);
+
+/// Whether lanes at \p Lane would depend on each other at some leaf.
+bool lanesConflict(const Region &At, unsigned Lane);
+
 struct TileShape {
   unsigned Rows, Vectors, LanesPerVector;
   /// The vscale that the lanes assume, if they are scalable.
@@ -110,6 +121,15 @@ SmallVector<TileShape, 4> findTileShapes(const Survey &Info, const Group &Hot,
 PlanNode blockForCaches(const Region &At, const Group &Hot, const Axis &Rows,
                         const Axis &Lanes, const Axis *Reduction,
                         ArrayRef<unsigned> Between, PlanNode Body);
+
+// Conditions.cpp
+
+/// Tests each condition on data as far out as the order allows.
+void placeTests(const Survey &Info, PlanNode &Node, DepthMask Fixed);
+
+/// For a sum that skips some of its terms in all lanes alike, lists the others,
+/// and runs a register tile through that list.
+void tileListedTerms(const Region &At, Proposals Propose);
 
 // Packing.cpp
 

@@ -1,0 +1,124 @@
+//===- Conditions.cpp - Tests ahead of loops, and lists of what passes ----===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+#include "llvm/Analysis/LoopInfo.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+static AstNode note(unsigned BufferIndex, Formula Place, Formula Content) {
+  AstNode Node;
+  Node.K = AstNode::Note;
+  Node.BufferIndex = BufferIndex;
+  Node.Arguments = {std::move(Place), std::move(Content)};
+  return Node;
+}
+
+static AstNode fetch(Var Into, unsigned BufferIndex, Formula Place) {
+  AstNode Node;
+  Node.K = AstNode::Fetch;
+  Node.Bound = Into;
+  Node.BufferIndex = BufferIndex;
+  Node.Arguments = {std::move(Place)};
+  return Node;
+}
+
+/// Makes the next test. Gives a variable that is 1 if it passes, and else 0, as
+/// it is where there is no instance.
+Var Lowering::test(const State &Here, std::vector<AstNode> &Steps) {
+  const Statement *For = &Info.N.Statements[Here.Instances.begin()->first];
+  const Expr *Condition = Info[For].Tests[Here.Settled];
+  Type *Int64 = Type::getInt64Ty(Condition->Ty->getContext());
+  Expr &Outcome = Out.Exprs.emplace_back(Expr::Operation, Int64);
+  Outcome.Opcode = Instruction::ZExt;
+  Outcome.Operands = {Condition};
+  Cell Target;
+  Target.BufferIndex = addBuffer("passes", Int64, {});
+  Target.Ty = Int64;
+
+  Set Instances = Set::empty();
+  for (const Set &Own : make_second_range(Here.Instances))
+    Instances |= Own.projectOut([&](Var V) {
+      return isRowOrLane(V) ||
+             (isCounter(V) && !(Info.follows(Condition) & bit(V.Index)));
+    });
+  // Even within a tile it is made once, on scalars.
+  State Single = Here;
+  Single.Tile = nullptr;
+  Single.Partial = nullptr;
+  if (Here.Tile)
+    Single.Held.clear();
+  Steps.push_back(note(Target.BufferIndex, 0, 0));
+  AstNode &Once = Steps.emplace_back();
+  Once.K = AstNode::Tile;
+  Once.Children.push_back(assign({For, &Outcome, nullptr, nullptr, Target},
+                                 Instances.coalesce(), Single));
+  Steps.push_back(fetch(newTemporary(), Target.BufferIndex, 0));
+  return Steps.back().Bound;
+}
+
+/// Gives the length of the list, which is made without a branch.
+Var Lowering::makeList(unsigned Depth, State &Here,
+                       std::vector<AstNode> &Steps) {
+  Var Counter = Var::counter(Depth), Time = newTime(Here);
+  State Each = Here;
+  Set Values = Set::empty();
+  for (Set &Own : make_second_range(Each.Instances)) {
+    Values |= (Own & Here.Context & equals(Counter, subscript(0)))
+                  .projectOut(isCounter);
+    Own &= equals(Counter, Time);
+  }
+  Set Pairs = Values & Values.rename(subscript(0), subscript(1));
+  std::optional<int64_t> Span =
+      Pairs.constantMaximum(Aff(subscript(1)) - subscript(0));
+  Failed |= !Span;
+  Type *Int64 = Type::getInt64Ty(Info.N.Root->getHeader()->getContext());
+  unsigned List = addBuffer("list", Int64, {Span.value_or(0) + 1}),
+           Length = addBuffer("length", Int64, {});
+
+  Steps.push_back(note(Length, 0, 0));
+  Steps.push_back(scan(
+      Time, Each,
+      [&](const State &Inner) {
+        std::vector<AstNode> Body;
+        Var Passes = test(Inner, Body), SoFar = newTemporary();
+        Body.push_back(fetch(SoFar, Length, 0));
+        Body.push_back(note(List, SoFar, Time));
+        Body.push_back(note(Length, 0, Formula(Formula::Add, {SoFar, Passes})));
+        return block(std::move(Body));
+      },
+      [](AstNode &For) { For.Treatment = AstNode::Unroll; }));
+  Steps.push_back(fetch(newTemporary(), Length, 0));
+  Here.Passing = {Depth, List, Steps.back().Bound};
+  return Steps.back().Bound;
+}
+
+/// The verifier has shown that the loop covers all values of the list.
+void Lowering::followList(AstNode &For, const State::List &Passing) {
+  Var Place = newTemporary();
+  For.Children[0] =
+      block({fetch(std::exchange(For.Bound, Place), Passing.BufferIndex, Place),
+             std::move(For.Children[0])});
+  For.Arguments = {0, Formula(Formula::Subtract, {Passing.Length, 1})};
+  For.IsParallel = false;
+  For.Treatment = AstNode::LeaveAlone;
+}
+
+const Expr *Lowering::remainingGuard(const Statement *S, unsigned Settled) {
+  if (!Settled)
+    return S->Guard;
+  const Expr *Result = nullptr;
+  for (const Expr *Test : drop_begin(Info[S].Tests, Settled)) {
+    Expr *Both = Result ? &Out.Exprs.emplace_back(*S->Guard) : nullptr;
+    if (Both)
+      Both->Operands = {Result, Test, S->Guard->Operands[2]};
+    Result = Both ? Both : Test;
+  }
+  return Result;
+}

@@ -1,0 +1,181 @@
+//===- Thresholds.cpp - The sizes at which a plan wins --------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Estimate.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+/// Estimates are rough, and worst for small sizes. At the other frequencies it
+/// is enough not to lose.
+static constexpr double Margin = 1.4;
+
+/// In cycles: the guard and the call, each check of an overlap, claiming
+/// scratch memory and filling it for the first time, and going through a table
+/// of rows.
+static constexpr double GuardCycles = 60, OverlapCycles = 10,
+                        BufferCycles = 150, TableCycles = 600;
+
+/// The number of loops around the innermost transformation that holds \p S.
+static unsigned countKeptLoops(const PlanNode &Root, const Statement *S) {
+  unsigned Loops = 0, Result = 0;
+  Root.walk([&](const PlanNode &Node) {
+    if (!Node.contains(S))
+      return;
+    if (Node.Recipe)
+      Result = Loops;
+    Loops += Node.K == PlanNode::Loop && Node.Scan.Size == 1;
+  });
+  return std::min(Result, S->depth() - 1);
+}
+
+static SmallVector<const Array *, 2> findCrowdedArrays(const Survey &Info,
+                                                       const PlanNode &Root) {
+  constexpr unsigned MaxRows = 16;
+  SmallVector<const Array *, 2> Result;
+  Root.walk([&](const PlanNode &Tile) {
+    if (Tile.K != PlanNode::Tile || Tile.Lanes.Size == 1 || !Tile.Packs.empty())
+      return;
+    SmallSetVector<const Array *, 4> Walked;
+    for (const Statement *S : Info.busiest(Tile.Statements))
+      for (const Access *A : Info[S].Accesses)
+        if (A->Target->K == Array::Memory &&
+            !Info[A].step(*Tile.Lanes[*S].Depth) &&
+            Info[A].isContiguous(S->depth() - 1) && A->Subscripts.size() > 1)
+          Walked.insert(A->Target);
+    if (Walked.size() > 2 && Walked.size() * Tile.Lanes.Size > MaxRows)
+      append_range(Result, Walked);
+  });
+  return Result;
+}
+
+namespace {
+
+/// Compares two plans over sizes.
+class Race {
+public:
+  Race(const Survey &Info, const PlanNode &Original, const PlanNode &Better);
+  bool wins(const Sizes &Trips) const;
+  /// Walks down from a length that wins, and gives the last that does.
+  double leastThatWins(double From, function_ref<Sizes(double)> SizesAt) const;
+
+private:
+  const Survey &Info;
+  const PlanNode &Original, &Better;
+  double Overhead;
+};
+
+} // namespace
+
+Race::Race(const Survey &Info, const PlanNode &Original, const PlanNode &Better)
+    : Info(Info), Original(Original), Better(Better),
+      Overhead(GuardCycles + OverlapCycles * Info.N.Assumed.Disjoint.size()) {
+  Better.walk([&](const PlanNode &Node) {
+    Overhead += BufferCycles * (!Node.Packs.empty() + !Node.Expanded.empty());
+  });
+  for (const Array &A : Info.N.Arrays)
+    Overhead += A.K == Array::Rows ? TableCycles : 0;
+}
+
+bool Race::wins(const Sizes &Trips) const {
+  return all_of(
+      frequenciesFor(Info, Original.Statements), [&](double Frequency) {
+        Scenario Call{Trips, Frequency};
+        return (estimateCycles(Info, Better, Author::Polly, 0, Call) +
+                Overhead) *
+                   (Frequency == 1 ? Margin : 1) <
+               estimateCycles(Info, Original, Author::Program, 0, Call);
+      });
+}
+
+double Race::leastThatWins(double From,
+                           function_ref<Sizes(double)> SizesAt) const {
+  // Among long loops, only the caches make a difference.
+  constexpr double Long = 256;
+  double Least = From;
+  while (Least > 1) {
+    double Next = std::floor(Least * (Least > Long ? 0.6 : 0.8));
+    if (!wins(SizesAt(Next)))
+      break;
+    Least = Next;
+  }
+  return Least;
+}
+
+std::optional<Thresholds> polly::findThresholds(const Survey &Info,
+                                                const PlanNode &Original,
+                                                const PlanNode &Better,
+                                                double Length) {
+  // A gain that comes only beyond this length is one in cache misses.
+  constexpr double InCache = 100;
+  Race Both(Info, Original, Better);
+  Sizes Typical = assumeSizes(Info, Length);
+  if (!Both.wins(Typical))
+    return std::nullopt;
+
+  Thresholds Result;
+  Result.Unaligned = findCrowdedArrays(Info, Better);
+  Group Busiest = Info.busiest(Original.Statements);
+  auto WorkOf = [&](const Sizes &Trips, unsigned FromDepth) {
+    double Work = 1;
+    for (const NestLoop *L : drop_begin(Busiest[0]->Loops, FromDepth))
+      Work *= Trips[L->Id] * (Info[L].Coupled ? 2 : 1);
+    return uint64_t(std::min(Work, 0x1p30));
+  };
+  double Least = Both.leastThatWins(
+      Length, [&](double L) { return assumeSizes(Info, L); });
+  Sizes Smallest = assumeSizes(Info, Least);
+  if (Least > InCache)
+    Result.Bytes = estimateFootprint(Info, Original.Statements,
+                                     extentsWithin(Info, 0, Smallest));
+  else if (Least > 1)
+    Result.Work = WorkOf(Smallest, 0);
+
+  // Many small problems in a row pay for the guard, but not for much else.
+  if (Result.Work && (Result.KeptDepth = countKeptLoops(Better, Busiest[0]))) {
+    auto WithLongOuter = [&](double Inner) {
+      Sizes Trips = assumeSizes(Info, Inner);
+      for (const NestLoop *L :
+           ArrayRef(Busiest[0]->Loops).take_front(Result.KeptDepth))
+        Trips[L->Id] = std::max(Trips[L->Id], std::min(Typical[L->Id], 16.0));
+      return Trips;
+    };
+    Result.InnerWork =
+        WorkOf(WithLongOuter(Both.leastThatWins(Least, WithLongOuter)),
+               Result.KeptDepth);
+  }
+
+  for (const NestLoop &L : Info.N.Loops) {
+    if (Info[&L].IsConstant || Info.isTiny(&L) ||
+        none_of(Busiest, [&](auto *S) { return is_contained(S->Loops, &L); }))
+      continue;
+    // Loops that have the same bounds are short together.
+    auto Shorten = [&](Sizes Trips, double To) {
+      for (const NestLoop &Other : Info.N.Loops)
+        if (Other.Depth == L.Depth)
+          Trips[Other.Id] = std::min(To, Typical[Other.Id]);
+      return Trips;
+    };
+    double Trips = Both.leastThatWins(
+        Typical[L.Id], [&](double T) { return Shorten(Typical, T); });
+    if (Trips > 1)
+      Result.Extents.emplace_back(&L, Trips * (Info[&L].Coupled ? 2 : 1));
+    // While one loop is short, the others may need to be longer.
+    if (Result.Work) {
+      auto WithShort = [&](double Others) {
+        return Shorten(assumeSizes(Info, Others),
+                       std::max(Trips, Smallest[L.Id] / 2));
+      };
+      double Others = Both.leastThatWins(Length, WithShort);
+      if (Others <= InCache)
+        Result.Work = std::max(Result.Work, WorkOf(WithShort(Others), 0));
+    }
+  }
+  return Result;
+}
