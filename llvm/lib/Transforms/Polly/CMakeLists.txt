@@ -47,6 +47,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Cores.cpp
   Plan/Cost.cpp
   Plan/Fusion.cpp
+  Plan/Instances.cpp
   Plan/Machine.cpp
   Plan/Orders.cpp
   Plan/Packing.cpp

@@ -159,11 +159,11 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
 
   // Looking at what LLVM does takes time, so a guess comes first.
   if (!Own.ProcessUnprofitable) {
-    OrRefusal<Plan> Guessed =
-        timed("PollyPlan", [&] { return choosePlan(Info, {}); });
-    if (!Guessed)
-      return IslContext::hasFailed() ? Refusal::ofIsl() : Guessed.refusal();
-    Info.learn(preview());
+    if (timed("PollyPlan", [&] { return mayGain(Info); }))
+      Info.learn(preview());
+    else if (!Own.Parallel)
+      return IslContext::hasFailed() ? Refusal::ofIsl()
+                                     : Refusal{Refusal::NoGain};
   }
 
   // A plan that fails gives way to the next best.
@@ -203,7 +203,11 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
                Chosen->Root.print(dbgs()));
     if (Chosen->AtLeast.NeedsThreads)
       break;
-    ruleOut(*Chosen, Verified.Culprit, RuledOut);
+    const PlanNode &Failed = Chosen->Root;
+    ruleOut(Failed.K == PlanNode::Choice && Verified.Culprit
+                ? Failed.Children[!Verified.BlamesDenseSide]
+                : Failed,
+            Verified.Culprit, RuledOut);
   }
   return IslContext::hasFailed() ? Refusal::ofIsl() : Last;
 }

@@ -12,6 +12,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Debug.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
 #include "llvm/Transforms/Scalar/GVN.h"
@@ -28,6 +29,8 @@
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Vectorize/LoopVectorize.h"
+
+#define DEBUG_TYPE "polly-preview"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -110,6 +113,8 @@ Preview::Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel) {
                                 cast<BasicBlock>(Copies[L->getHeader()])),
                             TagKey, Number);
   buildLoopPasses(OptLevel).run(*Copy, FAM);
+  LLVM_DEBUG(dbgs() << "LLVM would make this of " << F.getName() << ':'
+                    << *Copy);
 
   for (Loop *L : FAM.getResult<LoopAnalysis>(*Copy).getLoopsInPreorder())
     if (std::optional<int> Number = getOptionalIntLoopAttribute(L, TagKey)) {

@@ -17,6 +17,8 @@ namespace llvm::polly {
 struct Verdict {
   /// A statement that the plan mistreats, if there is one.
   const Statement *Culprit = nullptr;
+  /// Whether that is on the first side of a choice.
+  bool BlamesDenseSide = false;
   /// The loops that carry no dependence at all.
   SmallPtrSet<const PlanNode *, 8> ParallelLoops;
 };

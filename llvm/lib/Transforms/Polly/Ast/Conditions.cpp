@@ -8,6 +8,7 @@
 
 #include "Lowering.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Constants.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -29,15 +30,24 @@ static AstNode fetch(Var Into, unsigned BufferIndex, Formula Place) {
   return Node;
 }
 
-/// Makes the next test. Gives a variable that is 1 if it passes, and else 0, as
-/// it is where there is no instance.
-Var Lowering::test(const State &Here, std::vector<AstNode> &Steps) {
+/// Makes the next test. Gives a variable that is 1 if it passes, or fails if it
+/// is \p ToFail. Otherwise that is 0, as it is where there is no instance.
+Var Lowering::test(const State &Here, std::vector<AstNode> &Steps,
+                   bool ToFail) {
   const Statement *For = &Info.N.Statements[Here.Instances.begin()->first];
   const Expr *Condition = Info[For].Tests[Here.Settled];
   Type *Int64 = Type::getInt64Ty(Condition->Ty->getContext());
   Expr &Outcome = Out.Exprs.emplace_back(Expr::Operation, Int64);
   Outcome.Opcode = Instruction::ZExt;
   Outcome.Operands = {Condition};
+  if (ToFail) {
+    Expr &True = Out.Exprs.emplace_back(Expr::LiveIn, Condition->Ty);
+    True.Source = ConstantInt::getTrue(Condition->Ty);
+    Expr &Fails = Out.Exprs.emplace_back(Expr::Operation, Condition->Ty);
+    Fails.Opcode = Instruction::Xor;
+    Fails.Operands = {Condition, &True};
+    Outcome.Operands = {&Fails};
+  }
   Cell Target;
   Target.BufferIndex = addBuffer("passes", Int64, {});
   Target.Ty = Int64;
@@ -61,6 +71,53 @@ Var Lowering::test(const State &Here, std::vector<AstNode> &Steps) {
                                  Instances.coalesce(), Single));
   Steps.push_back(fetch(newTemporary(), Target.BufferIndex, 0));
   return Steps.back().Bound;
+}
+
+AstNode Lowering::lowerChoice(const PlanNode &Node, State Here) {
+  State Guarded = Here;
+  for (const Statement *S : Node.Statements)
+    if (!S->Guard)
+      Guarded.Instances.erase(S->Id);
+  const Statement &For = Info.N.Statements[Guarded.Instances.begin()->first];
+  DepthMask Follows = Info.follows(Info[&For].Tests[0]);
+  unsigned Failures =
+      addBuffer("failures", Type::getInt64Ty(For.Stored->Ty->getContext()), {});
+
+  auto CountFrom = [&](auto &Self, unsigned Depth, State At) -> AstNode {
+    std::vector<AstNode> Steps{fetch(newTemporary(), Failures, 0)};
+    Var SoFar = Steps[0].Bound;
+    if (!(Follows >> Depth)) {
+      Var Fails = test(At, Steps, /*ToFail=*/true);
+      Steps.push_back(note(Failures, 0, Formula(Formula::Add, {SoFar, Fails})));
+      return block(std::move(Steps));
+    }
+    Depth += countr_zero(Follows >> Depth);
+    Var Time = newTime(At);
+    for (Set &Own : make_second_range(At.Instances))
+      Own &= equals(Var::counter(Depth), Time);
+    // Sparse data show within a row.
+    Steps.push_back(when(
+        Formula(Formula::Equal, {SoFar, 0}),
+        scan(
+            Time, At,
+            [&](const State &Inner) { return Self(Self, Depth + 1, Inner); },
+            [&](AstNode &Loop) {
+              Loop.Treatment = Follows >> (Depth + 1) ? AstNode::LeaveAlone
+                                                      : AstNode::VectorizeOnly;
+            })));
+    return block(std::move(Steps));
+  };
+  std::vector<AstNode> Steps{note(Failures, 0, 0),
+                             CountFrom(CountFrom, 0, Guarded),
+                             fetch(newTemporary(), Failures, 0)};
+  AstNode Choice;
+  Choice.K = AstNode::If;
+  Choice.Arguments = {Formula(Formula::Equal, {Steps.back().Bound, 0})};
+  AstNode Otherwise = lower(Node.Children[1], Here);
+  ++Here.Settled;
+  Choice.Children = {lower(Node.Children[0], Here), std::move(Otherwise)};
+  Steps.push_back(std::move(Choice));
+  return block(std::move(Steps));
 }
 
 /// Gives the length of the list, which is made without a branch.
@@ -111,7 +168,7 @@ void Lowering::followList(AstNode &For, const State::List &Passing) {
 }
 
 const Expr *Lowering::remainingGuard(const Statement *S, unsigned Settled) {
-  if (!Settled)
+  if (!Settled || !S->Guard)
     return S->Guard;
   const Expr *Result = nullptr;
   for (const Expr *Test : drop_begin(Info[S].Tests, Settled)) {

@@ -417,6 +417,9 @@ AstNode Lowering::lowerTested(const PlanNode &Node, State Here) {
     Steps.push_back(Node.Threads ? lowerFork(Node, Here)
                                  : lowerLoop(Node, Here));
     break;
+  case PlanNode::Choice:
+    Steps.push_back(lowerChoice(Node, Here));
+    break;
   case PlanNode::Tile:
     Steps.push_back(lowerTile(Node, Here));
     break;

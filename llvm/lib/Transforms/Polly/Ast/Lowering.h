@@ -104,7 +104,8 @@ private:
   static AstNode when(Formula Condition, AstNode Then);
 
   // Conditions.cpp
-  Var test(const State &Here, std::vector<AstNode> &Steps);
+  Var test(const State &Here, std::vector<AstNode> &Steps, bool ToFail = false);
+  AstNode lowerChoice(const PlanNode &Node, State Here);
   Var makeList(unsigned Depth, State &Here, std::vector<AstNode> &Steps);
   void followList(AstNode &For, const State::List &Passing);
   const Expr *remainingGuard(const Statement *S, unsigned Settled);

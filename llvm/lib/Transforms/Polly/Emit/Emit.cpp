@@ -16,6 +16,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
@@ -92,6 +93,8 @@ static void hideThresholds(Emitter &E, BasicBlock *Original) {
     IRBuilder<> At(Test);
     Test->setCondition(At.CreateBinaryIntrinsic(
         Intrinsic::expect, Test->getCondition(), At.getFalse()));
+    // Only small problems notice how the code is laid out.
+    setBranchWeights(*Test, {1, 15}, /*IsExpected=*/false);
   }
 }
 

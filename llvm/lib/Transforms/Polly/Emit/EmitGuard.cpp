@@ -19,6 +19,8 @@
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/IntrinsicsX86.h"
 
+#include <cmath>
+
 using namespace llvm;
 using namespace llvm::polly;
 
@@ -139,6 +141,47 @@ Value *GuardEmitter::work(unsigned FromDepth) {
   return E.emitProduct(ArrayRef(G.WorkFactors).drop_front(FromDepth));
 }
 
+/// Sends the smallest problems on their way with one comparison. There is
+/// enough work only if some loop is long, and then so are the bits of all sizes
+/// together.
+void GuardEmitter::glanceAtSizes() {
+  double Work = std::max(G.AtLeast.Work, G.AtLeast.Bytes / Machine::LineBytes);
+  SmallVector<const Expr *, 4> Sizes;
+  int64_t MostAdded = 0;
+  for (const Formula &Factor : G.WorkFactors) {
+    std::optional<Linear> Length = Factor.linear();
+    if (!Length || Length->Coefficients.size() > 1)
+      return;
+    if (Length->Coefficients.empty()) {
+      Work /= std::max<int64_t>(Length->Constant, 1);
+      continue;
+    }
+    auto [Size, Times] = *Length->Coefficients.begin();
+    const Expr *Given = E.N.Parameters[Size.Index].Integer;
+    if (Times != 1 || !Given)
+      return;
+    Sizes.push_back(Given);
+    MostAdded = std::max(MostAdded, Length->Constant);
+  }
+  if (Sizes.empty())
+    return;
+
+  auto Least = int64_t(std::pow(Work, 1.0 / Sizes.size()) - 0.01) - MostAdded;
+  if (Least <= 1)
+    return;
+  Type *Ty = Sizes[0]->Ty;
+  for (const Expr *Size : Sizes)
+    Ty = Size->Ty->getIntegerBitWidth() > Ty->getIntegerBitWidth() ? Size->Ty
+                                                                   : Ty;
+  if (!isUIntN(Ty->getIntegerBitWidth(), Least))
+    return;
+  SmallVector<Value *, 4> Bits;
+  for (const Expr *Size : Sizes)
+    Bits.push_back(B.CreateZExt(invariant(Size), Ty));
+  require(B.CreateICmpUGE(B.CreateOr(Bits), ConstantInt::get(Ty, Least)),
+          Outcome::Small);
+}
+
 void GuardEmitter::checkTraps() {
   constexpr unsigned X86Masks = 0x1f80, ArmEnables = 0x9f00;
   Triple Target(E.F.getParent()->getTargetTriple());
@@ -230,6 +273,7 @@ Value *GuardEmitter::allocate() {
 
 Value *GuardEmitter::run() {
   E.ComputeParameter = [this](Var V) { return parameter(V); };
+  glanceAtSizes();
   if (G.AtLeast.Work)
     require(B.CreateICmpUGE(work(), B.getInt64(G.AtLeast.Work)),
             Outcome::Small);

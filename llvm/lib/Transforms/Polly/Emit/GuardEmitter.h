@@ -51,6 +51,7 @@ private:
   std::pair<Value *, Value *> bounds(const RangeCheck &R);
   void checkRanges(ArrayRef<RangeCheck> Ranges);
   Value *work(unsigned FromDepth = 0);
+  void glanceAtSizes();
   void checkTraps();
   Value *sizeBuffers(Value *Threads);
   void narrowStrips();

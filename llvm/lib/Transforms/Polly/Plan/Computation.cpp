@@ -12,8 +12,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "Estimate.h"
-#include "Prices.h"
+#include "Computation.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -22,88 +21,6 @@ using namespace llvm::polly;
 /// and for each iteration of a loop around another.
 static constexpr double LoopCycles = 3, VectorLoopCycles = 10, TileCycles = 10,
                         BorderCycles = 14, OuterCycles = 1.5;
-
-namespace {
-
-/// How one instance is widened: by a tile, or by LLVM's vectorizer.
-struct Widening {
-  DepthMask RowBit = 0, LaneBit = 0;
-  unsigned Rows = 1, Vectors = 1, Lanes = 1;
-};
-
-/// What the enclosing nodes have settled.
-struct Surroundings {
-  Extents All;
-  DepthMask Fixed, Blocked = 0;
-  const PlanNode *Tile = nullptr;
-  /// The axes along which the tile is at an edge, and so has masks.
-  DepthMask Masked = 0;
-  /// The number of tests that have been made.
-  unsigned Settled = 0;
-  std::optional<unsigned> Listed;
-  SmallVector<const Access *, 2> Held;
-  SmallVector<const Array *, 2> Expanded;
-  /// The runs of each loop around, for the first busiest statement of a tile.
-  SmallVector<Extents, 4> Outer;
-  bool IsInterior = false, IsIndependent = false;
-
-  void scale(const Group &G, double Share) {
-    for (const Statement *S : G)
-      All[S->Id].Runs *= Share;
-  }
-};
-
-/// What the dependences of an innermost loop allow.
-struct Recurrences {
-  double Latency = 0;
-  bool AllowVectors = true;
-};
-
-class Estimator {
-public:
-  Estimator(const Survey &Info, Author By, double Frequency,
-            JumpingAccesses &Jumping)
-      : Info(Info), M(Info.Target), IsOriginal(By == Author::Program),
-        Frequency(Frequency), Jumping(Jumping) {}
-
-  double cycles(const PlanNode &Node, Surroundings Around);
-
-private:
-  bool isInRegister(const Access *A, const Surroundings &Around) const;
-  SmallVector<const Expr *, 2> packed(const Statement *S,
-                                      const Surroundings &Around) const;
-  Widening widening(const Statement *S, const Surroundings &Around) const;
-  Demand access(const Access *A, bool IsWrite, bool IsGuarded,
-                const Widening &W, const Surroundings &Around) const;
-  Demand lookup(const Statement *S, const Expr *E, unsigned Lanes,
-                bool IsMasked, const PlanNode *Innermost,
-                const Surroundings &Around) const;
-  bool isReadByNextRow(const Statement *S, const Access *A,
-                       DepthMask RowBit) const;
-  void noteJumps(const Statement *S, const Access *A, const Widening &W,
-                 const PlanNode *Innermost, const Surroundings &Around);
-  Demand statement(const Statement *S, const Widening &W,
-                   const PlanNode *Innermost, const Surroundings &Around);
-  double latency(const Statement *S, const Access *From) const;
-  Recurrences findRecurrences(const PlanNode &Loop,
-                              const Surroundings &Around) const;
-  const Preview::Fate *fateOf(const PlanNode &Loop) const;
-  bool isUnrolled(const PlanNode &Node) const;
-  double innermostCycles(const PlanNode &Loop, const Surroundings &Around);
-  double packingCycles(const PlanNode &Tile, const Surroundings &Around) const;
-  double tileCycles(const PlanNode &Tile, Surroundings Around);
-  double borderCycles(const PlanNode &Border, const Surroundings &Around) const;
-  double testCycles(const PlanNode &Node, Surroundings &Around);
-  double remainderCycles(const PlanNode &Both, const Surroundings &Around);
-
-  const Survey &Info;
-  const Machine &M;
-  bool IsOriginal;
-  double Frequency;
-  JumpingAccesses &Jumping;
-};
-
-} // namespace
 
 /// The share of the blocks of \p Size along \p Depth that are not full.
 static double edgeShare(const Survey &Info, const Statement &S,
@@ -118,235 +35,17 @@ static double edgeShare(const Survey &Info, const Statement &S,
                   (IsTriangle ? 2 : 1) / std::ceil(Own.Whole[Depth] / Size));
 }
 
-bool Estimator::isInRegister(const Access *A,
-                             const Surroundings &Around) const {
-  return (A->Target->isVariable() &&
-          !is_contained(Around.Expanded, A->Target)) ||
-         Info.isAmong(A, Around.Held);
-}
-
-SmallVector<const Expr *, 2>
-Estimator::packed(const Statement *S, const Surroundings &Around) const {
-  SmallVector<const Expr *, 2> Result;
-  if (Around.Tile)
-    for (const Pack &P : Around.Tile->Packs)
-      if (P.User == S)
-        Result.push_back(P.Operand);
-  return Result;
-}
-
-Widening Estimator::widening(const Statement *S,
-                             const Surroundings &Around) const {
-  Widening W;
-  if (const PlanNode *Tile = Around.Tile) {
-    if ((W.Rows = Tile->Rows.Size) > 1)
-      W.RowBit = bit(*Tile->Rows[*S].Depth);
-    if (Tile->Lanes.Size > 1) {
-      W.LaneBit = bit(*Tile->Lanes[*S].Depth);
-      W.Lanes = Tile->LanesPerVector;
-      W.Vectors = Tile->Lanes.Size / W.Lanes;
-    }
-  }
-  return W;
-}
-
-Demand Estimator::access(const Access *A, bool IsWrite, bool IsGuarded,
-                         const Widening &W, const Surroundings &Around) const {
-  // LLVM shuffles accesses that are reversed, or up to this many cells apart.
-  constexpr int64_t MaxInterleaving = 4;
-  if (isInRegister(A, Around))
-    return {};
-  const AccessDigest &Digest = Info[A];
-  bool IsClamped =
-      Digest.Clamped && !Around.IsInterior && (!Around.Tile || Around.Masked);
-  bool HasLanes = Digest.Follows & W.LaneBit;
-  std::optional<int64_t> Step = HasLanes ? Digest.step(Log2_32(W.LaneBit)) : 0;
-  Spacing Lie = Spacing::Apart;
-  // A buffer is laid out to suit its vectors.
-  if (W.LaneBit & outside(A->Target->Scope))
-    Lie = Spacing::Adjacent;
-  else if ((IsClamped && (Digest.Clamped & W.LaneBit)) || (A->Row && !Step))
-    Lie = Spacing::Computed;
-  else if (Step == Digest.Bytes)
-    Lie = Spacing::Adjacent;
-  else if (Step && !(Around.Tile && Around.Tile->Lanes.Size > 1) &&
-           std::abs(*Step) <= MaxInterleaving * Digest.Bytes)
-    Lie = Spacing::Interleaved;
-  Demand D = priceAccess(M, A->Ty, HasLanes ? W.Lanes : 1, Lie, IsWrite,
-                         IsGuarded || (Digest.Follows & Around.Masked));
-  D.Arithmetic += IsClamped ? 2 : 0;
-  return D;
-}
-
-/// The program's order is taken to suit the addresses that its data give. In
-/// any other, those of a large table may miss the caches.
-Demand Estimator::lookup(const Statement *S, const Expr *E, unsigned Lanes,
-                         bool IsMasked, const PlanNode *Innermost,
-                         const Surroundings &Around) const {
-  constexpr double MissCycles = 8;
-  Demand D = priceAccess(M, E->Ty, Lanes, Spacing::Computed, false, IsMasked);
-  bool IsReordered = Around.Tile || Around.Blocked ||
-                     (Innermost && Innermost->Scan[*S].Depth != S->depth() - 1);
-  if (IsReordered && any_of(postOrder(E), [&](const Expr *Index) {
-        return Index->Cell && Index->Ty->isIntegerTy() &&
-               Info[Index->Cell].Bytes > 2 &&
-               (Info[Index->Cell].Follows & bit(S->depth() - 1)) &&
-               popcount(Info[Index->Cell].Follows) > 1;
-      }))
-    D.Stalls += MissCycles * Lanes;
-  return D;
-}
-
-/// Whether each row finds in \p A what the next row reads through another
-/// access.
-bool Estimator::isReadByNextRow(const Statement *S, const Access *A,
-                                DepthMask RowBit) const {
-  if (!(Info[A].Follows & RowBit) || A->Target == S->Write->Target)
-    return false;
-  AccessDigest Before = Info[A];
-  for (Linear &Subscript : Before.Subscripts)
-    Subscript.Constant -= Subscript[Var::counter(Log2_32(RowBit))];
-  return any_of(Info[S].Accesses, [&](const Access *Other) {
-    return Other->Target == A->Target && Info[Other].isSameCell(Before);
-  });
-}
-
-void Estimator::noteJumps(const Statement *S, const Access *A,
-                          const Widening &W, const PlanNode *Innermost,
-                          const Surroundings &Around) {
-  if (!Innermost || !Innermost->Scan[*S].Depth)
-    return;
-  unsigned Depth = *Innermost->Scan[*S].Depth;
-  // A tile that stores whole vectors to one row after another prefetches those,
-  // and one line a step of the rows that its lanes read.
-  bool Transposes = Around.Tile && Around.Tile->Lanes.Size > 1 && W.Rows == 1 &&
-                    Info[S->Write].isContiguous(Log2_32(W.LaneBit)) &&
-                    !Info[S->Write].step(Depth) &&
-                    !Info.carries({S}, Around.Fixed, Depth) &&
-                    any_of(Info[S].Accesses, [&](const Access *Read) {
-                      return !Info[Read].step(Log2_32(W.LaneBit));
-                    });
-  std::optional<int64_t> Step = Info[A].step(Depth);
-  if (Step && std::abs(*Step) <= Machine::LineBytes) {
-    if (!*Step)
-      return;
-    // A prefetcher follows only so many rows at once.
-    double PerLine = double(Machine::LineBytes) / std::abs(*Step);
-    double MaxStreams = Transposes ? std::clamp(PerLine, 8.0, 16.0) : 8;
-    double Streams = Info[A].Follows & W.RowBit ? W.Rows : 1;
-    if (W.LaneBit && !Info[A].step(Log2_32(W.LaneBit)))
-      Streams *= W.Lanes * W.Vectors;
-    // Nor does it get going within the short rows of a block.
-    double Lines = Around.All[S->Id].Values[Depth] / PerLine;
-    if (Streams > MaxStreams)
-      Jumping[A] = 1024 / (Streams * Streams);
-    else if (!Around.Tile && Around.Blocked & bit(Depth) && Lines <= 8)
-      Jumping[A] = Lines;
-    return;
-  }
-  double Bytes = Info[A].Bytes;
-  if (W.LaneBit && Info[A].isContiguous(Log2_32(W.LaneBit)))
-    Bytes *= W.Lanes * W.Vectors;
-  if (!Transposes || A != S->Write)
-    Jumping[A] = std::max(1.0, Bytes / Machine::LineBytes);
-}
-
-/// The demands of one instance, or of one for each row and lane.
-Demand Estimator::statement(const Statement *S, const Widening &W,
-                            const PlanNode *Innermost,
-                            const Surroundings &Around) {
-  // What follows none of the counters that are still open leaves the loop.
-  DepthMask Open = ~Around.Fixed;
-  if (Widening Tile = widening(S, Around); Around.Tile)
-    Open &= ~(Tile.RowBit | Tile.LaneBit);
-  auto Count = [&](DepthMask Follows) {
-    return (Follows & W.RowBit ? W.Rows : 1) *
-           (Follows & W.LaneBit ? W.Vectors : 1);
-  };
-  ArrayRef<const Expr *> Tests =
-      ArrayRef(Info[S].Tests).drop_front(Around.Settled);
-  bool IsGuarded = !Tests.empty(), HasLanes = W.Lanes > 1;
-  // LLVM takes a condition that its loop does not change out of the original.
-  const Expr *ReadsIf = Info[S].ReadsIf;
-  bool IsUnswitched = IsOriginal && ReadsIf && !(Info.follows(ReadsIf) & Open);
-  // Scalars branch around what vectors mask.
-  const Expr *Branch = HasLanes       ? nullptr
-                       : IsGuarded    ? S->Guard
-                       : IsUnswitched ? nullptr
-                                      : ReadsIf;
-  SmallVector<const Expr *, 16> Tested =
-      postOrder(IsGuarded ? Tests : ArrayRef(ReadsIf));
-  double Taken = Branch && (IsGuarded || IsOriginal) ? Frequency : 1;
-
-  SmallVector<const Expr *, 2> Packed = packed(S, Around);
-  SmallVector<const Expr *, 4> Roots(Tests);
-  Roots.append({S->Stored, S->Write->Row});
-  SmallPtrSet<const Expr *, 16> Changing;
-  Demand D;
-  for (const Expr *E : postOrder(Roots, Packed)) {
-    DepthMask Follows = Info.follows(E);
-    bool IsTested = is_contained(Tested, E);
-    bool IsMasked = (E->Guard && !IsUnswitched &&
-                     !(Around.IsInterior && E->Guard->K == Expr::Member)) ||
-                    (IsGuarded && HasLanes && !IsTested);
-    // A load under a condition stays where it is.
-    if (Innermost && !(Follows & Open) &&
-        !(IsMasked && E->Cell && Around.Tile) &&
-        !(E->K == Expr::Read &&
-          Info.writes(Innermost->Statements, E->Cell->Target)) &&
-        none_of(E->inputs(), [&](auto *I) { return Changing.contains(I); }))
-      continue;
-    Changing.insert(E);
-    // Under a guard, the rows of a tile share nothing.
-    double Times = Count(IsGuarded && Around.Tile ? ~0u : Follows) *
-                   (IsTested ? 1 : Taken);
-    unsigned Lanes = Follows & W.LaneBit ? W.Lanes : 1;
-    if (is_contained(Packed, E)) {
-      D.Loads += Times;
-    } else if (E->K == Expr::Read) {
-      bool IsShared = !IsGuarded && isReadByNextRow(S, E->Cell, W.RowBit);
-      D.add(IsShared ? Times / W.Rows : Times,
-            access(E->Cell, false, IsMasked, W, Around));
-      // Each row needs a pointer and a page.
-      if (HasLanes && (Follows & W.RowBit) && !IsShared &&
-          !isInRegister(E->Cell, Around))
-        D.Arithmetic += 0.08 * Times;
-      noteJumps(S, E->Cell, W, Innermost, Around);
-    } else if (E->K == Expr::Lookup) {
-      D.add(Times,
-            lookup(S, E, Lanes, IsMasked || Around.Masked, Innermost, Around));
-    } else if (E->K == Expr::Operation) {
-      D.add(Times, priceOperation(M, E, Lanes));
-    } else if (E->K == Expr::Member && !Around.IsInterior) {
-      D.Arithmetic += 2 * Times;
-    }
-  }
-
-  // Rows that share a cell pass its value on in a register.
-  double Stores =
-      Count(Info[S->Write].Follows | W.LaneBit | (IsGuarded ? W.RowBit : 0));
-  D.add(Stores * Taken,
-        access(S->Write, true, IsGuarded && HasLanes, W, Around));
-  noteJumps(S, S->Write, W, Innermost, Around);
-  // A tile skips a store if no lane has anything to write.
-  if (IsGuarded && HasLanes && Around.Tile && Around.Tile->Lanes.Size > 1)
-    D.Arithmetic += 2 * Stores;
-  if (Branch)
-    D.add(Count(W.RowBit),
-          priceBranch(Info.follows(Branch) & Open ? Frequency : 1));
-  // Idle lanes are blended out, unless packs have silenced them.
-  if (Around.Masked && Packed.size() < 2)
-    D.Arithmetic += Stores * (M.HasPredicates ? 0.5 : 1);
-  // A condition on the counters stays in the loop, unless a tile is full.
-  if (Innermost && !Around.IsInterior && (Info[S].Conditional & Open))
-    D.Arithmetic += Around.Tile ? 1 : HasLanes ? 9 : 3;
-  Demand Result;
-  Result.add(IsUnswitched ? Frequency : 1, D);
-  return Result;
+/// Whether LLVM replaces the iterations of \p L by a formula.
+static bool isCollapsed(const Survey &Info, const Statement &S,
+                        const NestLoop &L) {
+  return Info[&L].Fate && !Info[&L].Fate->Lanes &&
+         none_of(Info[&S].Accesses, [&](const Access *A) {
+           return Info[A].Follows & bit(L.Depth);
+         });
 }
 
 /// The cycles from \p From being read to the result of \p S.
-double Estimator::latency(const Statement *S, const Access *From) const {
+double Computation::latency(const Statement *S, const Access *From) const {
   SmallDenseMap<const Expr *, double, 16> Ready;
   for (const Expr *E : Info[S].Nodes) {
     double Start = E->Cell == From ? 0 : -1;
@@ -358,8 +57,8 @@ double Estimator::latency(const Statement *S, const Access *From) const {
          (IsOriginal && Info[S].ReadsIf ? Frequency : 1);
 }
 
-Recurrences Estimator::findRecurrences(const PlanNode &Loop,
-                                       const Surroundings &Around) const {
+Recurrences Computation::findRecurrences(const PlanNode &Loop,
+                                         const Surroundings &Around) const {
   const Statement &Lead = *Info.busiest(Loop.Statements)[0];
   unsigned Depth = Loop.Scan[Lead].Depth.value_or(0);
   Widening Tile = widening(&Lead, Around);
@@ -406,7 +105,7 @@ Recurrences Estimator::findRecurrences(const PlanNode &Loop,
 }
 
 /// Null unless \p Loop is one of the program's that LLVM has been seen with.
-const Preview::Fate *Estimator::fateOf(const PlanNode &Loop) const {
+const Preview::Fate *Computation::fateOf(const PlanNode &Loop) const {
   const Statement &S = *Loop.Statements[0];
   if (!IsOriginal || Loop.K != PlanNode::Loop)
     return nullptr;
@@ -415,24 +114,26 @@ const Preview::Fate *Estimator::fateOf(const PlanNode &Loop) const {
   return Fate ? &*Fate : nullptr;
 }
 
-bool Estimator::isUnrolled(const PlanNode &Node) const {
+bool Computation::isUnrolled(const PlanNode &Node) const {
   if (!IsOriginal)
     return Info.isUnrolled(Node);
   if (Node.K == PlanNode::Loop) {
     const Statement &S = *Node.Statements[0];
     const NestLoop *L = S.Loops[*Node.Scan[S].Depth];
-    // A longer one that is gone has become a block copy.
+    // A longer one that is gone has become a block copy, or a formula.
     constexpr int64_t MaxUnrolled = 64;
     if (const Preview::Fate *Fate = fateOf(Node);
-        Fate ? Fate->Lanes || Info[L].MaxTrips.value_or(INT64_MAX) > MaxUnrolled
+        Fate ? Fate->Lanes ||
+                   !(Info[L].MaxTrips.value_or(INT64_MAX) <= MaxUnrolled ||
+                     isCollapsed(Info, S, *L))
              : !Info.isTiny(L))
       return false;
   }
   return all_of(Node.Children, [&](auto &Child) { return isUnrolled(Child); });
 }
 
-double Estimator::innermostCycles(const PlanNode &Loop,
-                                  const Surroundings &Around) {
+double Computation::innermostCycles(const PlanNode &Loop,
+                                    const Surroundings &Around) {
   const Statement &Lead = *Info.busiest(Loop.Statements)[0];
   Extent Inside = Around.All[Lead.Id];
   double Trips = Inside.enter(Loop.Scan, Lead);
@@ -443,6 +144,10 @@ double Estimator::innermostCycles(const PlanNode &Loop,
   unsigned WidestBits = 8;
   for (const Statement *S : Loop.Statements) {
     WidestBits = std::max(WidestBits, Info[S].WidestBits);
+    // LLVM often finds branches cheaper than masks, which we cannot count on.
+    Found.AllowVectors &=
+        IsOriginal ||
+        (Info[S].Tests.size() <= Around.Settled && !Info[S].ReadsIf);
     Found.AllowVectors &= none_of(Info[S].Nodes, [](const Expr *E) {
       return E->K == Expr::Operation && (isLibraryCall(E) || E->SetsErrno) &&
              !isSquareRoot(*E);
@@ -452,11 +157,7 @@ double Estimator::innermostCycles(const PlanNode &Loop,
                        ? M.VectorBits / WidestBits
                        : 1;
   const Preview::Fate *Fate = fateOf(Loop);
-  if (Fate && !Fate->Lanes && none_of(Loop.Statements, [&](const Statement *S) {
-        return Info[S->Write].Follows & bit(Depth);
-      }))
-    Trips = 1;
-  else if (Fate)
+  if (Fate)
     Lanes = Fate->Lanes ? Fate->Lanes : M.VectorBits / WidestBits;
 
   double Unrolled = 1;
@@ -474,12 +175,12 @@ double Estimator::innermostCycles(const PlanNode &Loop,
         W.LaneBit = bit(Depth);
         W.Lanes = Lanes;
       }
-      D.add(Times, statement(S, W, &Loop, Around));
+      D.add(1, statement(S, W, &Loop, Around));
     }
     return D.cycles(M);
   };
   // The core overlaps the end of a short chain with the start of the next.
-  constexpr double Window = 12;
+  constexpr double Window = 24;
   double Throughput = PerIteration(1);
   double Latency =
       Found.Latency * Unrolled * Trips / (Trips + Window / Throughput);
@@ -488,7 +189,8 @@ double Estimator::innermostCycles(const PlanNode &Loop,
   if (Lanes > 1) {
     // What is left over by the vectors runs as scalars. For the original, take
     // the best case.
-    double Left = std::min(Trips, (IsOriginal ? 0.5 : 1) * Lanes);
+    double Left =
+        std::min(Trips, IsOriginal ? std::min(0.5 * Lanes, 3.0) : Lanes);
     Cycles = std::min(Cycles,
                       VectorLoopCycles + Left * Scalar +
                           (Trips - Left) / Lanes * 1.05 * PerIteration(Lanes));
@@ -496,8 +198,8 @@ double Estimator::innermostCycles(const PlanNode &Loop,
   return Around.All[Lead.Id].Runs * Cycles;
 }
 
-double Estimator::packingCycles(const PlanNode &Tile,
-                                const Surroundings &Around) const {
+double Computation::packingCycles(const PlanNode &Tile,
+                                  const Surroundings &Around) const {
   constexpr double PanelCycles = 20, CheckCycles = 3, Slack = 1.3;
   double Cycles = 0;
   for (const Pack &P : Tile.Packs) {
@@ -535,7 +237,7 @@ double Estimator::packingCycles(const PlanNode &Tile,
   return Cycles;
 }
 
-double Estimator::tileCycles(const PlanNode &Tile, Surroundings Around) {
+double Computation::tileCycles(const PlanNode &Tile, Surroundings Around) {
   const Statement &Lead = *Info.busiest(Tile.Statements)[0];
   const Extent &Own = Around.All[Lead.Id];
   Around.Tile = &Tile;
@@ -567,8 +269,8 @@ double Estimator::tileCycles(const PlanNode &Tile, Surroundings Around) {
 }
 
 /// A border is some iterations wide, and runs at the speed of scalar code.
-double Estimator::borderCycles(const PlanNode &Border,
-                               const Surroundings &Around) const {
+double Computation::borderCycles(const PlanNode &Border,
+                                 const Surroundings &Around) const {
   double Cycles = 0;
   for (const Statement *S : Border.Statements) {
     double Instances = Around.All[S->Id].Runs, Longest = 1;
@@ -596,7 +298,7 @@ double Estimator::borderCycles(const PlanNode &Border,
 }
 
 /// The cycles of the tests ahead of \p Node. Leaves in \p Around what passes.
-double Estimator::testCycles(const PlanNode &Node, Surroundings &Around) {
+double Computation::testCycles(const PlanNode &Node, Surroundings &Around) {
   const Statement *Lead = Info.busiest(Node.Statements)[0];
   const Extent &Own = Around.All[Lead->Id];
   auto NextTest = [&] {
@@ -632,8 +334,8 @@ double Estimator::testCycles(const PlanNode &Node, Surroundings &Around) {
 }
 
 /// For a tile where blocks are full, followed by what takes the last block.
-double Estimator::remainderCycles(const PlanNode &Both,
-                                  const Surroundings &Around) {
+double Computation::remainderCycles(const PlanNode &Both,
+                                    const Surroundings &Around) {
   const PlanNode &Tile = Both.Children[0], &Rest = Both.Children[1];
   const Statement &Lead = *Info.busiest(Both.Statements)[0];
   unsigned Depth = *Rest.Remainder,
@@ -649,10 +351,10 @@ double Estimator::remainderCycles(const PlanNode &Both,
   // The traffic is that of the tile.
   JumpingAccesses Unused;
   return cycles(Tile, Full) +
-         Estimator(Info, Author::Polly, Frequency, Unused).cycles(Rest, Last);
+         Computation(Info, Author::Polly, Frequency, Unused).cycles(Rest, Last);
 }
 
-double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
+double Computation::cycles(const PlanNode &Node, Surroundings Around) {
   if (Node.BorderWidth && !Node.Remainder)
     return borderCycles(Node, Around);
   const Statement *Lead = Info.busiest(Node.Statements)[0];
@@ -691,6 +393,8 @@ double Estimator::cycles(const PlanNode &Node, Surroundings Around) {
           bit(*Node.Scan[*Lead].Depth);
     Cycles += 2 * Runs + OuterCycles * Around.All[Lead->Id].Runs;
     break;
+  case PlanNode::Choice:
+    llvm_unreachable("each side is rated with a survey of its own");
   case PlanNode::Sequence:
     if (Node.Children.back().Remainder)
       return Cycles + remainderCycles(Node, Around);
@@ -707,5 +411,10 @@ double polly::estimateComputation(const Survey &Info, const PlanNode &Node,
   Surroundings Around;
   Around.All = All;
   Around.Fixed = outside(Depth);
-  return Estimator(Info, By, Frequency, Jumping).cycles(Node, Around);
+  if (By == Author::Program)
+    for (const Statement *S : Node.Statements)
+      for (const NestLoop *L : S->Loops)
+        if (isCollapsed(Info, *S, *L))
+          Around.All[S->Id].Values[L->Depth] = 1;
+  return Computation(Info, By, Frequency, Jumping).cycles(Node, Around);
 }

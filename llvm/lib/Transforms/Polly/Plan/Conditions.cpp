@@ -61,6 +61,22 @@ void polly::placeTests(const Survey &Info, PlanNode &Node, DepthMask Fixed) {
     placeTestsWithin(Info, Node, Fixed, 0);
 }
 
+bool polly::mayChooseByTest(const Survey &Info) {
+  Group All(make_pointer_range(Info.N.Statements)), Guarded;
+  copy_if(All, std::back_inserter(Guarded), [](auto *S) { return S->Guard; });
+  const Statement *Lead = Info.busiest(All)[0];
+  const Expr *Test = Lead->Guard ? commonTest(Info, Guarded, 0, 0) : nullptr;
+  // Looking at all tests must cost far less than the nest.
+  return Test &&
+         none_of(postOrder(Test),
+                 [&](const Expr *E) {
+                   return E->Cell && Info.writes(All, E->Cell->Target);
+                 }) &&
+         any_of(Lead->Loops, [&](const NestLoop *L) {
+           return !Info.isTiny(L) && !(Info.follows(Test) & bit(L->Depth));
+         });
+}
+
 static void proposeList(const Region &At, unsigned Term, unsigned Lane,
                         Proposals Propose) {
   // The lanes for which one list serves, and those that fill half of the second
@@ -119,7 +135,7 @@ void polly::tileListedTerms(const Region &At, Proposals Propose) {
     return;
   unsigned Term = Log2_32(Terms);
   for (unsigned Lane = At.Depth; Lane < End; ++Lane)
-    if ((Written & ~Info.follows(Lead->Guard) & bit(Lane)) &&
+    if ((Written & bit(Lane)) && !Info.isTestedWithin(Lead, ~bit(Lane)) &&
         isUniform(At, Lane, Band & ~Terms) && !lanesConflict(At, Lane) &&
         mayPermute(At, Band, bit(Lane)))
       proposeList(At, Term, Lane, Propose);

@@ -101,8 +101,8 @@ findAccumulation(const Region &At, const Statement *S, ArrayRef<Axis> Axes) {
     Open &= ~bit(*A[*S].Depth);
   }
   auto Constraints = S->Domain.constraints();
-  if (popcount(Open) != 1 || (At.Info[S->Write].Follows & Open) || S->Guard ||
-      !Constraints)
+  if (popcount(Open) != 1 || (At.Info[S->Write].Follows & Open) ||
+      !At.Info[S].Tests.empty() || !Constraints)
     return std::nullopt;
 
   Accumulation Result{S, Log2_32(Open), {}, {}};
@@ -246,7 +246,7 @@ void polly::tileCores(const Region &At, Proposals Propose) {
     return;
 
   SmallVector<Axis, 2> Axes;
-  for (unsigned D = 0; D < Lead.Write->Subscripts.size(); ++D)
+  for (unsigned D = 0; D < Info[Lead.Write].Subscripts.size(); ++D)
     if (std::optional<Axis> A = followCells(At, Lead, D))
       Axes.push_back(*A);
   if (Axes.size() + 1 != NumLoops)

@@ -57,6 +57,19 @@ ArrayRef<double> polly::frequenciesFor(const Survey &Info, const Group &G) {
 
 double polly::estimateCycles(const Survey &Info, const PlanNode &Node,
                              Author By, unsigned Depth, const Scenario &Call) {
+  if (Node.K == PlanNode::Choice && Call.Frequency < 1)
+    return estimateCycles(Info, Node.Children[1], By, Depth, Call);
+  if (Node.K == PlanNode::Choice) {
+    constexpr double TestCycles = 2;
+    const Statement *Lead = Info.busiest(Node.Statements)[0];
+    double Cycles = TestCycles;
+    for (const NestLoop *L : Lead->Loops)
+      Cycles *= Info.follows(Info[Lead].Tests[0]) & bit(L->Depth)
+                    ? Call.Trips[L->Id]
+                    : 1;
+    return Cycles + estimateCycles(Info.whereAllPass(), Node.Children[0], By,
+                                   Depth, Call);
+  }
   Extents All = extentsWithin(Info, Depth, Call.Trips);
   JumpingAccesses Jumping;
   double Computation =

@@ -73,6 +73,10 @@ PlanNode PlanNode::sequence(std::vector<PlanNode> Children) {
                               : makeParent(Sequence, std::move(Children));
 }
 
+PlanNode PlanNode::choice(PlanNode IfAllPass, PlanNode Otherwise) {
+  return makeParent(Choice, {std::move(IfAllPass), std::move(Otherwise)});
+}
+
 PlanNode PlanNode::loop(Axis Scan, PlanNode Body) {
   PlanNode Node = makeParent(Loop, std::move(Body));
   Node.Scan = std::move(Scan);
@@ -128,6 +132,9 @@ void PlanNode::print(raw_ostream &OS, unsigned Indent) const {
   switch (K) {
   case Leaf:
     OS << 'S' << Statements[0]->Id;
+    break;
+  case Choice:
+    OS << "choice, by whether all pass";
     break;
   case Sequence:
     OS << "sequence";

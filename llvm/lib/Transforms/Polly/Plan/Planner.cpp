@@ -20,6 +20,7 @@
 #include "llvm/Support/Debug.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/xxhash.h"
+#include <cmath>
 
 #define DEBUG_TYPE "polly"
 
@@ -43,7 +44,8 @@ struct Choice {
 class Search {
 public:
   Search(const Survey &Info, const DenseSet<uint64_t> &RuledOut, double Length)
-      : Info(Info), RuledOut(RuledOut), Trips(assumeSizes(Info, Length)) {}
+      : Info(Info), RuledOut(RuledOut), Trips(assumeSizes(Info, Length)),
+        Shorter(assumeSizes(Info, std::floor(Length / 10) + 1)) {}
 
   /// Plans all that \p G holds within the loops outside \p Depth.
   Choice planBody(const Group &G, unsigned Depth);
@@ -60,7 +62,7 @@ private:
 
   const Survey &Info;
   const DenseSet<uint64_t> &RuledOut;
-  Sizes Trips;
+  Sizes Trips, Shorter;
   uint64_t Effort = 0;
   /// The scalars that the distribution of outer loops has expanded.
   SmallVector<const Array *, 2> Ambient;
@@ -89,7 +91,8 @@ static bool isAllowed(const PlanNode &Proposal, const Options &Opts) {
 
 uint64_t Search::recipe(const Region &At, unsigned Transformation,
                         unsigned Variant) const {
-  return hashOf({maskOf(At.G), At.Depth, Transformation, Variant});
+  return hashOf({maskOf(At.G), At.Depth + MaxDepth * Info.AllPass,
+                 Transformation, Variant});
 }
 
 /// Adds to an order what follows from it.
@@ -118,8 +121,12 @@ Choice Search::rate(PlanNode Node, unsigned Depth, bool IsChanged) {
   Effort += Node.Statements.size() * (1 + Info.Deps.size() / 64);
   finish(Info, Node, Depth);
   append_range(Node.Expanded, Ambient);
-  double Score = estimateCycles(
-      Info, Node, IsChanged ? Author::Polly : Author::Program, Depth, {Trips});
+  // Large sizes count thrice, but a plan should not need them.
+  Author By = IsChanged ? Author::Polly : Author::Program;
+  double Large = estimateCycles(Info, Node, By, Depth, {Trips});
+  double Score =
+      std::sqrt(Large * std::sqrt(Large * estimateCycles(Info, Node, By, Depth,
+                                                         {Shorter})));
   Node.Expanded.pop_back_n(Ambient.size());
   if (Info.Opts.PlanSeed)
     Score = 1 + hashOf({Info.Opts.PlanSeed, bit_cast<uint64_t>(Score)}) % 1000;
@@ -310,14 +317,64 @@ static void settleHolds(const Survey &Info, PlanNode &Node,
     settleHolds(Info, Child, Outer);
 }
 
-void polly::ruleOut(const Plan &Failed, const Statement *Culprit,
+void polly::ruleOut(const PlanNode &Failed, const Statement *Culprit,
                     DenseSet<uint64_t> &RuledOut) {
   uint64_t Recipe = 0;
-  Failed.Root.walk([&](const PlanNode &Node) {
+  Failed.walk([&](const PlanNode &Node) {
     if (Node.Recipe && (!Culprit || Node.contains(Culprit)))
       Recipe = Node.Recipe;
   });
   RuledOut.insert(Recipe);
+}
+
+/// The best order for all of the nest, with what follows from it.
+static Choice searchAll(const Survey &Info, const DenseSet<uint64_t> &RuledOut,
+                        double Length) {
+  Choice Best = Search(Info, RuledOut, Length)
+                    .planBody(Group(make_pointer_range(Info.N.Statements)), 0);
+  if (Best.IsChanged)
+    vectorizeBorders(Info, Best.Node);
+  placeTests(Info, Best.Node, 0);
+  settleHolds(Info, Best.Node, {});
+  return Best;
+}
+
+/// Adds a plan for the calls in which the tests all pass, if that is far
+/// better.
+static void addDensePlan(const Survey &Info, const DenseSet<uint64_t> &RuledOut,
+                         double Length, Choice &General) {
+  Survey Dense = Info.whereAllPass();
+  Choice Own = searchAll(Dense, RuledOut, Length);
+  Scenario Call{assumeSizes(Info, Length)};
+  if (!Own.IsChanged ||
+      (!Info.Opts.ProcessUnprofitable && General.IsChanged &&
+       RequiredGain * RequiredGain *
+               estimateCycles(Dense, Own.Node, Author::Polly, 0, Call) >
+           estimateCycles(Info, General.Node, Author::Polly, 0, Call)))
+    return;
+  General.Node = PlanNode::choice(std::move(Own.Node), std::move(General.Node));
+  General.Node.Summary = "looked whether the condition always holds";
+  General.IsChanged = true;
+}
+
+/// The lengths to plan for: one at which the nest takes about a second, and
+/// failing that one with data far beyond the caches.
+static std::array<double, 2> chooseLengths(const Survey &Info,
+                                           const Group &All) {
+  unsigned NumLong =
+      count_if(Info.busiest(All)[0]->Loops, [&](const NestLoop *L) {
+        return !Info[L].MaxTrips && !Info[L].IsWindow;
+      });
+  double Typical = NumLong <= 2 ? 2001 : NumLong == 3 ? 1001 : 201;
+  return {Typical, NumLong <= 2 ? 4e6 : 4 * Typical};
+}
+
+bool polly::mayGain(const Survey &Info) {
+  Group All(make_pointer_range(Info.N.Statements));
+  return !All.empty() && any_of(chooseLengths(Info, All), [&](double Length) {
+    return Search(Info, {}, Length).planBody(All, 0).IsChanged ||
+           mayChooseByTest(Info);
+  });
 }
 
 OrRefusal<Plan> polly::choosePlan(const Survey &Info,
@@ -328,20 +385,12 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
   PlanNode Original = originalOrder({Info, All, 0});
   finish(Info, Original, 0);
 
-  // Plan for sizes at which the nest takes about a second, and failing that
-  // for data far beyond the caches.
-  unsigned NumLong =
-      count_if(Info.busiest(All)[0]->Loops, [&](const NestLoop *L) {
-        return !Info[L].MaxTrips && !Info[L].IsWindow;
-      });
-  double Typical = NumLong <= 2 ? 2001 : NumLong == 3 ? 1001 : 201;
-  for (double Length : {Typical, NumLong <= 2 ? 4e6 : 4 * Typical}) {
-    Choice Best = Search(Info, RuledOut, Length).planBody(All, 0);
+  for (double Length : chooseLengths(Info, All)) {
+    Choice Best = searchAll(Info, RuledOut, Length);
+    if (mayChooseByTest(Info))
+      addDensePlan(Info, RuledOut, Length, Best);
     if (!Best.IsChanged)
       continue;
-    vectorizeBorders(Info, Best.Node);
-    placeTests(Info, Best.Node, 0);
-    settleHolds(Info, Best.Node, {});
     Sizes Trips = assumeSizes(Info, Length);
     Plan Result{std::move(Best.Node),
                 {},
@@ -363,6 +412,7 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
   if (!Info.Opts.Parallel)
     return Refusal{Refusal::NoGain};
 
+  double Typical = chooseLengths(Info, All)[0];
   double Cost = estimateCycles(Info, Original, Author::Program, 0,
                                {assumeSizes(Info, Typical)});
   Plan Result{std::move(Original), {}, Typical, Cost, Cost};

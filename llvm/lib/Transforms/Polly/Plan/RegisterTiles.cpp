@@ -328,8 +328,8 @@ std::optional<PlanNode> polly::vectorizeConditionalStores(const Region &At) {
           At.G, [&](auto *S) { return S->depth() > At.Depth + 1; }) ||
       none_of(
           At.G,
-          [](const Statement *S) {
-            return S->Guard && !S->Write->Target->isVariable();
+          [&](const Statement *S) {
+            return !At.Info[S].Tests.empty() && !S->Write->Target->isVariable();
           }))
     return std::nullopt;
   Axis Lanes = TileShape{1, 2, PerVector, At.Info.Target.VScale}.lanesAlong(

@@ -106,7 +106,7 @@ static void place(PlanNode &Node, const Array *Scalar, const Group &Users) {
         all_of(std::array{&Node.Rows, &Node.Lanes}, [&](const Axis *A) {
           return A->Size == 1 || keepsCellsWhole(*A, Users, Scalar);
         });
-  else if (Node.K == PlanNode::Sequence)
+  else if (Node.K == PlanNode::Sequence || Node.K == PlanNode::Choice)
     CanDescend = all_of(Node.Children, [&](const PlanNode &Child) {
       return keepsCellsWhole(Child, Users, Scalar);
     });

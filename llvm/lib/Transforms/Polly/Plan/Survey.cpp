@@ -85,6 +85,25 @@ static bool sumsInMemory(const Nest &N, const Statement &S,
           }));
 }
 
+/// Whether \p A has a fixed last subscript, and the one before steps by so many
+/// elements as a parameter says that bounds no loop.
+static bool hasElementStride(const Nest &N, const Array &A) {
+  if (A.K != Array::Memory || A.Strides.size() < 2)
+    return false;
+  const Polynomial &Stride = A.Strides.end()[-2];
+  const auto &[Factors, Bytes] = Stride.leadingTerm();
+  auto IsOwn = [&, &Factors = Factors](Var V) { return V == Factors[0]; };
+  return Stride.terms().size() == 1 && Factors.size() == 1 &&
+         Bytes == A.unit() &&
+         none_of(
+             N.Loops,
+             [&](const NestLoop &L) { return L.Iterations.involves(IsOwn); }) &&
+         all_of(N.Accesses, [&](const Access &Use) {
+           return Use.Target != &A ||
+                  Use.Subscripts.back().isObviouslyEqualTo(0);
+         });
+}
+
 void Survey::digest(const Statement &S) {
   const DataLayout &DL = N.Root->getHeader()->getModule()->getDataLayout();
   StatementDigest &Result = Statements.emplace_back();
@@ -131,6 +150,9 @@ void Survey::digest(const Statement &S) {
       }
       D.Subscripts.push_back(*Main);
     }
+    D.HasStride = hasElementStride(N, *A->Target);
+    if (D.HasStride)
+      D.Subscripts.pop_back();
     Accesses[A] = D;
   }
 
@@ -248,6 +270,24 @@ bool Survey::carries(const Group &G, DepthMask Fixed, unsigned Depth) const {
   return Result;
 }
 
+Survey Survey::whereAllPass() const {
+  Survey Result = *this;
+  Result.AllPass = true;
+  for (auto [S, Own] : zip(N.Statements, Result.Statements)) {
+    if (!S.Guard)
+      continue;
+    Own.Tests.erase(Own.Tests.begin());
+    SmallVector<const Expr *, 4> Roots(Own.Tests.begin(), Own.Tests.end());
+    Roots.append({S.Stored, S.Write->Row});
+    Own.Nodes = postOrder(Roots);
+    erase_if(Own.Accesses, [&, &S = S, &Own = Own](const Access *A) {
+      return A != S.Write &&
+             none_of(Own.Nodes, [&](auto *E) { return E->Cell == A; });
+    });
+  }
+  return Result;
+}
+
 void Survey::learn(const Preview &Foreseen) {
   for (const NestLoop &L : N.Loops)
     if (L.Source)
@@ -255,12 +295,14 @@ void Survey::learn(const Preview &Foreseen) {
 }
 
 bool Survey::dependsOnData(const Group &G) const {
-  return any_of(
-      G, [&](const Statement *S) { return S->Guard || (*this)[S].ReadsIf; });
+  return any_of(G, [&](const Statement *S) {
+    return !(*this)[S].Tests.empty() || (*this)[S].ReadsIf;
+  });
 }
 
 bool Survey::isTestedWithin(const Statement *S, DepthMask Fixed) const {
-  return S->Guard && (follows(S->Guard) & ~Fixed);
+  return any_of((*this)[S].Tests,
+                [&](const Expr *Test) { return follows(Test) & ~Fixed; });
 }
 
 bool Survey::writes(const Group &G, const Array *A) const {

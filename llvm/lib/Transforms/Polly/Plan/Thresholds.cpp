@@ -12,9 +12,9 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-/// Estimates are rough, and worst for small sizes. At the other frequencies it
-/// is enough not to lose.
-static constexpr double Margin = 1.4;
+/// Estimates are rough, and worst for small sizes. For data that seldom pass a
+/// test, it is enough to lose next to nothing.
+static constexpr double Margin = 1.4, SmallMargin = 1.8, SparseMargin = 0.95;
 
 /// In cycles: the guard and the call, each check of an overlap, claiming
 /// scratch memory and filling it for the first time, and going through a table
@@ -35,10 +35,33 @@ static unsigned countKeptLoops(const PlanNode &Root, const Statement *S) {
   return std::min(Result, S->depth() - 1);
 }
 
+/// Many rows at once crowd into one set of a cache if their stride is a round
+/// number.
 static SmallVector<const Array *, 2> findCrowdedArrays(const Survey &Info,
                                                        const PlanNode &Root) {
   constexpr unsigned MaxRows = 16;
   SmallVector<const Array *, 2> Result;
+  // So does a walk down the columns of what the program walks by rows.
+  auto FindColumns = [&](auto &Self, const PlanNode &Node) -> void {
+    if (Node.K == PlanNode::Tile || Node.BorderWidth)
+      return;
+    for (const PlanNode &Child : Node.Children)
+      Self(Self, Child);
+    if (Node.K != PlanNode::Loop || Node.Scan.Size > 1)
+      return;
+    for (const Statement *S : Info.busiest(Node.Statements)) {
+      std::optional<unsigned> Depth = Node.Scan[*S].Depth;
+      if (!Depth || !Info.isUnrolled(Node.Children[0]) ||
+          Node.Children[0].K == PlanNode::Tile)
+        continue;
+      for (const Access *A : Info[S].Accesses)
+        if (A->Target->K == Array::Memory && !Info[A].step(*Depth) &&
+            Info[A].isContiguous(S->depth() - 1) &&
+            !is_contained(Result, A->Target))
+          Result.push_back(A->Target);
+    }
+  };
+  FindColumns(FindColumns, Root);
   Root.walk([&](const PlanNode &Tile) {
     if (Tile.K != PlanNode::Tile || Tile.Lanes.Size == 1 || !Tile.Packs.empty())
       return;
@@ -61,9 +84,13 @@ namespace {
 class Race {
 public:
   Race(const Survey &Info, const PlanNode &Original, const PlanNode &Better);
-  bool wins(const Sizes &Trips) const;
+  /// The gain for data that pass all tests, or 0 if other data lose.
+  double gain(const Sizes &Trips) const;
   /// Walks down from a length that wins, and gives the last that does.
   double leastThatWins(double From, function_ref<Sizes(double)> SizesAt) const;
+
+  /// The gain that counts as a win.
+  double Needed = Margin;
 
 private:
   const Survey &Info;
@@ -72,6 +99,10 @@ private:
 };
 
 } // namespace
+
+static bool hasTransformation(const PlanNode &Node) {
+  return Node.Recipe || any_of(Node.Children, hasTransformation);
+}
 
 Race::Race(const Survey &Info, const PlanNode &Original, const PlanNode &Better)
     : Info(Info), Original(Original), Better(Better),
@@ -83,15 +114,24 @@ Race::Race(const Survey &Info, const PlanNode &Original, const PlanNode &Better)
     Overhead += A.K == Array::Rows ? TableCycles : 0;
 }
 
-bool Race::wins(const Sizes &Trips) const {
-  return all_of(
-      frequenciesFor(Info, Original.Statements), [&](double Frequency) {
-        Scenario Call{Trips, Frequency};
-        return (estimateCycles(Info, Better, Author::Polly, 0, Call) +
-                Overhead) *
-                   (Frequency == 1 ? Margin : 1) <
-               estimateCycles(Info, Original, Author::Program, 0, Call);
-      });
+double Race::gain(const Sizes &Trips) const {
+  double Result = 0;
+  for (double Frequency : frequenciesFor(Info, Original.Statements)) {
+    Scenario Call{Trips, Frequency};
+    // Where a choice falls back on the original order, LLVM treats that alike.
+    bool IsKept = Better.K == PlanNode::Choice && Frequency < 1 &&
+                  !hasTransformation(Better.Children[1]);
+    double Gain =
+        estimateCycles(Info, Original, Author::Program, 0, Call) /
+        (estimateCycles(Info, Better, IsKept ? Author::Program : Author::Polly,
+                        0, Call) +
+         Overhead);
+    if (Frequency == 1)
+      Result = Gain;
+    else if (Gain < SparseMargin)
+      return 0;
+  }
+  return Result;
 }
 
 double Race::leastThatWins(double From,
@@ -101,7 +141,7 @@ double Race::leastThatWins(double From,
   double Least = From;
   while (Least > 1) {
     double Next = std::floor(Least * (Least > Long ? 0.6 : 0.8));
-    if (!wins(SizesAt(Next)))
+    if (gain(SizesAt(Next)) <= Needed)
       break;
     Least = Next;
   }
@@ -116,8 +156,10 @@ std::optional<Thresholds> polly::findThresholds(const Survey &Info,
   constexpr double InCache = 100;
   Race Both(Info, Original, Better);
   Sizes Typical = assumeSizes(Info, Length);
-  if (!Both.wins(Typical))
+  double Gain = Both.gain(Typical);
+  if (Gain <= Margin)
     return std::nullopt;
+  Both.Needed = std::clamp(0.85 * Gain, Margin, SmallMargin);
 
   Thresholds Result;
   Result.Unaligned = findCrowdedArrays(Info, Better);
@@ -138,7 +180,10 @@ std::optional<Thresholds> polly::findThresholds(const Survey &Info,
     Result.Work = WorkOf(Smallest, 0);
 
   // Many small problems in a row pay for the guard, but not for much else.
-  if (Result.Work && (Result.KeptDepth = countKeptLoops(Better, Busiest[0]))) {
+  if (Result.Work &&
+      (Result.KeptDepth = countKeptLoops(
+           Better.K == PlanNode::Choice ? Better.Children[0] : Better,
+           Busiest[0]))) {
     auto WithLongOuter = [&](double Inner) {
       Sizes Trips = assumeSizes(Info, Inner);
       for (const NestLoop *L :

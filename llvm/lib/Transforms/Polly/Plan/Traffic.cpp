@@ -19,8 +19,8 @@ using namespace llvm::polly;
 
 /// The cycles that a miss at each level adds to a line, when it is prefetched
 /// and when it is not.
-static constexpr double StreamCycles[] = {1.6, 2.4, 7},
-                        JumpCycles[] = {3, 9, 30};
+static constexpr double StreamCycles[] = {1.3, 2, 6},
+                        JumpCycles[] = {1.3, 5, 20};
 
 static double linesOf(const AccessDigest &A, const Extent &E) {
   double Lines = 1;
@@ -79,7 +79,7 @@ Estimator::Footprint Estimator::footprint(const Group &G,
       Region Mine{A, linesOf(Info[A], All[S->Id]), Run ? 1 / Run : 0,
                   A == S->Write};
       // A line is fetched if any of the tests that lead to it passes.
-      if (const Expr *If = S->Guard ? S->Guard : Info[S].ReadsIf;
+      if (const Expr *If = Info[S].Tests.empty() ? Info[S].ReadsIf : S->Guard;
           Frequency < 1 && If &&
           none_of(postOrder(If), [&](const Expr *E) { return E->Cell == A; })) {
         double Tests = 1;

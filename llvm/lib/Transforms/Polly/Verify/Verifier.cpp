@@ -50,6 +50,7 @@ private:
   bool mustStayTogether(const Dependence &D, const State &Here) const;
   void visitSequence(const PlanNode &Node, const State &Here);
   void visitLoop(const PlanNode &Node, State Here);
+  void visitChoice(const PlanNode &Node, State Here);
   void checkLeaf(const State &Here);
   void checkTest(const PlanNode &Node, std::optional<unsigned> Listed,
                  const State &Here);
@@ -148,6 +149,30 @@ void Verifier::visitLoop(const PlanNode &Node, State Here) {
   Loops.pop_back();
 }
 
+/// The tests are all made first, so nothing may change what they read.
+void Verifier::visitChoice(const PlanNode &Node, State Here) {
+  const Expr *Common = nullptr;
+  for (const Statement *S : Node.Statements) {
+    require(!Here.Settled && !Here.Tile &&
+                all_of(Node.Children,
+                       [&](const PlanNode &Side) {
+                         return Side.contains(S) && Side.Filters.empty();
+                       }),
+            S);
+    if (!S->Guard)
+      continue;
+    const Expr *Test = S->tests()[0];
+    require(!Common || Test->isObviouslySame(*Common), S);
+    Common = Test;
+    for (const Expr *E : postOrder(Test))
+      require(!E->SetsErrno && !(E->Cell && E->Cell->Target->IsWritten), S);
+  }
+  visit(Node.Children[1], Here);
+  Result.BlamesDenseSide = !Result.Culprit;
+  ++Here.Settled;
+  visit(Node.Children[0], std::move(Here));
+}
+
 /// What is left are instances of one statement in one tile.
 void Verifier::checkLeaf(const State &Here) {
   for (const auto &[D, Pairs] : Here.Open) {
@@ -229,7 +254,7 @@ void Verifier::checkHold(const PlanNode &Node, const Access &Cell,
   // The register is loaded and stored whatever the data say.
   if (Cell.Target->K != Array::Scalar)
     for (const Statement *S : Node.Statements) {
-      require(S->tests().size() == Here.Settled ||
+      require(S->tests().size() <= Here.Settled ||
                   none_of(S->accesses(), IsHeld),
               S);
       for (const Expr *E : S->nodes())
@@ -264,7 +289,7 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
     return;
   auto Inside = ArrayRef(Loops).take_back(P.NumLoopsInside);
   const State &Scope = Inside.empty() ? Here : *Inside[0].second;
-  require(P.User->tests().size() == Scope.Settled && !Scope.Listed, P.User);
+  require(P.User->tests().size() <= Scope.Settled && !Scope.Listed, P.User);
   Var Panel = (P.AlongLanes ? Tile.Lanes : Tile.Rows).Time;
   SmallVector<const Expr *, 16> Nodes = postOrder(P.Operand);
 
@@ -337,6 +362,8 @@ void Verifier::visit(const PlanNode &Node, State Here) {
     return checkLeaf(Here);
   case PlanNode::Sequence:
     return visitSequence(Node, Here);
+  case PlanNode::Choice:
+    return visitChoice(Node, std::move(Here));
   case PlanNode::Loop:
     require(Node.Children[0].Filters.empty(), Node.Statements[0]);
     return visitLoop(Node, std::move(Here));

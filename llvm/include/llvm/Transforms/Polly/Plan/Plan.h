@@ -17,6 +17,8 @@
 /// - A *tile* stands within the blocks of one or two loops, its *rows* and
 ///   *lanes*, and runs its child once for all their positions, in lockstep.
 ///   Each leaf runs the rows in turn, and the lanes at once, as vectors.
+/// - A *choice* runs its first child if the first test of each statement
+///   passes in all instances, and else its second.
 /// - A *leaf* runs one instance.
 ///
 /// Threads may *share* a loop, each running some of its iterations.
@@ -112,7 +114,7 @@ struct Sharing {
 };
 
 struct PlanNode {
-  enum Kind { Leaf, Sequence, Loop, Tile };
+  enum Kind { Leaf, Sequence, Loop, Tile, Choice };
   Kind K;
   Group Statements;
   std::vector<PlanNode> Children;
@@ -161,6 +163,7 @@ struct PlanNode {
   static PlanNode leaf(const Statement *S);
   /// A single child is returned as it is.
   static PlanNode sequence(std::vector<PlanNode> Children);
+  static PlanNode choice(PlanNode IfAllPass, PlanNode Otherwise);
   static PlanNode loop(Axis Scan, PlanNode Body);
   static PlanNode tile(Axis Rows, Axis Lanes, unsigned LanesPerVector,
                        PlanNode Body);

@@ -14,6 +14,9 @@
 
 namespace llvm::polly {
 
+/// Whether any order promises to be faster than the original.
+bool mayGain(const Survey &Info);
+
 /// Finds the cheapest plan, or refuses if none beats the original by enough.
 /// If threads are allowed, gives the original order instead of refusing.
 /// \p RuledOut are the recipes of earlier plans that failed.
@@ -26,7 +29,7 @@ bool shareLoops(const Survey &Info, Plan &Verified);
 
 /// Rules out the innermost transformation of \p Failed that holds \p Culprit,
 /// or the last one if no statement is to blame.
-void ruleOut(const Plan &Failed, const Statement *Culprit,
+void ruleOut(const PlanNode &Failed, const Statement *Culprit,
              DenseSet<uint64_t> &RuledOut);
 
 } // namespace llvm::polly

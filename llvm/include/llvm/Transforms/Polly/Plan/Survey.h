@@ -37,10 +37,15 @@ struct AccessDigest {
   DepthMask Clamped = 0, Divided = 0;
   /// The size of the access, and the stride of its last subscript.
   int64_t Bytes, Unit;
+  /// Its elements lie a run-time stride apart. The digest takes that to be one,
+  /// as it is as a rule, but the new code cannot count on it.
+  bool HasStride = false;
 
   /// The step in bytes along a counter, if only the last subscript has it.
   std::optional<int64_t> step(unsigned Depth) const;
-  bool isContiguous(unsigned Depth) const { return step(Depth) == Bytes; }
+  bool isContiguous(unsigned Depth) const {
+    return !HasStride && step(Depth) == Bytes;
+  }
   /// If so, the two meet only for some values of the parameters.
   bool differsByParameter(const AccessDigest &O) const;
   bool isSameCell(const AccessDigest &O) const {
@@ -89,6 +94,9 @@ public:
   Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
          const Options &Opts);
 
+  /// The same for the calls in which the first test of each statement always
+  /// passes.
+  Survey whereAllPass() const;
   /// Replaces guesses about the original loops by what LLVM does with them.
   void learn(const Preview &Foreseen);
 
@@ -96,6 +104,7 @@ public:
   const Dependences &Deps;
   const Machine &Target;
   const Options &Opts;
+  bool AllPass = false;
 
   const AccessDigest &operator[](const Access *A) const {
     return Accesses.at(A);

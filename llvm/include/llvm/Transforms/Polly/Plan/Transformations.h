@@ -127,6 +127,10 @@ PlanNode blockForCaches(const Region &At, const Group &Hot, const Axis &Rows,
 /// Tests each condition on data as far out as the order allows.
 void placeTests(const Survey &Info, PlanNode &Node, DepthMask Fixed);
 
+/// Whether it is cheap to find out ahead of the nest if its one condition
+/// always holds, as in a product that skips the zeros of a dense matrix.
+bool mayChooseByTest(const Survey &Info);
+
 /// For a sum that skips some of its terms in all lanes alike, lists the others,
 /// and runs a register tile through that list.
 void tileListedTerms(const Region &At, Proposals Propose);

@@ -1,0 +1,97 @@
+//===- Computation.h - Estimates the computation of a plan ------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TRANSFORMS_POLLY_PLAN_COMPUTATION_H
+#define LLVM_LIB_TRANSFORMS_POLLY_PLAN_COMPUTATION_H
+
+#include "Estimate.h"
+#include "Prices.h"
+
+namespace llvm::polly {
+
+/// How one instance is widened: by a tile, or by LLVM's vectorizer.
+struct Widening {
+  DepthMask RowBit = 0, LaneBit = 0;
+  unsigned Rows = 1, Vectors = 1, Lanes = 1;
+};
+
+/// What the enclosing nodes have settled.
+struct Surroundings {
+  Extents All;
+  DepthMask Fixed, Blocked = 0;
+  const PlanNode *Tile = nullptr;
+  /// The axes along which the tile is at an edge, and so has masks.
+  DepthMask Masked = 0;
+  /// The number of tests that have been made.
+  unsigned Settled = 0;
+  std::optional<unsigned> Listed;
+  SmallVector<const Access *, 2> Held;
+  SmallVector<const Array *, 2> Expanded;
+  /// The runs of each loop around, for the first busiest statement of a tile.
+  SmallVector<Extents, 4> Outer;
+  bool IsInterior = false, IsIndependent = false;
+
+  void scale(const Group &G, double Share) {
+    for (const Statement *S : G)
+      All[S->Id].Runs *= Share;
+  }
+};
+
+/// What the dependences of an innermost loop allow.
+struct Recurrences {
+  double Latency = 0;
+  bool AllowVectors = true;
+};
+
+class Computation {
+public:
+  Computation(const Survey &Info, Author By, double Frequency,
+              JumpingAccesses &Jumping)
+      : Info(Info), M(Info.Target), IsOriginal(By == Author::Program),
+        Frequency(Frequency), Jumping(Jumping) {}
+
+  double cycles(const PlanNode &Node, Surroundings Around);
+
+private:
+  bool isInRegister(const Access *A, const Surroundings &Around) const;
+  SmallVector<const Expr *, 2> packed(const Statement *S,
+                                      const Surroundings &Around) const;
+  Widening widening(const Statement *S, const Surroundings &Around) const;
+  Demand access(const Access *A, bool IsWrite, bool IsGuarded,
+                const Widening &W, const Surroundings &Around) const;
+  Demand lookup(const Statement *S, const Expr *E, unsigned Lanes,
+                bool IsMasked, const PlanNode *Innermost,
+                const Surroundings &Around) const;
+  bool isReadByNextRow(const Statement *S, const Access *A,
+                       DepthMask RowBit) const;
+  void noteJumps(const Statement *S, const Access *A, const Widening &W,
+                 const PlanNode *Innermost, const Surroundings &Around);
+  Demand statement(const Statement *S, const Widening &W,
+                   const PlanNode *Innermost, const Surroundings &Around);
+  double latency(const Statement *S, const Access *From) const;
+  Recurrences findRecurrences(const PlanNode &Loop,
+                              const Surroundings &Around) const;
+  const Preview::Fate *fateOf(const PlanNode &Loop) const;
+  bool isUnrolled(const PlanNode &Node) const;
+  double innermostCycles(const PlanNode &Loop, const Surroundings &Around);
+  double packingCycles(const PlanNode &Tile, const Surroundings &Around) const;
+  double tileCycles(const PlanNode &Tile, Surroundings Around);
+  double borderCycles(const PlanNode &Border, const Surroundings &Around) const;
+  double testCycles(const PlanNode &Node, Surroundings &Around);
+  double remainderCycles(const PlanNode &Both, const Surroundings &Around);
+
+  const Survey &Info;
+  const Machine &M;
+  bool IsOriginal;
+  double Frequency;
+  JumpingAccesses &Jumping;
+};
+
+} // namespace llvm::polly
+
+#endif // LLVM_LIB_TRANSFORMS_POLLY_PLAN_COMPUTATION_H

@@ -1,0 +1,256 @@
+//===- Instances.cpp - What one instance demands of a core ----------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Computation.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+bool Computation::isInRegister(const Access *A,
+                               const Surroundings &Around) const {
+  return (A->Target->isVariable() &&
+          !is_contained(Around.Expanded, A->Target)) ||
+         Info.isAmong(A, Around.Held);
+}
+
+SmallVector<const Expr *, 2>
+Computation::packed(const Statement *S, const Surroundings &Around) const {
+  SmallVector<const Expr *, 2> Result;
+  if (Around.Tile)
+    for (const Pack &P : Around.Tile->Packs)
+      if (P.User == S)
+        Result.push_back(P.Operand);
+  return Result;
+}
+
+Widening Computation::widening(const Statement *S,
+                               const Surroundings &Around) const {
+  Widening W;
+  if (const PlanNode *Tile = Around.Tile) {
+    if ((W.Rows = Tile->Rows.Size) > 1)
+      W.RowBit = bit(*Tile->Rows[*S].Depth);
+    if (Tile->Lanes.Size > 1) {
+      W.LaneBit = bit(*Tile->Lanes[*S].Depth);
+      W.Lanes = Tile->LanesPerVector;
+      W.Vectors = Tile->Lanes.Size / W.Lanes;
+    }
+  }
+  return W;
+}
+
+Demand Computation::access(const Access *A, bool IsWrite, bool IsGuarded,
+                           const Widening &W,
+                           const Surroundings &Around) const {
+  // LLVM shuffles accesses that are reversed, or up to this many cells apart.
+  constexpr int64_t MaxInterleaving = 4;
+  if (isInRegister(A, Around))
+    return {};
+  const AccessDigest &Digest = Info[A];
+  bool IsClamped =
+      Digest.Clamped && !Around.IsInterior && (!Around.Tile || Around.Masked);
+  bool HasLanes = Digest.Follows & W.LaneBit;
+  std::optional<int64_t> Step = HasLanes ? Digest.step(Log2_32(W.LaneBit)) : 0;
+  Spacing Lie = Spacing::Apart;
+  // A buffer is laid out to suit its vectors.
+  if (W.LaneBit & outside(A->Target->Scope))
+    Lie = Spacing::Adjacent;
+  else if ((IsClamped && (Digest.Clamped & W.LaneBit)) || (A->Row && !Step))
+    Lie = Spacing::Computed;
+  else if (Digest.HasStride && !IsOriginal)
+    Lie = Spacing::Apart;
+  else if (Step == Digest.Bytes)
+    Lie = Spacing::Adjacent;
+  else if (Step && !(Around.Tile && Around.Tile->Lanes.Size > 1) &&
+           std::abs(*Step) <= MaxInterleaving * Digest.Bytes)
+    Lie = Spacing::Interleaved;
+  Demand D = priceAccess(M, A->Ty, HasLanes ? W.Lanes : 1, Lie, IsWrite,
+                         IsGuarded || (Digest.Follows & Around.Masked));
+  D.Arithmetic += IsClamped ? 2 : 0;
+  return D;
+}
+
+/// The program's order is taken to suit the addresses that its data give. In
+/// any other, those of a large table may miss the caches.
+Demand Computation::lookup(const Statement *S, const Expr *E, unsigned Lanes,
+                           bool IsMasked, const PlanNode *Innermost,
+                           const Surroundings &Around) const {
+  constexpr double MissCycles = 8;
+  Demand D = priceAccess(M, E->Ty, Lanes, Spacing::Computed, false, IsMasked);
+  bool IsReordered = Around.Tile || Around.Blocked ||
+                     (Innermost && Innermost->Scan[*S].Depth != S->depth() - 1);
+  if (IsReordered && any_of(postOrder(E), [&](const Expr *Index) {
+        return Index->Cell && Index->Ty->isIntegerTy() &&
+               Info[Index->Cell].Bytes > 2 &&
+               (Info[Index->Cell].Follows & bit(S->depth() - 1)) &&
+               popcount(Info[Index->Cell].Follows) > 1;
+      }))
+    D.Stalls += MissCycles * Lanes;
+  return D;
+}
+
+/// Whether each row finds in \p A what the next row reads through another
+/// access.
+bool Computation::isReadByNextRow(const Statement *S, const Access *A,
+                                  DepthMask RowBit) const {
+  if (!(Info[A].Follows & RowBit) || A->Target == S->Write->Target)
+    return false;
+  AccessDigest Before = Info[A];
+  for (Linear &Subscript : Before.Subscripts)
+    Subscript.Constant -= Subscript[Var::counter(Log2_32(RowBit))];
+  return any_of(Info[S].Accesses, [&](const Access *Other) {
+    return Other->Target == A->Target && Info[Other].isSameCell(Before);
+  });
+}
+
+void Computation::noteJumps(const Statement *S, const Access *A,
+                            const Widening &W, const PlanNode *Innermost,
+                            const Surroundings &Around) {
+  if (!Innermost || !Innermost->Scan[*S].Depth)
+    return;
+  unsigned Depth = *Innermost->Scan[*S].Depth;
+  // A tile that stores whole vectors to one row after another prefetches those,
+  // and one line a step of the rows that its lanes read.
+  bool Transposes = Around.Tile && Around.Tile->Lanes.Size > 1 && W.Rows == 1 &&
+                    Info[S->Write].isContiguous(Log2_32(W.LaneBit)) &&
+                    !Info[S->Write].step(Depth) &&
+                    !Info.carries({S}, Around.Fixed, Depth) &&
+                    any_of(Info[S].Accesses, [&](const Access *Read) {
+                      return !Info[Read].step(Log2_32(W.LaneBit));
+                    });
+  std::optional<int64_t> Step = Info[A].step(Depth);
+  if (Step && std::abs(*Step) <= Machine::LineBytes) {
+    if (!*Step)
+      return;
+    // A prefetcher follows only so many rows at once.
+    double PerLine = double(Machine::LineBytes) / std::abs(*Step);
+    double MaxStreams = Transposes ? std::clamp(PerLine, 8.0, 16.0) : 8;
+    double Streams = Info[A].Follows & W.RowBit ? W.Rows : 1;
+    if (W.LaneBit && !Info[A].step(Log2_32(W.LaneBit)))
+      Streams *= W.Lanes * W.Vectors;
+    // Nor does it get going within the short rows of a block.
+    double Lines = Around.All[S->Id].Values[Depth] / PerLine;
+    if (Streams > MaxStreams)
+      Jumping[A] = 1024 / (Streams * Streams);
+    else if (!Around.Tile && Around.Blocked & bit(Depth) && Lines <= 8)
+      Jumping[A] = Lines;
+    return;
+  }
+  double Bytes = Info[A].Bytes;
+  if (W.LaneBit && Info[A].isContiguous(Log2_32(W.LaneBit)))
+    Bytes *= W.Lanes * W.Vectors;
+  // A few rows are as many streams.
+  if (Around.All[S->Id].Values[Depth] > 8 && (!Transposes || A != S->Write))
+    Jumping[A] = std::max(1.0, Bytes / Machine::LineBytes);
+}
+
+/// The demands of one instance, or of one for each row and lane.
+Demand Computation::statement(const Statement *S, const Widening &W,
+                              const PlanNode *Innermost,
+                              const Surroundings &Around) {
+  // What follows none of the counters that are still open leaves the loop.
+  DepthMask Open = ~Around.Fixed;
+  if (Widening Tile = widening(S, Around); Around.Tile)
+    Open &= ~(Tile.RowBit | Tile.LaneBit);
+  // The copies of an unrolled loop share what does not follow its counter.
+  DepthMask Unrolled =
+      Innermost ? Open & ~bit(Innermost->Scan[*S].Depth.value_or(0)) : 0;
+  auto Count = [&](DepthMask Follows) {
+    double Result = (Follows & W.RowBit ? W.Rows : 1) *
+                    (Follows & W.LaneBit ? W.Vectors : 1);
+    for (unsigned Depth = 0; Depth < S->depth(); ++Depth)
+      Result *=
+          Follows & Unrolled & bit(Depth) ? Around.All[S->Id].Values[Depth] : 1;
+    return Result;
+  };
+  ArrayRef<const Expr *> Tests =
+      ArrayRef(Info[S].Tests)
+          .drop_front(std::min<size_t>(Around.Settled, Info[S].Tests.size()));
+  bool IsGuarded = !Tests.empty(), HasLanes = W.Lanes > 1;
+  // LLVM takes a condition that its loop does not change out of the original.
+  const Expr *ReadsIf = Info[S].ReadsIf;
+  bool IsUnswitched = IsOriginal && ReadsIf && !(Info.follows(ReadsIf) & Open);
+  // Scalars branch around what vectors mask.
+  const Expr *Branch = HasLanes       ? nullptr
+                       : IsGuarded    ? S->Guard
+                       : IsUnswitched ? nullptr
+                                      : ReadsIf;
+  SmallVector<const Expr *, 16> Tested =
+      postOrder(IsGuarded ? Tests : ArrayRef(ReadsIf));
+  double Taken = Branch && (IsGuarded || IsOriginal) ? Frequency : 1;
+
+  SmallVector<const Expr *, 2> Packed = packed(S, Around);
+  SmallVector<const Expr *, 4> Roots(Tests);
+  Roots.append({S->Stored, S->Write->Row});
+  SmallDenseMap<const Expr *, DepthMask, 16> Varies;
+  Demand D;
+  for (const Expr *E : postOrder(Roots, Packed)) {
+    DepthMask Follows = Info.follows(E);
+    bool IsTested = is_contained(Tested, E);
+    bool IsMasked = (E->Guard && !IsUnswitched &&
+                     !(Around.IsInterior && E->Guard->K == Expr::Member)) ||
+                    (IsGuarded && HasLanes && !IsTested);
+    // What the loop writes is read anew, and so is what a tile reads under a
+    // mask.
+    DepthMask Own = Follows;
+    if (E->Cell && Innermost &&
+        (Info.writes(Innermost->Statements, E->Cell->Target) ||
+         (Around.Tile && (IsMasked || (Around.Masked & Follows)) &&
+          !isInRegister(E->Cell, Around))))
+      Own |= Open;
+    for (const Expr *Input : E->inputs())
+      Own |= Varies.lookup(Input);
+    Varies[E] = Own;
+    if (Innermost && !(Own & Open))
+      continue;
+    // Under a guard, the rows of a tile share nothing.
+    double Times =
+        Count(IsGuarded && Around.Tile ? ~0u : Own) * (IsTested ? 1 : Taken);
+    unsigned Lanes = Follows & W.LaneBit ? W.Lanes : 1;
+    if (is_contained(Packed, E)) {
+      D.Loads += Times;
+    } else if (E->K == Expr::Read) {
+      bool IsShared = !IsGuarded && isReadByNextRow(S, E->Cell, W.RowBit);
+      D.add(IsShared ? Times / W.Rows : Times,
+            access(E->Cell, false, IsMasked, W, Around));
+      // Each row needs a pointer and a page.
+      if (HasLanes && (Follows & W.RowBit) && !IsShared &&
+          !isInRegister(E->Cell, Around))
+        D.Arithmetic += 0.08 * Times;
+      noteJumps(S, E->Cell, W, Innermost, Around);
+    } else if (E->K == Expr::Lookup) {
+      D.add(Times,
+            lookup(S, E, Lanes, IsMasked || Around.Masked, Innermost, Around));
+    } else if (E->K == Expr::Operation) {
+      D.add(Times, priceOperation(M, E, Lanes));
+    } else if (E->K == Expr::Member && !Around.IsInterior) {
+      D.Arithmetic += 2 * Times;
+    }
+  }
+
+  // Rows that share a cell pass its value on in a register.
+  double Stores = Count(Info[S->Write].Follows | W.LaneBit | Unrolled |
+                        (IsGuarded ? W.RowBit : 0));
+  D.add(Stores * Taken,
+        access(S->Write, true, IsGuarded && HasLanes, W, Around));
+  noteJumps(S, S->Write, W, Innermost, Around);
+  // A tile skips a store if no lane has anything to write.
+  if (IsGuarded && HasLanes && Around.Tile && Around.Tile->Lanes.Size > 1)
+    D.add(Stores, priceBranch(std::pow(1 - Frequency, W.Lanes)));
+  if (Branch)
+    D.add(Count(W.RowBit | Varies.lookup(Branch) | Info.follows(Branch)),
+          priceBranch(Info.follows(Branch) & Open ? Frequency : 1));
+  // Idle lanes are blended out, unless packs have silenced them.
+  if (Around.Masked && Packed.size() < 2)
+    D.Arithmetic += Stores * (M.HasPredicates ? 0.5 : 1);
+  // A condition on the counters stays in the loop, unless a tile is full.
+  if (Innermost && !Around.IsInterior && (Info[S].Conditional & Open))
+    D.Arithmetic += Around.Tile ? 1 : Count(Unrolled) * (HasLanes ? 9 : 3);
+  Demand Result;
+  Result.add(IsUnswitched ? Frequency : 1, D);
+  return Result;
+}
