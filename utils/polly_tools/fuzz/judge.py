@@ -114,6 +114,9 @@ class Judge:
         launchers = _THREAD_LAUNCHERS if has_threads else self.launchers
         # -O0 is cheap, and nearly always agrees. The same flags have the last word.
         references = [self._plain(case, path, "-O0"), self._plain(case, path)]
+        if self.quick:
+            # Without its back end, LLVM itself may speculate what traps.
+            references.append(self._built(case, self._driver(case), path, ".half"))
         for plain in references[case.same_flags_only :]:
             verdict = _compare(case, plain, ours, launchers)
             if verdict.fault in (None, Fault.INVALID_PROGRAM, Fault.ENDLESS_PROGRAM):
@@ -131,11 +134,14 @@ class Judge:
         command = [*self._driver(case), *polly.OPTIMIZE, *polly.REMARKS]
         command += [*polly.llvm_options(case.optimizer_flags), *polly.REPORT_RUNS]
         command.append("-fverify-intermediate-code")
-        executable = path.with_suffix(".optimized")
+        return self._built(case, command, path, ".optimized")
+
+    def _built(self, case: Case, command: list[str], path: Path, suffix: str) -> Build:
+        executable = path.with_suffix(suffix)
         if not self.quick or case.same_flags_only:
             return _linked(command, path, executable)
         # ThinLTO's first half ends soon after the optimizer.
-        bitcode = path.with_suffix(".bc")
+        bitcode = path.with_suffix(suffix + ".bc")
         first_half = [*command, "-flto=thin", "-c", str(path), "-o", str(bitcode)]
         rest = _linked([*command, "-Xclang", "-O0"], bitcode, executable)
         return Build([first_half, *rest.commands], executable)

@@ -78,6 +78,9 @@ Value *AssignmentEmitter::load(Address From, Type *Ty, Align Alignment,
 
   if (Active) {
     // Idle lanes read a zero from elsewhere, which takes no branch.
+    if (Active->getType()->isVectorTy() &&
+        !From.Pointer->getType()->isVectorTy())
+      Active = B.CreateOrReduce(Active);
     Module &M = *E.F.getParent();
     Value *Choice[] = {Active, From.Pointer,
                        M.getOrInsertGlobal("polly.zero", B.getInt64Ty(), [&] {

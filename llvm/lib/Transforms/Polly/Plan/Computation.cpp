@@ -92,6 +92,9 @@ Recurrences Computation::findRecurrences(const PlanNode &Loop,
             (Around.Tile ? isInRegister(D.Source->Write, Around)
                          : !IsOriginal || !Info[D.Source].SumsInMemory);
         Result.AllowVectors &= IsReduction || (IsForward && Moves);
+        Result.FailChecks |=
+            D.SourceAccess &&
+            Moves != bool(Info[D.TargetAccess].Follows & bit(Depth));
         // A write that moves past a fixed read feeds it only once.
         if (D.isFlow() &&
             Moves == bool(Info[D.TargetAccess].Follows & bit(Depth)))
@@ -109,9 +112,12 @@ const Preview::Fate *Computation::fateOf(const PlanNode &Loop) const {
   const Statement &S = *Loop.Statements[0];
   if (!IsOriginal || Loop.K != PlanNode::Loop)
     return nullptr;
-  const std::optional<Preview::Fate> &Fate =
-      Info[S.Loops[*Loop.Scan[S].Depth]].Fate;
-  return Fate ? &*Fate : nullptr;
+  const NestLoop *L = S.Loops[*Loop.Scan[S].Depth];
+  // It says nothing about a part of the loop.
+  bool IsWhole = all_of(Info.N.Statements, [&](const Statement &Other) {
+    return !is_contained(Other.Loops, L) || Loop.contains(&Other);
+  });
+  return IsWhole && Info[L].Fate ? &*Info[L].Fate : nullptr;
 }
 
 bool Computation::isUnrolled(const PlanNode &Node) const {
@@ -157,7 +163,7 @@ double Computation::innermostCycles(const PlanNode &Loop,
                        ? M.VectorBits / WidestBits
                        : 1;
   const Preview::Fate *Fate = fateOf(Loop);
-  if (Fate)
+  if (Fate && !Found.FailChecks)
     Lanes = Fate->Lanes ? Fate->Lanes : M.VectorBits / WidestBits;
 
   double Unrolled = 1;
@@ -180,7 +186,7 @@ double Computation::innermostCycles(const PlanNode &Loop,
     return D.cycles(M);
   };
   // The core overlaps the end of a short chain with the start of the next.
-  constexpr double Window = 24;
+  constexpr double Window = 12;
   double Throughput = PerIteration(1);
   double Latency =
       Found.Latency * Unrolled * Trips / (Trips + Window / Throughput);

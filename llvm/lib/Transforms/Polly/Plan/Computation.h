@@ -46,6 +46,8 @@ struct Surroundings {
 struct Recurrences {
   double Latency = 0;
   bool AllowVectors = true;
+  /// One access runs over the cell of another, so a test for overlap fails.
+  bool FailChecks = false;
 };
 
 class Computation {

@@ -45,7 +45,7 @@ class Search {
 public:
   Search(const Survey &Info, const DenseSet<uint64_t> &RuledOut, double Length)
       : Info(Info), RuledOut(RuledOut), Trips(assumeSizes(Info, Length)),
-        Shorter(assumeSizes(Info, std::floor(Length / 10) + 1)) {}
+        Shorter(assumeSizes(Info, bit_ceil(unsigned(Length / 4)))) {}
 
   /// Plans all that \p G holds within the loops outside \p Depth.
   Choice planBody(const Group &G, unsigned Depth);
@@ -239,7 +239,8 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
       });
       dbgs() << '\n';
     });
-    if (Other.Score < Best.Score * 0.99 &&
+    // Proposals come in the order that wins a near tie.
+    if (Other.Score < Best.Score * 0.97 &&
         !losesOnSparseData(Other.Node, Depth))
       Best = std::move(Other);
   };

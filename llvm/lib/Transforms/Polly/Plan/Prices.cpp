@@ -128,12 +128,12 @@ static double countInstructions(const Machine &M, const Expr *E,
 
 Demand polly::priceOperation(const Machine &M, const Expr *E, unsigned Lanes) {
   // A guarded call is there for a special case, and costs only its test.
-  constexpr double TestOfAllLanes = 8, PerLane = 3;
+  constexpr double TestOfAllLanes = 6, PerLane = 3;
   Demand D;
   double Registers = registersOf(M, E->Ty, Lanes);
   if (std::optional<Timing> Slow = slowTiming(E)) {
     if (isLibraryCall(E) && E->Guard)
-      D.Slow = Lanes > 1 ? TestOfAllLanes : 1;
+      D.Arithmetic = Lanes > 1 ? TestOfAllLanes : 1;
     else if (isLibraryCall(E) || E->Ty->isIntegerTy())
       D.Slow = Lanes * (Slow->Throughput + (Lanes > 1 ? PerLane : 0));
     else

@@ -19,8 +19,8 @@ using namespace llvm::polly;
 
 /// The cycles that a miss at each level adds to a line, when it is prefetched
 /// and when it is not.
-static constexpr double StreamCycles[] = {1.3, 2, 6},
-                        JumpCycles[] = {1.3, 5, 20};
+static constexpr double StreamCycles[] = {1.6, 2.4, 7},
+                        JumpCycles[] = {1.5, 6, 25};
 
 static double linesOf(const AccessDigest &A, const Extent &E) {
   double Lines = 1;
