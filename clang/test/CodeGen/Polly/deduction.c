@@ -2,7 +2,7 @@
 // REQUIRES: x86-registered-target
 // DEFINE: %{cc} = %clang_cc1 -triple x86_64-linux-gnu -target-cpu haswell -O3 \
 // DEFINE:   -Rpass=polly -Rpass-missed=polly -emit-llvm %s
-// RUN: %{cc} -mllvm -polly -verify -o %t
+// RUN: %{cc} -mllvm -polly -mllvm -polly-process-unprofitable -verify -o %t
 
 // A directive must stay on one line.
 // clang-format off
@@ -12,7 +12,7 @@ void *malloc(unsigned long);
 void fill(double *);
 
 static NOINLINE void separate(MATRICES) {
-  PRODUCT(n, C, A, B); // expected-remark {{runs when the nest has}}
+  PRODUCT(n, C, A, B); // expected-remark {{runs when scratch}}
 }
 
 static NOINLINE void divide(int depth, MATRICES) {
@@ -26,7 +26,7 @@ static NOINLINE void divide(int depth, MATRICES) {
 static NOINLINE void start(MATRICES) { divide(n % 4, n, C, A, B); }
 
 static NOINLINE void in_place(MATRICES) {
-  // expected-remark-re@+1 {{runs when '{{[^']*}}' does not overlap '{{[^']*}}', the nest}}
+  // expected-remark-re@+1 {{runs when '{{[^']*}}' does not overlap '{{[^']*}}', scratch}}
   PRODUCT(n, C, A, B);
 }
 
@@ -39,7 +39,7 @@ void allocating(int n) {
 }
 
 static NOINLINE void below_restrict(MATRICES) {
-  PRODUCT(n, C, A, B); // expected-remark {{runs when the nest has}}
+  PRODUCT(n, C, A, B); // expected-remark {{runs when scratch}}
 }
 
 void restricted(int n, double *restrict C, double *A, double *B) {

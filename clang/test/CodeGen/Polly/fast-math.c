@@ -1,11 +1,12 @@
-// Leave to reorder sums must not cost a gain.
+// The original is rated as LLVM will compile it.
 // REQUIRES: x86-registered-target
-// RUN: %clang --target=x86_64-linux-gnu -march=znver3 -O3 -ffast-math -g \
-// RUN:   -mllvm -polly -Rpass=polly -Rpass-missed=polly -fno-caret-diagnostics \
-// RUN:   -S %s -o /dev/null 2>&1 | FileCheck %s
+// DEFINE: %{cc} = %clang --target=x86_64-linux-gnu -march=znver3 -O3 -g -S %s \
+// DEFINE:   -mllvm -polly -Rpass='polly|loop-vectorize' -o /dev/null
+// RUN: %{cc} 2>&1 | FileCheck %s --check-prefix=ORDERED
+// RUN: %{cc} -ffast-math 2>&1 | FileCheck %s --implicit-check-not=jammed
 
-// LLVM cannot vectorize this sum, since it may be among its own terms.
-// CHECK: remark: jammed {{[0-9]+}} iterations of 'i'
+// ORDERED: remark: jammed {{[0-9]+}} iterations of 'i'
+// CHECK: remark: vectorized loop
 void substitute(int n, double L[n][n], double *x) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < i; j++)

@@ -135,7 +135,8 @@ NOINLINE static double weigh(double x) { return x * Table[1]; }
 void call(int n, double A[restrict n][n]) {
   for (int j = 0; j < n; j++)
     for (int i = 0; i < n; i++)
-      A[i][j] = weigh(A[i][j]);
+      for (int k = 0; k < n; k++)
+        A[i][j] += weigh(k + i);
 }
 
 // REDEFINE: %{name} = mixed

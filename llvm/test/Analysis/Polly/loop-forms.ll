@@ -101,9 +101,10 @@ i.done:
 ; CHECK-NEXT: parameter p0 = %step
 ; CHECK-NEXT: parameter p1 = %n
 ; CHECK-NEXT: parameter p2 = (p1 + p0 + -1) / (p0)
-; CHECK-NEXT: array A, strides 8*p0, 8
-; CHECK-NEXT: S0: A[i1, 0] =
+; CHECK-NEXT: array A, strides 8
+; CHECK-NEXT: S0: A[i1] =
 ; CHECK-NEXT: for 0 <= i0 <= 49 and 0 <= i1 < p2
+; CHECK-NEXT: assume p0 = 1
 define void @run_time_step(ptr %A, i64 %n, i64 %step) {
 entry:
   br label %i.loop

@@ -1,9 +1,9 @@
 ; A conditional store is vectorized, and skipped when no lane wants it.
 ; REQUIRES: x86-registered-target
-; RUN: opt -mcpu=znver3 -passes='print<polly-plan>' -disable-output %s 2>&1 \
-; RUN:   | FileCheck %s
+; RUN: opt -mcpu=znver3 -passes='print<polly-plan>' -disable-output %s \
+; RUN:   -polly-process-unprofitable 2>&1 | FileCheck %s
 ; RUN: opt -mcpu=znver3 -passes=polly -pass-remarks=polly \
-; RUN:   -pass-remarks-missed=polly -S %s -o %t 2>&1 \
+; RUN:   -polly-process-unprofitable -pass-remarks-missed=polly -S %s -o %t 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=REMARK
 ; RUN: FileCheck %s --check-prefix=IR < %t
 

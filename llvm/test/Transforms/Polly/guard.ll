@@ -18,12 +18,12 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK: polly.guard:
 ; CHECK: [[LARGE:%[^ ]+]] = call i1 @llvm.expect.i1(
 ; CHECK-NEXT: br i1 [[LARGE]], {{.*}}, label %polly.original
-; CHECK: [[FAILED:%[^ ]+]] = call i1 @may_overlap.polly(
+; CHECK: [[FAILED:%[^ ]+]] = call preserve_mostcc i1 @may_overlap.polly(
 ; CHECK-NEXT: br i1 [[FAILED]], label %polly.original, label %polly.finished
 ; CHECK: %j = phi i64 [ 0, %polly.original ]
 ; CHECK: %a = load double, ptr %A.i.j, align 8{{$}}
 ; CHECK: store double %a, ptr %B.i.j, align 8{{$}}
-; CHECK-LABEL: define internal i1 @may_overlap.polly(
+; CHECK-LABEL: define internal preserve_mostcc i1 @may_overlap.polly(
 ; CHECK-NOT: store
 ; CHECK: ptrtoint
 ; CHECK-NOT: store

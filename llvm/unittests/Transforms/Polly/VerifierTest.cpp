@@ -327,6 +327,39 @@ TEST_F(VerifierTest, HoldMustNotSpeculateAnAccess) {
   EXPECT_FALSE(accepts(loop(I, Row)));
 }
 
+TEST_F(VerifierTest, EarlyTestMustBeTheSameForAllInstances) {
+  for (StringRef Column : {"0", "%j"}) {
+    buildSquare(load("term", {"%B", "%i", Column}) +
+                unlessZero(store({"%A", "%i", "%j"}, "%term")));
+    PlanNode Row = loop(J, leaf(0));
+    Row.NumTests = 1;
+    EXPECT_EQ(accepts(loop(I, Row)), Column == "0");
+  }
+}
+
+TEST_F(VerifierTest, EarlyTestMustNotReadWhatIsWrittenBelowIt) {
+  for (StringRef Base : {"%B", "%A"}) {
+    buildSquare(load("term", {Base, "%i", "5"}) +
+                unlessZero(store({"%A", "%i", "%j"}, "0.0")));
+    PlanNode Row = loop(J, leaf(0));
+    PlanNode Whole = loop(I, Row);
+    EXPECT_TRUE(accepts(Whole));
+    EXPECT_EQ(accepts(PlanNode::choice(Whole, Whole)), Base == "%B");
+    Row.NumTests = 1;
+    EXPECT_EQ(accepts(loop(I, Row)), Base == "%B");
+  }
+}
+
+TEST_F(VerifierTest, BothSidesOfAChoiceKeepDependences) {
+  buildSquare(load("term", {"%B", "%i", "0"}) +
+              unlessZero(store({"%A", "0", "%j"}, "%term")));
+  PlanNode Forward = loop(I, loop(J, leaf(0))),
+           Backward = loop(MinusI, loop(J, leaf(0)));
+  EXPECT_TRUE(accepts(PlanNode::choice(Forward, Forward)));
+  EXPECT_FALSE(accepts(PlanNode::choice(Backward, Forward)));
+  EXPECT_FALSE(accepts(PlanNode::choice(Forward, Backward)));
+}
+
 TEST_F(VerifierTest, PackMustNotSpeculateALoad) {
   for (bool IsGuarded : {false, true}) {
     std::string Update = load("factor", {"%B", "%k", "%j"}) +
