@@ -56,6 +56,9 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
   case Refusal::UnfusedSum:
     return {"UnfusedSum", "LLVM vectorizes this sum and then rounds its "
                           "products, as no other order of the loops would"};
+  case Refusal::FusingCaller:
+    return {"FusingCaller", "this rounds differently if LLVM inlines it into a "
+                            "caller that has fused multiply-adds"};
   case Refusal::VectorLibrary:
     return {"VectorLibrary",
             "this call has a vector form that may round differently, and the "

@@ -304,23 +304,57 @@ static bool mayFoldFunction(const CallInst &Call, Folding &Constants) {
   return Constants.mayFold(&Call);
 }
 
+bool polly::beginsToFuse(const Function &Caller, const Function &Callee) {
+  auto Fuses = [](const Function &F) {
+    return F.getFnAttribute("target-features")
+        .getValueAsString()
+        .contains("+fma");
+  };
+  return Fuses(Caller) && !Fuses(Callee);
+}
+
+/// Whether it is up to LLVM's inliner if the multiply-adds of \p F are fused.
+static bool mayBeInlinedAndFused(const Function &F) {
+  SmallSetVector<const Function *, 8> Hosts;
+  Hosts.insert(&F);
+  for (unsigned Next = 0; Next < Hosts.size(); ++Next)
+    for (const User *U : Hosts[Next]->users()) {
+      const auto *Call = dyn_cast<CallBase>(U);
+      if (!Call || Call->isNoInline())
+        continue;
+      if (!beginsToFuse(*Call->getFunction(), F))
+        Hosts.insert(Call->getFunction());
+      else if (Next > 0 || !Call->hasFnAttr(Attribute::AlwaysInline))
+        return true;
+    }
+  return false;
+}
+
 std::optional<Refusal> polly::checkRoundings(const Loop &Root,
                                              const LoopInfo &LI,
                                              ScalarEvolution &SE,
                                              const TargetLibraryInfo &TLI) {
-  Folding Constants(*Root.getHeader()->getParent(), LI, SE);
+  const Function &F = *Root.getHeader()->getParent();
+  Folding Constants(F, LI, SE);
+  const CallInst *Fusable = nullptr;
   for (const BasicBlock *BB : Root.blocks())
     for (const Instruction &I : *BB) {
       const auto *Call = dyn_cast<CallInst>(&I);
       if (isStrictMultiplyAdd(I) && mayFoldMultiplyAdd(*Call, Constants, SE))
         return Refusal{Refusal::FoldedConstants, Call};
+      if (isStrictMultiplyAdd(I))
+        Fusable = Call;
       if (!Call || !isApproximate(*Call))
         continue;
+      if (!Call->getCalledFunction()->isDeclaration())
+        Fusable = Call;
       if (Call->hasFnAttr(VFABI::MappingsAttrName) ||
           TLI.isFunctionVectorizable(Call->getCalledFunction()->getName()))
         return Refusal{Refusal::VectorLibrary, Call};
       if (mayFoldFunction(*Call, Constants))
         return Refusal{Refusal::FoldedConstants, Call};
     }
+  if (Fusable && mayBeInlinedAndFused(F))
+    return Refusal{Refusal::FusingCaller, Fusable};
   return std::nullopt;
 }

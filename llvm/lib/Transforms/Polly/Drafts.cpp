@@ -12,6 +12,7 @@
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Roundings.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -74,8 +75,12 @@ Drafts::Drafts(Module &M, FunctionAnalysisManager &FAM, ProfileSummaryInfo &PSI,
 /// are known that it could not see, or where the user has asked otherwise.
 bool Drafts::bringsNest(const CallBase &Call) const {
   const Function *Callee = Call.getCalledFunction();
-  return Holders.contains(Callee) &&
-         (CalledOnce.contains(Callee) ||
+  if (!Holders.contains(Callee))
+    return false;
+  // Here a wrong guess at what LLVM inlines would change the bits.
+  if (beginsToFuse(*Call.getFunction(), *Callee))
+    return Call.hasFnAttr(Attribute::AlwaysInline);
+  return (CalledOnce.contains(Callee) ||
           Callee->hasAvailableExternallyLinkage() ||
           !haveSameRequests(*Call.getFunction(), *Callee) ||
           any_of(Call.args(), [](const Value *Argument) {

@@ -37,6 +37,7 @@ struct Refusal {
     InternalError,
     FoldedConstants,
     UnfusedSum,
+    FusingCaller,
     VectorLibrary,
     UnknownTraps,
     Pragma,

@@ -22,6 +22,7 @@
 
 namespace llvm {
 
+class Function;
 class Loop;
 class LoopInfo;
 class ScalarEvolution;
@@ -34,6 +35,9 @@ namespace polly {
 std::optional<Refusal> checkRoundings(const Loop &Root, const LoopInfo &LI,
                                       ScalarEvolution &SE,
                                       const TargetLibraryInfo &TLI);
+
+/// Whether only \p Caller has instructions for fused multiply-adds.
+bool beginsToFuse(const Function &Caller, const Function &Callee);
 
 /// Whether \p I is a multiply-add whose rounding the program cares about.
 bool isStrictMultiplyAdd(const Instruction &I);

@@ -9,7 +9,8 @@
 #include "llvm/Analysis/Polly/Math/Isl.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/ErrorHandling.h"
 #include <cmath>
 #include <cstdlib>
 #include <isl/aff.h>
@@ -59,8 +60,10 @@ static void noteFailure() {
   // If the limit was the cause, isl still refuses to allocate.
   isl_val_free(isl_val_zero(Current));
   Failure = isl_ctx_last_error(Current);
+#ifndef NDEBUG
   if (Failure != isl_error_quota && Failure != isl_error_abort)
-    assert((errs() << "isl: " << Message << '\n', false) && "isl was misused");
+    report_fatal_error(Twine("isl was misused: ") + Message);
+#endif
 }
 
 /// Charges for the calls so far. It precedes each call that can take long: the

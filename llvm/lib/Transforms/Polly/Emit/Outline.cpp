@@ -65,7 +65,9 @@ Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
 
 void polly::spareCaller(Function &Fast) {
   Triple Target(Fast.getParent()->getTargetTriple());
-  if (Target.isOSWindows() ||
+  // What runs ahead of the prologue keeps only the usual registers.
+  if (Fast.hasFnAttribute("split-stack") ||
+      Fast.hasFnAttribute("fentry-call") || Target.isOSWindows() ||
       !(Target.getArch() == Triple::x86_64 || Target.isAArch64()))
     return;
   Fast.setCallingConv(CallingConv::PreserveMost);
