@@ -202,11 +202,13 @@ SmallPtrSet<const Function *, 16> Drafts::findNeeded() const {
 }
 
 SmallVector<Function *> Drafts::openCandidates() {
+  // A list, since opening a callee may open its caller too.
   auto CallsOf = [](Function &F) {
-    return make_filter_range(
-        map_range(instructions(F),
-                  [](Instruction &I) { return dyn_cast<CallBase>(&I); }),
-        [](CallBase *Call) { return Call; });
+    SmallVector<CallBase *, 16> Calls;
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        Calls.push_back(Call);
+    return Calls;
   };
   for (Function *F : Outlooks.bottomUp())
     if (Outlooks[F].HasCandidate || any_of(CallsOf(*F), [&](CallBase *Call) {
