@@ -189,21 +189,17 @@ void polly::tileForCache(const Region &At, Proposals Propose) {
   if (!At.Info.Opts.Tiling || At.bandEnd() <= Inner ||
       !mayPermute(At, bit(Outer) | bit(Inner), 0))
     return;
-  // Square blocks of whole lines, for arrays that are walked crosswise.
+  // Square blocks of whole lines, for arrays that are walked crosswise. The
+  // loops keep their order: a walk down the columns of what was walked by rows
+  // is at the mercy of the stride.
   unsigned Side = 4 * Machine::LineBytes / At.Info[Hot->Write].Bytes;
-  for (bool Swaps : {false, true}) {
-    if (Swaps && (Hot->depth() > Inner + 1 || !mayPermute(At, 0, bit(Outer))))
-      continue;
-    PlanNode Order =
-        originalOrder(At, {0, Swaps ? std::optional(Outer) : std::nullopt});
-    Order = PlanNode::loop(
-        Axis::along(At.G, Inner).inBlocks(At.blockSize(Side, 1), LaneBlock),
-        std::move(Order));
-    Order = PlanNode::loop(
-        Axis::along(At.G, Outer).inBlocks(At.blockSize(Side, 0), RowBlock),
-        std::move(Order));
-    Order.Summary = "tiled " + describe(At.loop(Outer)) + " and " +
-                    describe(At.loop(Inner)) + " for the cache";
-    Propose(std::move(Order), Swaps);
-  }
+  PlanNode Order = PlanNode::loop(
+      Axis::along(At.G, Inner).inBlocks(At.blockSize(Side, 1), LaneBlock),
+      originalOrder(At));
+  Order = PlanNode::loop(
+      Axis::along(At.G, Outer).inBlocks(At.blockSize(Side, 0), RowBlock),
+      std::move(Order));
+  Order.Summary = "tiled " + describe(At.loop(Outer)) + " and " +
+                  describe(At.loop(Inner)) + " for the cache";
+  Propose(std::move(Order), 0);
 }
