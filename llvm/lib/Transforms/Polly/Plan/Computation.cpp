@@ -154,6 +154,16 @@ double Computation::innermostCycles(const PlanNode &Loop,
     Found.AllowVectors &=
         IsOriginal ||
         (Info[S].Tests.size() <= Around.Settled && !Info[S].ReadsIf);
+    // A fixed cell that is read again after a store to its array becomes a
+    // recurrence to LLVM.
+    for (const Access *A : Info[S].Accesses)
+      Found.AllowVectors &=
+          IsOriginal || A == S->Write || A->Target->K == Array::Scalar ||
+          (Info[A].Follows & bit(Depth)) ||
+          none_of(Loop.Statements, [&](const Statement *Before) {
+            return Before->Id < S->Id && Before->Write->Target == A->Target &&
+                   (Info[Before->Write].Follows & bit(Depth));
+          });
     Found.AllowVectors &= none_of(Info[S].Nodes, [](const Expr *E) {
       return E->K == Expr::Operation && (isLibraryCall(E) || E->SetsErrno) &&
              !isSquareRoot(*E);

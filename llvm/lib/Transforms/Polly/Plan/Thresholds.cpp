@@ -12,10 +12,9 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-/// Estimates are rough, and worst for small sizes. Less will do where both
-/// plans wait for memory, and for data that seldom pass a test.
-static constexpr double Margin = 1.4, SmallMargin = 1.8, MemoryMargin = 1.15,
-                        SparseMargin = 0.95;
+/// Estimates are rough, and worst for small sizes. For data that seldom pass a
+/// test, it is enough to lose next to nothing.
+static constexpr double Margin = 1.4, SmallMargin = 1.8, SparseMargin = 0.95;
 
 /// In cycles: the guard and the call, each check of an overlap, claiming
 /// scratch memory and filling it for the first time, and going through a table
@@ -158,11 +157,6 @@ std::optional<Thresholds> polly::findThresholds(const Survey &Info,
   Race Both(Info, Original, Better);
   Sizes Typical = assumeSizes(Info, Length);
   double Gain = Both.gain(Typical);
-  // What waits for memory at that length may still gain within the caches.
-  if (Gain <= Margin && Gain > MemoryMargin) {
-    Typical = assumeSizes(Info, Length = std::floor(Length / 4));
-    Gain = Both.gain(Typical);
-  }
   if (Gain <= Margin)
     return std::nullopt;
   Both.Needed = std::clamp(0.85 * Gain, Margin, SmallMargin);
