@@ -68,6 +68,14 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
                             "this target the guard cannot tell"};
   case Refusal::Pragma:
     return {"Pragma", "a loop pragma asks for something else"};
+  case Refusal::ReorderingHint:
+    return {"ReorderingHint", "a pragma lets LLVM reorder this recurrence, "
+                              "which decides how it rounds"};
+  case Refusal::ShortChunks:
+    return {"ShortChunks",
+            "OpenMP hands out too few iterations of this loop at a time"};
+  case Refusal::ColdCode:
+    return {"ColdCode", "a profile or a hint says that it seldom runs"};
   case Refusal::ExcludedFunction:
     return {"ExcludedFunction",
             "the function is cold, optimized for size, instrumented, "
