@@ -9,6 +9,7 @@
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Calls.h"
+#include "llvm/Analysis/Polly/Hints.h"
 #include "llvm/Analysis/Polly/Nest.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/EHPersonalities.h"
@@ -229,24 +230,6 @@ checkInstruction(const Instruction &I, const Loop &Root,
   }
 }
 
-/// Whether the user has said how to transform \p L.
-static bool hasPragma(const Loop &L) {
-  MDNode *ID = L.getLoopID();
-  return ID && any_of(drop_begin(ID->operands()), [](const MDOperand &Op) {
-           const auto *Option = dyn_cast<MDNode>(Op);
-           const auto *Name = Option && Option->getNumOperands()
-                                  ? dyn_cast<MDString>(Option->getOperand(0))
-                                  : nullptr;
-           // Clang also disables unrolling for -fno-unroll-loops.
-           return Name && Name->getString().starts_with("llvm.loop.") &&
-                  !Name->getString().starts_with("llvm.loop.unswitch.") &&
-                  !is_contained({"llvm.loop.mustprogress",
-                                 "llvm.loop.unroll.disable",
-                                 "llvm.loop.peeled.count"},
-                                Name->getString());
-         });
-}
-
 /// There each call must name its handler, or the back end drops it.
 static bool isInFunclet(const Loop &Root) {
   Function &F = *Root.getHeader()->getParent();
@@ -291,12 +274,14 @@ std::optional<Refusal> polly::checkForm(const Loop &Root,
             [](auto *BB) { return isa<BranchInst>(BB->getTerminator()); }) ||
         (L != &Root && !L->getParentLoop()->contains(Exits[0].second)))
       return Refusal{Refusal::IrregularLoop, Where};
-    if (hasPragma(*L))
+    if (hasProhibition(*L))
       return Refusal{Refusal::Pragma, Where};
     // A block copy counts as one more loop.
     if (L->getLoopDepth() - Root.getLoopDepth() + 2 > MaxDepth)
       return Refusal{Refusal::TooComplex, Where};
   }
+  if (takesShortChunks(Root))
+    return Refusal{Refusal::ShortChunks};
   if (isInFunclet(Root))
     return Refusal{Refusal::InFunclet};
   return std::nullopt;

@@ -16,6 +16,9 @@ using namespace llvm::polly;
 
 /// The operation of \p E, and the operands through which it accumulates.
 static std::pair<RecurKind, ArrayRef<const Expr *>> asReduction(const Expr &E) {
+  if (E.Extremum)
+    return {E.Extremum == Expr::Greatest ? RecurKind::FMax : RecurKind::FMin,
+            ArrayRef(E.Operands).take_back(2)};
   auto *I = dyn_cast_or_null<Instruction>(E.Source);
   if (E.K != Expr::Operation || !I ||
       (isa<FPMathOperator>(I) && !I->hasAllowReassoc()))
@@ -66,7 +69,10 @@ const Expr *polly::getReducedRead(const Statement &S) {
   auto HasOneUse = [&](const Expr *E) {
     unsigned Uses = (E == S.Stored) + (E == S.Guard);
     for (const Expr *User : Nodes)
-      Uses += count(User->inputs(), E);
+      // The comparison of an extremum is part of it.
+      if (!S.Stored->Extremum || User->Opcode != Instruction::FCmp ||
+          User != S.Stored->Operands[0])
+        Uses += count(User->inputs(), E);
     return Uses == 1;
   };
   SmallVector<const Expr *, 4> Work{S.Stored};

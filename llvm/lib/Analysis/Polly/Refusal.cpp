@@ -67,7 +67,7 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
     return {"UnknownTraps", "this conditional operation might trap, and on "
                             "this target the guard cannot tell"};
   case Refusal::Pragma:
-    return {"Pragma", "a loop pragma asks for something else"};
+    return {"Pragma", "a loop pragma disables a transformation"};
   case Refusal::ReorderingHint:
     return {"ReorderingHint", "a pragma lets LLVM reorder this recurrence, "
                               "which decides how it rounds"};

@@ -95,11 +95,28 @@ bool Folding::mayPeel(const Loop &L) {
   });
 }
 
+static bool hasPragma(const Loop &L) {
+  MDNode *ID = L.getLoopID();
+  return ID && any_of(drop_begin(ID->operands()), [](const MDOperand &Op) {
+           const auto *Option = dyn_cast_or_null<MDTuple>(Op);
+           const auto *Name =
+               Option && Option->getNumOperands()
+                   ? dyn_cast_or_null<MDString>(Option->getOperand(0))
+                   : nullptr;
+           return Name && Name->getString().starts_with("llvm.loop.") &&
+                  !is_contained(
+                      {"llvm.loop.mustprogress", "llvm.loop.unroll.disable"},
+                      Name->getString());
+         });
+}
+
 /// How many copies of \p L it takes to know its phis, or zero if none do.
 uint64_t Folding::copiesOf(const Loop &L) {
   if (!Copies.contains(&L)) {
     uint64_t Trips = SE.getSmallConstantMaxTripCount(&L);
-    Copies[&L] = mayPeel(L) ? 1 : Trips <= MaxTrips ? Trips : 0;
+    // A pragma lifts the thresholds.
+    bool IsForced = Trips && hasPragma(L);
+    Copies[&L] = IsForced || mayPeel(L) ? 1 : Trips <= MaxTrips ? Trips : 0;
   }
   return Copies[&L];
 }

@@ -52,6 +52,8 @@ MDNode *getLoopID(const BasicBlock &BB);
 /// fallback.
 inline constexpr StringLiteral DoneKey = "polly.done";
 bool isDone(const Loop &L);
+/// The key in that of a loop which stands for one that LLVM cannot vectorize.
+inline constexpr StringLiteral ScalarKey = "polly.scalar";
 
 /// Whether \p L is a loop around another.
 bool isNest(const Loop &L);

@@ -74,7 +74,9 @@ struct Expr {
     Index,   ///< Function, as a 64-bit integer.
     Member,  ///< Whether the instance lies in Condition.
     Read,    ///< The content of Cell.
-    Lookup,  ///< A load from Operands[0], which the nest cannot write to.
+    /// A load from Operands[0], plus the bytes of an Index if one follows. The
+    /// nest cannot write there.
+    Lookup,
     Operation, ///< Opcode applied to Operands, in the manner of Source if any.
   };
   Kind K;
@@ -90,6 +92,9 @@ struct Expr {
   /// A load or store that is not modelled but repeated, once for each
   /// instance. It keeps its order by counting as one that sets errno.
   bool IsOpaque = false;
+  /// It gives the lesser or greater of its last two operands. Those are reals,
+  /// never NaN and never zeros of opposite signs, so their order is free.
+  enum { NoExtremum, Least, Greatest } Extremum = NoExtremum;
   Aff Function;
   Set Condition;
   Access *Cell = nullptr;

@@ -12,14 +12,33 @@
 //===----------------------------------------------------------------------===//
 
 #include "Assumptions.h"
+#include "Extrema.h"
 #include "Statements.h"
 #include "Unflatten.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Dependences.h"
+#include "llvm/Analysis/Polly/Hints.h"
 
 using namespace llvm;
 using namespace llvm::polly;
 
 static constexpr unsigned MaxParameters = 40;
+
+/// Where LLVM may reorder what depends on the order, its vectors decide the
+/// result, and no plan can give the same.
+static std::optional<Refusal> checkPermissions(const Nest &N) {
+  auto Permits = [](const NestLoop &L) {
+    return L.Source && permitsReordering(*L.Source);
+  };
+  if (any_of(N.Loops, Permits))
+    for (const Dependence &D : computeDependences(N))
+      if (D.SourceAccess && D.Level < D.Signs.size() && !D.IsReorderable &&
+          Permits(*D.Source->Loops[D.Level]))
+        return Refusal{
+            Refusal::ReorderingHint,
+            D.Source->Loops[D.Level]->Source->getHeader()->getTerminator()};
+  return std::nullopt;
+}
 
 OrRefusal<std::unique_ptr<Nest>> polly::buildNest(Loop &Root,
                                                   const FunctionFacts &Facts) {
@@ -39,6 +58,10 @@ OrRefusal<std::unique_ptr<Nest>> polly::buildNest(Loop &Root,
     R = Mem.findArrays();
   if (!R && !IslContext::hasFailed())
     R = StatementBuilder(*N, Facts, Flow, Ix, Fixed, Mem).run();
+  if (!R) {
+    markExtrema(*N);
+    R = checkPermissions(*N);
+  }
   if (!R)
     unflattenLoops(*N, Ix);
   if (!R)

@@ -11,9 +11,11 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::polly;
+using namespace llvm::PatternMatch;
 
 /// Records the failure, and gives a value with which building can end quietly.
 const Expr *StatementBuilder::refuse(Refusal::Kind Reason, const Instruction *I,
@@ -137,19 +139,96 @@ const Expr *StatementBuilder::readSites(ArrayRef<const Site *> Sites,
   return Result ? Result : constant(Constant::getNullValue(Sites[0]->Cell.Ty));
 }
 
+/// Adds \p Scale times the signed value of \p V to an address: to \p Counted if
+/// that is a counter, and else to \p Pointer.
+void StatementBuilder::addToAddress(Value *V, int64_t Scale,
+                                    const BasicBlock *At, const Expr *&Pointer,
+                                    Polynomial &Counted, Place &P,
+                                    unsigned Depth) {
+  auto *I = dyn_cast<Instruction>(V);
+  Loop *L = I ? Flow.loopOf(I->getParent()) : nullptr;
+  Type *Int64 = Type::getInt64Ty(V->getContext());
+  auto Add = [&](Value *Term, int64_t Factor = 1) {
+    addToAddress(Term, Scale * Factor, At, Pointer, Counted, P, Depth - 1);
+  };
+  if (L && L->contains(At) && Depth && isInt<32>(Scale)) {
+    Value *X, *Y;
+    const APInt *C;
+    if (match(V, m_SExtLike(m_Value(X))) && !X->getType()->isIntegerTy(1))
+      return Add(X);
+    bool IsExact = V->getType() == Int64 ||
+                   (isa<OverflowingBinaryOperator>(I) && I->hasNoSignedWrap());
+    if (match(V, m_DisjointOr(m_Value(X), m_Value(Y))) ||
+        (IsExact && match(V, m_Add(m_Value(X), m_Value(Y))))) {
+      Add(X);
+      return Add(Y);
+    }
+    if (IsExact && match(V, m_Shl(m_Value(X), m_APInt(C))) && C->ult(16))
+      return Add(X, int64_t(1) << C->getZExtValue());
+    if (isa<PHINode>(V) && L->getHeader() == I->getParent() &&
+        Ix.isInduction(cast<PHINode>(V)))
+      if (std::optional<Polynomial> Own = Ix.signedValue(V, At);
+          Own && Ix.toAff(Counted + *Own * Scale)) {
+        Counted = Counted + *Own * Scale;
+        return;
+      }
+  }
+  const Expr *Term = value(V, 0, P);
+  if (Term->Ty != Int64)
+    Term = operation(Instruction::SExt, Int64, Term);
+  if (Scale != 1)
+    Term = operation(Instruction::Mul, Int64,
+                     {Term, constant(ConstantInt::getSigned(Int64, Scale))});
+  Pointer = operation(Instruction::GetElementPtr, Pointer->Ty, {Pointer, Term});
+}
+
+/// Keeps what the counters add to the address apart from what the data do, so
+/// that a row which data choose is still seen to be a row.
+const Expr *StatementBuilder::lookUp(LoadInst *Load, unsigned Part, Place &P) {
+  constexpr unsigned MaxDepth = 4;
+  const DataLayout &DL = Load->getDataLayout();
+  BasicBlock *At = Load->getParent();
+  Expr *E = N.makeExpr(Expr::Lookup, getPartType(Load->getType()));
+  E->Source = Load;
+  E->Part = Part;
+  E->Guard = blockPredicate(At, P);
+
+  Value *Start = Load->getPointerOperand();
+  MapVector<Value *, APInt> Terms;
+  APInt Constant(64, 0);
+  while (auto *GEP = dyn_cast<GetElementPtrInst>(Start)) {
+    Loop *L = Flow.loopOf(GEP->getParent());
+    if (DL.getPointerSizeInBits() != 64 || !L || !L->contains(At) ||
+        GEP->getSourceElementType()->isScalableTy())
+      break;
+    GEP->collectOffset(DL, 64, Terms, Constant);
+    Start = GEP->getPointerOperand();
+  }
+  const Expr *Pointer = value(Start, 0, P);
+  Polynomial Counted = Part * DL.getTypeStoreSize(E->Ty).getFixedValue();
+  for (const auto &[Index, Scale] : Terms)
+    addToAddress(Index, Scale.getSExtValue(), At, Pointer, Counted, P,
+                 MaxDepth);
+  if (!Constant.isZero())
+    Pointer = operation(
+        Instruction::GetElementPtr, Pointer->Ty,
+        {Pointer, constant(ConstantInt::get(At->getContext(), Constant))});
+  E->Operands = {Pointer};
+  if (!Counted.isZero()) {
+    Expr *Offset = N.makeExpr(Expr::Index, Type::getInt64Ty(At->getContext()));
+    Offset->Function = Ix.toAff(Counted).value_or(Aff());
+    E->Operands.push_back(Offset);
+  }
+  return E;
+}
+
 const Expr *StatementBuilder::load(LoadInst *Load, unsigned Part, Place &P) {
   if (Mem.isHoisted(Load))
     return Fixed.find(Load);
   SmallVector<const Site *, 1> Sites = Mem.sites(Load, /*IsWrite=*/false, Part);
-  if (Sites.empty()) {
-    if (getNumParts(Load->getType()) > 1)
-      return refuse(Refusal::NonAffineAddress, Load, Load->getType());
-    Expr *E = N.makeExpr(Expr::Lookup, Load->getType());
-    E->Source = Load;
-    E->Operands = {value(Load->getPointerOperand(), 0, P)};
-    E->Guard = blockPredicate(Load->getParent(), P);
-    return E;
-  }
+  if (Sites.empty())
+    return lookUp(Load, Part, P);
+
   Loop *L = Flow.loopOf(Load->getParent());
   if (any_of(Sites, [&](const Site *S) {
         return isClobbered(S->Cell, Flow.position(Load), L, P);

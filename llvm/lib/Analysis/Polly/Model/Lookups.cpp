@@ -86,6 +86,20 @@ bool AssumptionCollector::boundData(Value *V, const Polynomial &Factor,
     return true;
   }
   auto *Extension = dyn_cast<ZExtInst>(V);
+  auto *Remainder =
+      dyn_cast<BinaryOperator>(Extension ? Extension->getOperand(0) : V);
+  if (Remainder && is_contained({Instruction::URem, Instruction::SRem},
+                                Remainder->getOpcode()))
+    if (const Expr *Divisor = Fixed.find(Remainder->getOperand(1))) {
+      bool MayBeNegative = Remainder->getOpcode() == Instruction::SRem &&
+                           !isKnownNonNegative(Remainder->getOperand(0), DL);
+      Var Period = Fixed.parameter(Divisor);
+      Ix.assume(Period, 1, INT64_MAX, Remainder->getParent());
+      Out.Offsets.push_back(
+          {Factor,
+           {MayBeNegative ? Aff(1) - Period : Aff(0), Aff(Period) - 1}});
+      return !(MayBeNegative && Extension);
+    }
   auto *Load = dyn_cast<LoadInst>(Extension ? Extension->getOperand(0) : V);
   const Reach *Loaded = Load ? Flow.reach(Load->getParent()) : nullptr;
   std::optional<Column> Entries = Loaded && !Loaded->DependsOnData

@@ -92,6 +92,10 @@ private:
   const Expr *readSaved(Instruction *I, unsigned Part, Loop *Leaving, Place &P);
   const Expr *readSites(ArrayRef<const Site *> Sites, Place &P);
   const Expr *read(Access Cell, const Expr *Guard, Place &P);
+  void addToAddress(Value *V, int64_t Scale, const BasicBlock *At,
+                    const Expr *&Pointer, Polynomial &Counted, Place &P,
+                    unsigned Depth);
+  const Expr *lookUp(LoadInst *Load, unsigned Part, Place &P);
   const Expr *load(LoadInst *Load, unsigned Part, Place &P);
   const Expr *merge(PHINode *Phi, unsigned Part, Place &P);
   const Expr *induction(Value *V, const BasicBlock *At, Place &P);

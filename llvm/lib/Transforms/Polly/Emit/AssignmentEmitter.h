@@ -72,6 +72,7 @@ private:
   void prefetchRows(const Cell &C);
   Value *read(const Expr *Node, const Cell &C, Position At);
   Value *readOnce(const Expr *Node, const Cell &C, Position At);
+  Value *lookUp(const Expr *Node, Position At);
   Value *squareRoot(const Expr *Node, Value *Operand, Value *Active);
   Value *callEachLane(const Expr *Node, ArrayRef<Value *> Operands,
                       Value *Active);

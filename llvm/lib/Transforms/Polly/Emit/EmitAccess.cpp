@@ -197,6 +197,22 @@ Value *AssignmentEmitter::readOnce(const Expr *Node, const Cell &C,
   return Neighbours.back().Content;
 }
 
+Value *AssignmentEmitter::lookUp(const Expr *Node, Position At) {
+  uint64_t Bytes = E.DL.getTypeStoreSize(Node->Ty);
+  Address From{value(Node->Operands[0], At), false};
+  if (const Expr *Offset =
+          Node->Operands.size() > 1 ? Node->Operands[1] : nullptr) {
+    const Formula &F = A.Formulas.at(Offset);
+    From.IsAdjacent = HasLanes && !From.Pointer->getType()->isVectorTy() &&
+                      F.slope(Var::lane()) == int64_t(Bytes);
+    bind(At, From.IsAdjacent ? std::optional(0u) : std::nullopt);
+    From.Pointer = B.CreatePtrAdd(From.Pointer, E.emitInteger(F));
+  }
+  return load(From, Node->Ty,
+              commonAlignment(getLoadStoreAlignment(Node->Source), Bytes),
+              activity(Node, At), nullptr);
+}
+
 void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
   const Cell &C = A.Target;
   Stored = widen(Stored);

@@ -180,6 +180,17 @@ Value *AssignmentEmitter::selectRareCall(const Expr *Node, Position At) {
       Usual);
 }
 
+/// Tells LLVM's vectorizer what it must know of a minimum or maximum.
+static Value *permitAnyOrder(Value *Extremum) {
+  auto *Choice = dyn_cast<SelectInst>(Extremum);
+  for (Value *Part : {Extremum, Choice ? Choice->getCondition() : nullptr})
+    if (isa_and_nonnull<SelectInst, FCmpInst, CallInst>(Part)) {
+      cast<Instruction>(Part)->setHasNoNaNs(true);
+      cast<Instruction>(Part)->setHasNoSignedZeros(true);
+    }
+  return Extremum;
+}
+
 Value *AssignmentEmitter::operate(const Expr *Node, Position At) {
   if (HasLanes && (dependencies(Node) & OnLane) && selectsRareCall(Node))
     return selectRareCall(Node, At);
@@ -205,6 +216,8 @@ Value *AssignmentEmitter::operate(const Expr *Node, Position At) {
     if ((any_of(Operands, IsVector) || IsVector(Active)) && !HasVectorForm)
       return callEachLane(Node, Operands, Active);
   }
+  if (Node->Extremum)
+    return permitAnyOrder(E.emitOperation(*Node, Operands));
   if (!Active)
     return E.emitOperation(*Node, Operands);
   if (!Instruction::isIntDivRem(Node->Opcode))
@@ -232,10 +245,7 @@ Value *AssignmentEmitter::value(const Expr *Node, Position At) {
   } else if (Node->K == Expr::Hoisted) {
     Result = E.HoistedValues.at(Node);
   } else if (Node->K == Expr::Lookup) {
-    Value *Pointer = value(Node->Operands[0], At);
-    Result =
-        load({Pointer, false}, Node->Ty, getLoadStoreAlignment(Node->Source),
-             activity(Node, At), nullptr);
+    Result = lookUp(Node, At);
   } else if (Node->K == Expr::Operation) {
     Result = operate(Node, At);
   } else {

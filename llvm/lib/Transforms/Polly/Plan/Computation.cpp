@@ -235,8 +235,11 @@ double Computation::packingCycles(const PlanNode &Tile,
       for (const Expr *E : postOrder(P.Operand))
         if (E->K == Expr::Read)
           D.add(1, access(E->Cell, false, false, W, Copy));
+        else if (E->K == Expr::Lookup)
+          D.add(1, lookup(P.User, E, W, Masked, nullptr, Copy));
         else if (E->K == Expr::Operation)
-          D.add(1, priceOperation(M, E, W.Lanes));
+          D.add(1, priceOperation(M, E,
+                                  Info.follows(E) & W.LaneBit ? W.Lanes : 1));
       return D.cycles(M);
     };
     double Panels = std::ceil(Scope.Values[Depth] / Along.Size - 1e-6);

@@ -66,7 +66,7 @@ private:
   Widening widening(const Statement *S, const Surroundings &Around) const;
   Demand access(const Access *A, bool IsWrite, bool IsGuarded,
                 const Widening &W, const Surroundings &Around) const;
-  Demand lookup(const Statement *S, const Expr *E, unsigned Lanes,
+  Demand lookup(const Statement *S, const Expr *E, const Widening &W,
                 bool IsMasked, const PlanNode *Innermost,
                 const Surroundings &Around) const;
   bool isReadByNextRow(const Statement *S, const Access *A,

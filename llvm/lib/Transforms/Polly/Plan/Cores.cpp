@@ -297,7 +297,7 @@ void polly::jamWavefront(const Region &At, Proposals Propose) {
   int64_t Lag = 0;
   Var RowCounter = Var::counter(Row), StepCounter = Var::counter(Step);
   Info.forEachDependence(At.G, outside(Row), [&](const Dependence &D) {
-    if (D.Level == Row && Lag < INT32_MAX)
+    if (D.Level == Row && !D.IsReorderable && Lag < INT32_MAX)
       Lag = std::max(
           Lag,
           1 - D.Pairs.constantMinimum(Aff(StepCounter.copy(1)) - StepCounter)

@@ -76,11 +76,15 @@ Demand Computation::access(const Access *A, bool IsWrite, bool IsGuarded,
 
 /// The program's order is taken to suit the addresses that its data give. In
 /// any other, those of a large table may miss the caches.
-Demand Computation::lookup(const Statement *S, const Expr *E, unsigned Lanes,
+Demand Computation::lookup(const Statement *S, const Expr *E, const Widening &W,
                            bool IsMasked, const PlanNode *Innermost,
                            const Surroundings &Around) const {
   constexpr double MissCycles = 8;
-  Demand D = priceAccess(M, E->Ty, Lanes, Spacing::Computed, false, IsMasked);
+  unsigned Lanes = Info.follows(E) & W.LaneBit ? W.Lanes : 1;
+  bool IsAdjacent = Lanes > 1 && Info.looksAlongRow(E, Log2_32(W.LaneBit));
+  Demand D = priceAccess(M, E->Ty, Lanes,
+                         IsAdjacent ? Spacing::Adjacent : Spacing::Computed,
+                         false, IsMasked);
   bool IsReordered = Around.Tile || Around.Blocked ||
                      (Innermost && Innermost->Scan[*S].Depth != S->depth() - 1);
   if (IsReordered && any_of(postOrder(E), [&](const Expr *Index) {
@@ -89,7 +93,7 @@ Demand Computation::lookup(const Statement *S, const Expr *E, unsigned Lanes,
                (Info[Index->Cell].Follows & bit(S->depth() - 1)) &&
                popcount(Info[Index->Cell].Follows) > 1;
       }))
-    D.Stalls += MissCycles * Lanes;
+    D.Stalls += MissCycles * (IsAdjacent ? 1 : Lanes);
   return D;
 }
 
@@ -224,7 +228,7 @@ Demand Computation::statement(const Statement *S, const Widening &W,
       noteJumps(S, E->Cell, W, Innermost, Around);
     } else if (E->K == Expr::Lookup) {
       D.add(Times,
-            lookup(S, E, Lanes, IsMasked || Around.Masked, Innermost, Around));
+            lookup(S, E, W, IsMasked || Around.Masked, Innermost, Around));
     } else if (E->K == Expr::Operation) {
       D.add(Times, priceOperation(M, E, Lanes));
     } else if (E->K == Expr::Member && !Around.IsInterior) {

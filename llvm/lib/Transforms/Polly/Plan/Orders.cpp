@@ -159,6 +159,31 @@ scalarsToExpand(const Region &At, const PlanNode &Order, unsigned Sunk) {
   return Result;
 }
 
+void polly::clearForVectors(const Region &At, Proposals Propose) {
+  const Survey &Info = At.Info;
+  const NestLoop &L = At.loop(At.Depth);
+  if (!Info[&L].Fate || Info[&L].Fate->Lanes != 1 || Info.isTiny(&L) ||
+      !Info.Opts.Vectorization)
+    return;
+  // LLVM may think little of gathers, in the new code too.
+  auto IsPlain = [&](const Access *A) {
+    return A->Target->isVariable() || !(Info[A].Follows & bit(At.Depth)) ||
+           (Info[A].isContiguous(At.Depth) && !Info[A].Clamped);
+  };
+  auto IsGather = [&](const Expr *E) {
+    return E->K == Expr::Lookup && (Info.follows(E) & bit(At.Depth)) &&
+           !Info.looksAlongRow(E, At.Depth);
+  };
+  PlanNode Order = originalOrder(At);
+  Order.Summary = "cleared the way for vectors over " + describe(L);
+  if (Info.isUnrolled(Order.Children[0]) &&
+      all_of(At.G, [&](const Statement *S) {
+        return all_of(Info[S].Accesses, IsPlain) &&
+               none_of(Info[S].Nodes, IsGather);
+      }))
+    Propose(std::move(Order), 0);
+}
+
 void polly::interchange(const Region &At, Proposals Propose) {
   const Survey &Info = At.Info;
   const Statement *Hot = Info.busiest(At.G)[0];

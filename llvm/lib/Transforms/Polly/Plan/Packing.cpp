@@ -15,10 +15,10 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-/// Whether computing \p E early, and for lanes that do not exist, is harmless.
+/// Whether \p Operand may be computed early.
 static bool isPure(const Region &At, const Expr *Operand, bool IsInPlace) {
   return all_of(postOrder(Operand), [&](const Expr *E) {
-    if (E->Guard || E->MayTrap || E->K == Expr::Lookup)
+    if (E->Guard || E->SetsErrno)
       return false;
     if (E->K != Expr::Read || !At.Info.writes(At.G, E->Cell->Target))
       return true;
@@ -54,7 +54,10 @@ std::string polly::packOperands(const Region &At, const Group &Hot,
           !(Follows & Inner) || !IsReused || E->Ty->isPointerTy() ||
           E->Ty->getScalarSizeInBits() < 8 ||
           !isPowerOf2_32(E->Ty->getScalarSizeInBits()) ||
-          none_of(postOrder(E), [](auto *N) { return N->K == Expr::Read; }) ||
+          none_of(postOrder(E),
+                  [](auto *N) {
+                    return N->K == Expr::Read || N->K == Expr::Lookup;
+                  }) ||
           !isPure(At, E, IsInPlace)) {
         for (const Expr *Input : E->inputs())
           Wanted.insert(Input);
@@ -78,6 +81,9 @@ std::string polly::packOperands(const Region &At, const Group &Hot,
           if (std::string Name = "'" + Read->Cell->Target->Name + "'";
               !is_contained(Names, Name))
             Names.push_back(Name);
+      if (any_of(postOrder(E), [](auto *N) { return N->K == Expr::Lookup; }) &&
+          !is_contained(Names, "lookups"))
+        Names.emplace_back("lookups");
     }
   }
   sort(Names);

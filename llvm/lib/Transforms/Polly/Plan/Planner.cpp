@@ -151,21 +151,18 @@ static Axis cutIntoStrips(const Region &At, ArrayRef<const Array *> Expanded) {
   return Strips;
 }
 
-std::optional<Choice> Search::distribute(const Region &At) {
-  SmallVector<Group, 4> Parts = findComponents(At);
-  if (Parts.size() == 1 || Effort > MaxEffort ||
-      RuledOut.contains(recipe(At, 0, 0)))
-    return std::nullopt;
-
-  // Parts that share a scalar may stay together, at the cost of one loop only,
-  // or part, at the cost of expanding it.
+/// Joins the \p Parts of a loop that share a scalar which would take \p
+/// LeastRank or more dimensions to expand, and all between them.
+static SmallVector<Group, 4>
+joinSharers(const Region &At, ArrayRef<Group> Parts, unsigned LeastRank) {
   SmallVector<Group, 4> Joined;
   for (const Group &Part : Parts) {
-    Group &Into = Joined.emplace_back(Part);
+    Joined.push_back(Part);
     for (unsigned I = 0; I + 1 < Joined.size(); ++I)
       if (any_of(scalarsFollowing(Joined[I], At.Depth),
                  [&](const Array *Scalar) {
-                   return Info.touches(Into, Scalar);
+                   return Scalar->Strides.size() >= At.Depth + LeastRank &&
+                          At.Info.touches(Part, Scalar);
                  })) {
         for (const Group &Later : drop_begin(Joined, I + 1))
           append_range(Joined[I], Later);
@@ -174,15 +171,30 @@ std::optional<Choice> Search::distribute(const Region &At) {
         break;
       }
   }
+  return Joined;
+}
+
+std::optional<Choice> Search::distribute(const Region &At) {
+  SmallVector<Group, 4> Parts = findComponents(At);
+  if (Parts.size() == 1 || Effort > MaxEffort ||
+      RuledOut.contains(recipe(At, 0, 0)))
+    return std::nullopt;
+
+  // Parts that share a scalar may stay together, at the cost of one loop only,
+  // or part, at the cost of expanding it: by this loop alone, or by more.
+  SmallVector<SmallVector<Group, 4>, 3> Ways;
+  for (unsigned LeastRank : {1u, 2u})
+    Ways.push_back(joinSharers(At, Parts, LeastRank));
+  Ways.push_back(Parts);
+  Ways.erase(unique(Ways), Ways.end());
 
   std::optional<Choice> Best;
-  for (const SmallVector<Group, 4> *Pieces : {&Joined, &Parts}) {
-    if (Pieces->size() == 1 ||
-        (Pieces == &Parts && Parts.size() == Joined.size()))
+  for (const SmallVector<Group, 4> &Pieces : Ways) {
+    if (Pieces.size() == 1)
       continue;
     SmallVector<const Array *, 2> Expanded = scalarsFollowing(At.G, At.Depth);
     erase_if(Expanded, [&](const Array *Scalar) {
-      return count_if(*Pieces,
+      return count_if(Pieces,
                       [&](auto &G) { return Info.touches(G, Scalar); }) < 2;
     });
     // Scratch must stay a fraction of the data.
@@ -199,7 +211,7 @@ std::optional<Choice> Search::distribute(const Region &At) {
 
     std::vector<PlanNode> Children;
     append_range(Ambient, Expanded);
-    for (const Group &Piece : *Pieces)
+    for (const Group &Piece : Pieces)
       Children.push_back(planLoop(Piece, At.Depth).Node);
     Ambient.pop_back_n(Expanded.size());
     PlanNode Node = PlanNode::sequence(std::move(Children));
@@ -248,7 +260,7 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
   unsigned Index = 0;
   for (auto *Transformation :
        {tileForRegisters, tileCores, jamWavefront, interchange, tileForCache,
-        tileTime, splitIterations, tileListedTerms}) {
+        tileTime, splitIterations, tileListedTerms, clearForVectors}) {
     ++Index;
     if (IslContext::hasFailed() || Effort > MaxEffort)
       break;

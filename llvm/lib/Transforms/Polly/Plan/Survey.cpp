@@ -10,6 +10,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
 
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -156,6 +157,12 @@ void Survey::digest(const Statement &S) {
     Accesses[A] = D;
   }
 
+  // What finds a row is computed once for all its lanes.
+  SmallVector<const Expr *, 2> Rows;
+  for (const Expr *E : Result.Nodes)
+    if (E->K == Expr::Lookup && E->Operands.size() > 1)
+      Rows.push_back(E->Operands[0]);
+  SmallVector<const Expr *, 16> InRows = postOrder(Rows);
   for (const Expr *E : Result.Nodes) {
     DepthMask Mask = E->K == Expr::Read     ? Accesses[E->Cell].Follows
                      : E->K == Expr::Index  ? countersIn(E->Function)
@@ -166,7 +173,8 @@ void Survey::digest(const Statement &S) {
     Follows[E] = Mask;
     if (E->K == Expr::Read && E->Guard && E->Guard->K == Expr::Member)
       addInterior(E->Guard->Condition, Result.Interior);
-    if (E->K != Expr::Index && Mask && !E->Ty->isPointerTy())
+    if (E->K != Expr::Index && Mask && !E->Ty->isPointerTy() &&
+        !is_contained(InRows, E))
       Result.WidestBits =
           std::max(Result.WidestBits, E->Ty->getScalarSizeInBits());
   }
@@ -233,13 +241,38 @@ void Survey::digest(const NestLoop &L) {
   }
 }
 
+/// Whether \p S has something that stops LLVM's vectorizer, and that the new
+/// code is free of.
+static bool hindersVectors(const Nest &N, const Statement &S,
+                           const StatementDigest &Digest) {
+  constexpr unsigned ManyChecks = 8;
+  const Array *Written = S.Write->Target;
+  return (Written->K != Array::Scalar && Digest.Accesses.size() > ManyChecks) ||
+         any_of(Digest.Nodes,
+                [](const Expr *E) {
+                  return E->Extremum || (E->SetsErrno && isSquareRoot(*E));
+                }) ||
+         any_of(N.Assumed.Loads, [&](const HoistedLoad &H) {
+           return is_contained(H.Clobbers, Written);
+         });
+}
+
+static bool standsForScalarLoop(const NestLoop &L) {
+  return L.Source && findOptionMDForLoop(L.Source, ScalarKey);
+}
+
 Survey::Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
                const Options &Opts)
     : N(N), Deps(Deps), Target(Target), Opts(Opts) {
   for (const NestLoop &L : N.Loops)
     digest(L);
-  for (const Statement &S : N.Statements)
+  for (const Statement &S : N.Statements) {
     digest(S);
+    auto Long = find_if(reverse(S.Loops), [&](auto *L) { return !isTiny(L); });
+    if (Long != S.Loops.rend() && (standsForScalarLoop(**Long) ||
+                                   hindersVectors(N, S, Statements.back())))
+      Loops[(*Long)->Id].Fate.emplace().Lanes = 1;
+  }
 }
 
 uint64_t polly::maskOf(const Group &G) {
@@ -290,8 +323,17 @@ Survey Survey::whereAllPass() const {
 
 void Survey::learn(const Preview &Foreseen) {
   for (const NestLoop &L : N.Loops)
-    if (L.Source)
+    if (L.Source && !standsForScalarLoop(L))
       Loops[L.Id].Fate = Foreseen[L.Source];
+}
+
+bool Survey::looksAlongRow(const Expr *Lookup, unsigned Depth) const {
+  if (Lookup->Operands.size() < 2 ||
+      (follows(Lookup->Operands[0]) & bit(Depth)))
+    return false;
+  std::optional<Linear> Offset = Lookup->Operands[1]->Function.linear();
+  return Offset && 8 * (*Offset)[Var::counter(Depth)] ==
+                       Lookup->Ty->getScalarSizeInBits();
 }
 
 bool Survey::dependsOnData(const Group &G) const {

@@ -278,12 +278,9 @@ void Verifier::checkHold(const PlanNode &Node, const Access &Cell,
 void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
                          const State &Here) {
   require(P.NumLoopsInside <= Loops.size() && !P.Depths.empty(), P.User);
-  // The copy comes early, and is made whatever the data say.
+  // The copy comes early, and is made for each instance whatever the data say.
   require(none_of(postOrder(P.Operand),
-                  [](const Expr *E) {
-                    return E->Guard || E->MayTrap || E->SetsErrno ||
-                           E->K == Expr::Lookup;
-                  }),
+                  [](const Expr *E) { return E->Guard || E->SetsErrno; }),
           P.User);
   if (Result.Culprit)
     return;

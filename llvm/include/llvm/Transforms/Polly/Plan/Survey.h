@@ -84,7 +84,8 @@ struct LoopDigest {
   DepthMask Shifted = 0;
   /// It slides a filter over an array, so it is likely to be short.
   bool IsWindow = false;
-  /// What LLVM makes of it as it stands, once that has been looked at.
+  /// What LLVM makes of it as it stands. Until that has been looked at, only a
+  /// loop that seems to stay scalar has one.
   std::optional<Preview::Fate> Fate;
 };
 
@@ -115,6 +116,10 @@ public:
   const LoopDigest &operator[](const NestLoop *L) const { return Loops[L->Id]; }
   /// The counters on which the value of \p E depends directly.
   DepthMask follows(const Expr *E) const { return Follows.at(E); }
+
+  /// Whether a lookup goes from one element to the next with the counter at \p
+  /// Depth.
+  bool looksAlongRow(const Expr *Lookup, unsigned Depth) const;
 
   /// Calls \p Visit for each dependence within \p G whose instances can agree
   /// in all the counters of \p Fixed.

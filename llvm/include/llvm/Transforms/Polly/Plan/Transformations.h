@@ -72,6 +72,9 @@ bool mayPermute(const Region &At, DepthMask Blocked, DepthMask Sunk);
 /// The scalars of the group that have a cell for each iteration at \p Depth.
 SmallVector<const Array *, 2> scalarsFollowing(const Group &G, unsigned Depth);
 
+/// Keeps an innermost loop that LLVM leaves scalar as it stands. Behind the
+/// guard its invariants move out, and nothing else is in the way of vectors.
+void clearForVectors(const Region &At, Proposals Propose);
 /// Moves the loop inside all others.
 void interchange(const Region &At, Proposals Propose);
 /// Runs the loop and the next in square blocks.
