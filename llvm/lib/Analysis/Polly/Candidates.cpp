@@ -119,7 +119,7 @@ static bool isDeadEnd(const BasicBlock *BB) {
   return false;
 }
 
-static SmallVector<Loop::Edge, 2> getExits(const Loop &L) {
+SmallVector<Loop::Edge, 2> polly::getExits(const Loop &L) {
   SmallVector<Loop::Edge, 2> Exits;
   L.getExitEdges(Exits);
   if (Exits.size() > 1)
@@ -158,8 +158,7 @@ static std::optional<Refusal::Kind> checkAccess(const Instruction &I,
 }
 
 static std::optional<Refusal::Kind>
-checkInstruction(const Instruction &I, const Loop &Root,
-                 const TargetLibraryInfo &TLI) {
+checkInstruction(const Instruction &I, const TargetLibraryInfo &TLI) {
   if (isHint(I) || isa<BranchInst>(I) ||
       (isa<SwitchInst>(I) && isScalar(I.getOperand(0)->getType())))
     return std::nullopt;
@@ -230,6 +229,14 @@ checkInstruction(const Instruction &I, const Loop &Root,
   }
 }
 
+std::optional<Refusal> polly::checkBlock(const BasicBlock &BB,
+                                         const TargetLibraryInfo &TLI) {
+  for (const Instruction &I : BB)
+    if (std::optional<Refusal::Kind> Reason = checkInstruction(I, TLI))
+      return Refusal{*Reason, &I};
+  return std::nullopt;
+}
+
 /// There each call must name its handler, or the back end drops it.
 static bool isInFunclet(const Loop &Root) {
   Function &F = *Root.getHeader()->getParent();
@@ -243,12 +250,11 @@ std::optional<Refusal> polly::checkForm(const Loop &Root,
                                         const TargetLibraryInfo &TLI) {
   SmallVector<const Loop *, 4> Loops = Root.getLoopsInPreorder();
   unsigned Size = 0;
-  for (const BasicBlock *BB : Root.blocks())
-    for (const Instruction &I : *BB) {
-      if (std::optional<Refusal::Kind> Reason = checkInstruction(I, Root, TLI))
-        return Refusal{*Reason, &I};
-      Size += !isHint(I);
-    }
+  for (const BasicBlock *BB : Root.blocks()) {
+    if (std::optional<Refusal> Why = checkBlock(*BB, TLI))
+      return Why;
+    Size += BB->size() - count_if(*BB, isHint);
+  }
   if (Size > MaxInstructions || Loops.size() > MaxLoops)
     return Refusal{Refusal::TooComplex};
 

@@ -67,6 +67,13 @@ BasicBlock *getExit(const Loop &L);
 /// there much to gain around an instruction that is not modelled.
 bool isOutsideDeepestLoops(const Instruction &I, const Loop &Root);
 
+/// Finds an instruction in \p BB that no nest may hold.
+std::optional<Refusal> checkBlock(const BasicBlock &BB,
+                                  const TargetLibraryInfo &TLI);
+
+/// Those that do not end in an exception or an abort, or else the only one.
+SmallVector<std::pair<BasicBlock *, BasicBlock *>, 2> getExits(const Loop &L);
+
 /// Finds what keeps \p Root from being modelled, going by its form alone.
 std::optional<Refusal> checkForm(const Loop &Root,
                                  const TargetLibraryInfo &TLI);

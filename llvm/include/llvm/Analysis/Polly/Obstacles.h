@@ -1,0 +1,73 @@
+//===- Obstacles.h - What a variant of a nest can do without ----*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Some things keep a nest from being modelled, but vanish for the usual values
+/// of its sizes and settings. They are found here by their form, without isl.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_ANALYSIS_POLLY_OBSTACLES_H
+#define LLVM_ANALYSIS_POLLY_OBSTACLES_H
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include <optional>
+
+namespace llvm {
+
+class DominatorTree;
+class ICmpInst;
+class PHINode;
+
+namespace polly {
+
+/// A loop that tests at its top whether a counter, which rises by one, has
+/// reached a bound.
+struct CountedLoop {
+  PHINode *Counter;
+  ICmpInst *Test;
+  /// Whether the bound is the last value, rather than the one after.
+  bool IsInclusive;
+
+  static std::optional<CountedLoop> find(const Loop &L);
+  Use &bound() const;
+};
+
+/// A quotient or remainder of a counter.
+struct Division {
+  Instruction *Result;
+  Value *Divisor;
+  bool IsRemainder;
+};
+
+/// Those of \p Counter within \p L by something other than a small constant.
+SmallVector<Division, 4> findDivisions(PHINode &Counter, const Loop &L);
+
+/// Whether \p L runs through rows and columns with one counter, and divides
+/// that to find its subscripts.
+bool isCollapsed(const Loop &L);
+
+/// What a nest scales its counters with before it tests or clamps them, as in
+/// `y * stride + r * dilation < height`.
+struct Scales {
+  SmallSetVector<Value *, 2> Strides, Dilations;
+};
+Scales findScales(const Loop &Root);
+
+/// An edge on every way from the header of \p L to \p BB that a setting
+/// decides, such as a flag or a mode. \p BB may also be an exit, reached from
+/// \p From.
+std::optional<Loop::Edge> findSwitch(BasicBlock *BB, const Loop &L,
+                                     const DominatorTree &DT,
+                                     BasicBlock *From = nullptr);
+
+} // namespace polly
+} // namespace llvm
+
+#endif // LLVM_ANALYSIS_POLLY_OBSTACLES_H

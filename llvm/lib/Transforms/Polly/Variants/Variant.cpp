@@ -1,0 +1,99 @@
+//===- Variant.cpp - A copy of a nest -------------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Variant.h"
+#include "llvm/Analysis/DomTreeUpdater.h"
+#include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+Variant::Variant(Loop &Nest, LoopInfo &LI, DominatorTree &DT) : LI(LI), DT(DT) {
+  formLCSSARecursively(Nest, DT, &LI, nullptr);
+  Entry = SplitEdge(Nest.getLoopPredecessor(), Nest.getHeader(), &DT, &LI);
+  Fallback = SplitBlock(Entry, Entry->getTerminator(), &DT, &LI);
+  SmallVector<BasicBlock *, 16> New;
+  Root =
+      cloneLoopWithPreheader(Fallback, Entry, &Nest, Copies, "", &LI, &DT, New);
+  remapInstructionsInBlocks(New, Copies);
+  Start = New[0];
+
+  SmallVector<Loop::Edge, 2> Exits;
+  Nest.getExitEdges(Exits);
+  for (auto [From, To] : Exits)
+    for (PHINode &Phi : To->phis())
+      Phi.addIncoming(copyOf(Phi.getIncomingValueForBlock(From)), copyOf(From));
+
+  IRBuilder<> B(Entry->getTerminator());
+  Conditions = B.getTrue();
+  Undecided = B.CreateIntrinsic(
+      Intrinsic::allow_runtime_check, {},
+      MetadataAsValue::get(B.getContext(),
+                           MDString::get(B.getContext(), "polly")));
+  ReplaceInstWithInst(Entry->getTerminator(),
+                      BranchInst::Create(Start, Fallback, Undecided));
+  DT.recalculate(*Entry->getParent());
+}
+
+void Variant::require(Value *Condition) {
+  if (bool Moved;
+      Root->makeLoopInvariant(Condition, Moved, Entry->getTerminator())) {
+    IRBuilder<> B(Entry->getTerminator());
+    Conditions = B.CreateAnd(B.CreateFreeze(Condition), Conditions);
+    return;
+  }
+  auto *Test = cast<Instruction>(Condition);
+  DomTreeUpdater Updater(DT, DomTreeUpdater::UpdateStrategy::Eager);
+  Instruction *End = SplitBlockAndInsertIfElse(
+      Test, Test->getNextNode(), /*Unreachable=*/true, nullptr, &Updater, &LI);
+  IRBuilder<>(End).CreateIntrinsic(Intrinsic::trap, {}, {});
+  Blocks.push_back(End->getParent());
+}
+
+void Variant::simplify() {
+  Header = Root->getHeader();
+  append_range(Blocks, Root->blocks());
+  for (BasicBlock *BB : Root->blocks())
+    ConstantFoldTerminator(BB);
+  // What is cut off must not count among the ways into a block.
+  df_iterator_default_set<BasicBlock *> Reached;
+  for (auto It = df_ext_begin(Header, Reached);
+       It != df_ext_end(Header, Reached);)
+    Root->contains(*It) ? ++It : It.skipChildren();
+  SmallVector<BasicBlock *, 4> Cut;
+  copy_if(Blocks, std::back_inserter(Cut),
+          [&](BasicBlock *BB) { return !Reached.contains(BB); });
+  detachDeadBlocks(Cut, nullptr, /*KeepOneInputPHIs=*/true);
+  for (BasicBlock *BB : Blocks)
+    SimplifyInstructionsInBlock(BB);
+}
+
+bool Variant::settle() {
+  // The guard has come between the two.
+  bool IsEmitted = Start->getSingleSuccessor() != Header;
+  auto *Choice = cast<BranchInst>(Entry->getTerminator());
+  if (IsEmitted) {
+    BasicBlock *Refused = *find_if(predecessors(Header), [&](BasicBlock *BB) {
+      return !is_contained(Blocks, BB);
+    });
+    Header->removePredecessor(Refused, /*KeepOneInputPHIs=*/true);
+    Refused->getTerminator()->replaceSuccessorWith(Header, Fallback);
+    Choice->setCondition(Conditions);
+  } else {
+    ReplaceInstWithInst(Choice, BranchInst::Create(Fallback));
+    Blocks.push_back(Start);
+  }
+  DeleteDeadBlocks(Blocks);
+  Undecided->eraseFromParent();
+  RecursivelyDeleteTriviallyDeadInstructions(Conditions);
+  return IsEmitted;
+}

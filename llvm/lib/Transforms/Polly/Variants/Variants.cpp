@@ -1,0 +1,253 @@
+//===- Variants.cpp - Plans for the usual cases of a nest -----------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Variants.h"
+#include "Variant.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Roundings.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Polly/Requests.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include <list>
+
+using namespace llvm;
+using namespace llvm::polly;
+
+/// Each stride up to this gets a variant.
+static constexpr unsigned MaxStride = 2;
+
+namespace {
+/// What a variant of one nest would do without.
+struct Obstacles {
+  SmallSetVector<Loop::Edge, 2> Switches;
+  Scales Factors;
+  bool IsCollapsed = false;
+
+  bool hasScales() const {
+    return !Factors.Strides.empty() || !Factors.Dilations.empty();
+  }
+};
+
+/// A nest that is yet to get a variant.
+struct Request {
+  BasicBlock *Header;
+  unsigned Stride = 1;
+};
+
+struct Attempt {
+  Request For;
+  bool HasNextStride;
+  BranchInst *AnotherTurn;
+  Variant Copy;
+
+  Attempt(Request For, Loop &Nest, const Obstacles &Found, LoopInfo &LI,
+          DominatorTree &DT)
+      : For(For),
+        HasNextStride(!Found.Factors.Strides.empty() && For.Stride < MaxStride),
+        AnotherTurn(For.Stride == 1 && Found.IsCollapsed && isCollapsed(Nest)
+                        ? cutAtRows(Nest, LI, DT)
+                        : nullptr),
+        Copy(Nest, LI, DT) {}
+};
+} // namespace
+
+/// The edges without which \p Root could be modelled, if there are such.
+static bool findSwitches(const Loop &Root, const TargetLibraryInfo &TLI,
+                         const DominatorTree &DT, Obstacles &Found) {
+  auto Add = [&](std::optional<Loop::Edge> Edge) {
+    if (Edge)
+      Found.Switches.insert(*Edge);
+    return Edge.has_value();
+  };
+  for (BasicBlock *BB : Root.blocks())
+    if (checkBlock(*BB, TLI) && !Add(findSwitch(BB, Root, DT)))
+      return false;
+  for (const Loop *L : Root.getLoopsInPreorder())
+    for (auto [From, To] : getExits(*L))
+      if (From != L->getHeader() && From != L->getLoopLatch() &&
+          !getExiting(*L) && !Add(findSwitch(To, Root, DT, From)))
+        return false;
+  return !Found.Switches.empty();
+}
+
+static std::optional<Obstacles> findObstacles(Loop &Root,
+                                              FunctionAnalysisManager &FAM) {
+  Function &F = *Root.getHeader()->getParent();
+  const auto &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
+  SmallVector<Loop *, 4> Loops = Root.getLoopsInPreorder();
+  if (!isSelected(Root) || !Root.getLoopPredecessor())
+    return std::nullopt;
+  Obstacles Found;
+  if (std::optional<Refusal> Why = checkForm(Root, TLI)) {
+    // A nest within gains as it is, also when the setting is on.
+    if (!isNest(Root) ||
+        any_of(drop_begin(Loops),
+               [&](Loop *L) { return isNest(*L) && !checkForm(*L, TLI); }) ||
+        !findSwitches(Root, TLI, FAM.getResult<DominatorTreeAnalysis>(F),
+                      Found))
+      return std::nullopt;
+  }
+
+  // The markers of a variable cannot be doubled. Where LLVM vectorizes sums in
+  // order, it might round those of the copy and of the nest differently.
+  bool HasOrderedSums =
+      FAM.getResult<TargetIRAnalysis>(F).enableOrderedReductions();
+  if (!Root.isSafeToClone() || any_of(Root.blocks(), [&](BasicBlock *BB) {
+        return any_of(*BB, [&](Instruction &I) {
+          return I.isLifetimeStartOrEnd() ||
+                 (HasOrderedSums && isStrictMultiplyAdd(I));
+        });
+      }))
+    return std::nullopt;
+
+  for (Loop *L : Loops) {
+    if (!isCollapsed(*L))
+      continue;
+    if (!hoistSizes(*L, Root, FAM.getResult<AAManager>(F)))
+      return std::nullopt;
+    Found.IsCollapsed = true;
+  }
+  Found.Factors = findScales(Root);
+  if (Found.IsCollapsed || Found.hasScales() || !Found.Switches.empty())
+    return Found;
+  return std::nullopt;
+}
+
+/// Replaces the copy of \p Setting by a constant, on condition that it is that.
+static void fix(Variant &Copy, Value *Setting, unsigned To) {
+  Value *Own = Copy.copyOf(Setting),
+        *Given = ConstantInt::get(Own->getType(), To);
+  IRBuilder<> B(Copy.Root->isLoopInvariant(Own)
+                    ? Copy.entry()
+                    : cast<Instruction>(Own)->getNextNode());
+  Value *Holds = B.CreateICmpEQ(Own, Given);
+  Own->replaceUsesWithIf(Given, [&](Use &U) {
+    return U.getUser() != Holds &&
+           Copy.Root->contains(cast<Instruction>(U.getUser()));
+  });
+  Copy.require(Holds);
+}
+
+/// Removes the ways from the copy of \p Branch to that of \p To, on condition
+/// that it takes none.
+static void cutOff(Variant &Copy, Instruction *Branch, BasicBlock *To) {
+  IRBuilder<> B(Branch);
+  if (auto *TwoWays = dyn_cast<BranchInst>(Branch)) {
+    Value *Other = B.getInt1(TwoWays->getSuccessor(0) != To);
+    Value *Holds = B.CreateICmpEQ(TwoWays->getCondition(), Other);
+    TwoWays->setCondition(Other);
+    return Copy.require(Holds);
+  }
+  auto *Switch = cast<SwitchInst>(Branch);
+  bool IsDefault = Switch->getDefaultDest() == To;
+  Value *IsListed = B.getFalse();
+  for (const auto &Case : Switch->cases())
+    if ((Case.getCaseSuccessor() == To) != IsDefault)
+      IsListed = B.CreateOr(
+          B.CreateICmpEQ(Switch->getCondition(), Case.getCaseValue()),
+          IsListed);
+  Value *Holds = IsDefault ? IsListed : B.CreateNot(IsListed);
+  BasicBlock *From = Switch->getParent(),
+             *Other = *find_if(successors(From),
+                               [&](BasicBlock *BB) { return BB != To; });
+  for (unsigned Way = 0; Way < Switch->getNumSuccessors(); ++Way) {
+    if (Switch->getSuccessor(Way) != To)
+      continue;
+    To->removePredecessor(From, /*KeepOneInputPHIs=*/true);
+    for (PHINode &Phi : Other->phis())
+      Phi.addIncoming(Phi.getIncomingValueForBlock(From), From);
+    Switch->setSuccessor(Way, Other);
+  }
+  Copy.DT.recalculate(*From->getParent());
+  Copy.require(Holds);
+}
+
+static void rewrite(Variant &Copy, const Obstacles &Found, unsigned Stride) {
+  // Checks split blocks, so the branches are found first.
+  auto Branches = map_to_vector(Found.Switches, [&](Loop::Edge Edge) {
+    return std::pair(Copy.copyOf(Edge.first->getTerminator()),
+                     Copy.copyOf(Edge.second));
+  });
+  for (auto [Branch, To] : Branches)
+    if (any_of(successors(Branch),
+               [To = To](BasicBlock *BB) { return BB != To; }))
+      cutOff(Copy, Branch, To);
+  for (Value *Factor : Found.Factors.Strides)
+    fix(Copy, Factor, Stride);
+  for (Value *Factor : Found.Factors.Dilations)
+    if (!Found.Factors.Strides.contains(Factor))
+      fix(Copy, Factor, 1);
+  if (Found.IsCollapsed)
+    undoCollapses(Copy);
+  Copy.simplify();
+}
+
+void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
+                             function_ref<void(ArrayRef<Loop *>)> Optimize) {
+  auto Loops = [&]() -> LoopInfo & { return FAM.getResult<LoopAnalysis>(F); };
+  SmallVector<Request, 8> Work;
+  auto AddAll = [&](ArrayRef<Loop *> Nests) {
+    for (Loop *L : Nests)
+      if (!isDone(*L))
+        Work.push_back({L->getHeader()});
+  };
+  if (isEligible(F))
+    AddAll(to_vector(reverse(Loops())));
+
+  while (!Work.empty()) {
+    // All are found first, while the analyses are sound.
+    SmallVector<std::pair<Request, Obstacles>, 2> Chosen;
+    for (unsigned Next = 0; Next < Work.size(); ++Next) {
+      Loop &Nest = *Loops().getLoopFor(Work[Next].Header);
+      if (std::optional<Obstacles> Found = findObstacles(Nest, FAM))
+        Chosen.emplace_back(Work[Next], *Found);
+      else
+        AddAll(Nest.getSubLoops());
+    }
+    Work.clear();
+    if (Chosen.empty())
+      return;
+
+    std::list<Attempt> Attempts;
+    for (const auto &[For, Found] : Chosen)
+      rewrite(Attempts
+                  .emplace_back(For, *Loops().getLoopFor(For.Header), Found,
+                                Loops(),
+                                FAM.getResult<DominatorTreeAnalysis>(F))
+                  .Copy,
+              Found, For.Stride);
+    FAM.invalidate(F, PreservedAnalyses::none());
+    SmallVector<Loop *, 2> Roots;
+    for (Attempt &A : Attempts)
+      if (Loops().isLoopHeader(A.Copy.Header))
+        Roots.push_back(Loops().getLoopFor(A.Copy.Header));
+    Optimize(Roots);
+
+    SmallVector<BasicBlock *, 2> Served, Declined;
+    for (Attempt &A : Attempts) {
+      bool IsEmitted = A.Copy.settle();
+      if (IsEmitted && A.HasNextStride)
+        Work.push_back({A.For.Header, A.For.Stride + 1});
+      else
+        (IsEmitted || A.For.Stride > 1 ? Served : Declined)
+            .push_back(A.For.Header);
+      if (A.AnotherTurn)
+        settleTurns(*A.AnotherTurn, IsEmitted);
+    }
+    FAM.invalidate(F, PreservedAnalyses::none());
+    for (BasicBlock *Header : Served)
+      for (Loop *L : Loops().getLoopFor(Header)->getLoopsInPreorder())
+        addStringMetadataToLoop(L, DoneKey.data());
+    for (BasicBlock *Header : Declined)
+      AddAll(Loops().getLoopFor(Header)->getSubLoops());
+  }
+}
