@@ -4,8 +4,10 @@ add_llvm_component_library(LLVMPollyAnalysis
   Calls.cpp
   Candidates.cpp
   Dependences.cpp
+  Hints.cpp
   Names.cpp
   Nest.cpp
+  Obstacles.cpp
   Refusal.cpp
   Roundings.cpp
   Screen.cpp
@@ -16,6 +18,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Model/Conditions.cpp
   Model/ControlFlow.cpp
   Model/Expressions.cpp
+  Model/Extrema.cpp
   Model/HoistedLoads.cpp
   Model/Indices.cpp
   Model/Inductions.cpp

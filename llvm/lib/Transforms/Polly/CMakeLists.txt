@@ -62,6 +62,9 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Thresholds.cpp
   Plan/TimeTiles.cpp
   Plan/Traffic.cpp
+  Variants/Collapse.cpp
+  Variants/Variant.cpp
+  Variants/Variants.cpp
   Verify/Sharing.cpp
   Verify/Verifier.cpp
 
