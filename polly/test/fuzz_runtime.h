@@ -1,4 +1,4 @@
-// The run-time half of utils/fuzz.
+// The run-time half of utils/tool fuzz.
 //
 // A trial first runs a probe: the nest's loops in 64-bit arithmetic, without
 // its data. The probe finds the elements that each array needs, and vetoes

@@ -1,4 +1,4 @@
-"""The code behind utils/bench, utils/fuzz and polly/test/run."""
+"""The code behind utils/tool."""
 
 from pathlib import Path
 

@@ -3,8 +3,13 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from yaml.constructor import BaseConstructor
 
 from .cli import UsageError, find_command
 from .process import run
@@ -13,6 +18,8 @@ OPTIMIZE = ("-floop-optimize-aggressive",)
 FORCE = ("-mllvm", "-polly-process-unprofitable")
 PARALLEL = ("-mllvm", "-polly-parallel")
 REPORT_RUNS = ("-mllvm", "-polly-report-runs")
+# Writes the remarks of NAME.o to NAME.opt.yaml.
+RECORD = ("-fsave-optimization-record", "-foptimization-record-passes=polly")
 REMARKS = ("-Rpass=polly", "-Rpass-missed=polly", "-fno-caret-diagnostics")
 
 # The optimizer promises to add no more than this to a compile.
@@ -39,28 +46,81 @@ def find_clang(path: str) -> str:
     return clang
 
 
+def record_to(path: Path) -> tuple[str, ...]:
+    """Like RECORD, but into one file, also when clang goes on to link."""
+    return (*RECORD, f"-foptimization-record-file={path}")
+
+
 @dataclass(frozen=True)
 class Remark:
+    """One record, such as Passed/Optimized or Missed/NonAffineBound."""
+
+    kind: str
+    name: str
+    function: str
     file: str
     line: int
+    # The named parts of the message, such as Transformations, Reason and Gain.
+    arguments: Mapping[str, str]
+    # For people to read.
     text: str
-    optimized: bool
+
+    @property
+    def optimized(self) -> bool:
+        return self.kind == "Passed"
+
+    @property
+    def refused(self) -> bool:
+        return self.kind == "Missed"
 
     @property
     def transformations(self) -> set[str]:
-        """The kinds of things done, without their sizes and names."""
-        done = self.text.partition("; runs when")[0]
-        done = re.sub(r"('.*?'|loop \d+)( and ('.*?'|loop \d+))*", "X", done)
-        return {without_numbers(step) for step in done.split(", ")}
+        return kinds_of(self.arguments.get("Transformations", ""))
+
+
+def kinds_of(transformations: str) -> set[str]:
+    """The kinds of things done, without their sizes and names."""
+    done = re.sub(r"('.*?'|loop \d+)( and ('.*?'|loop \d+))*", "X", transformations)
+    return {without_numbers(step) for step in done.split(", ") if step}
 
 
 def without_numbers(text: str) -> str:
     return re.sub(r"\d+(x\d+)*", "N", text)
 
 
+def read_records(path: Path) -> list[Remark]:
+    """All of the optimizer's remarks in a file that clang wrote."""
+    text = path.read_text(encoding="utf-8", errors="replace")
+    # The base loader keeps each value as text, and needs to know no tag.
+    return [
+        _to_remark(node.tag.lstrip("!"), BaseConstructor().construct_document(node))
+        for node in yaml.compose_all(text, yaml.CBaseLoader)
+    ]
+
+
+def read_remarks(path: Path) -> list[Remark]:
+    """One for each nest: it was either optimized or refused."""
+    return [each for each in read_records(path) if each.optimized or each.refused]
+
+
+def _to_remark(kind: str, record: dict[str, Any]) -> Remark:
+    place = record.get("DebugLoc", {"File": "", "Line": 0})
+    # An argument may have a place of its own, after its value.
+    parts = [next(iter(each.items())) for each in record.get("Args", [])]
+    return Remark(
+        kind,
+        record["Name"],
+        record["Function"],
+        place["File"],
+        int(place["Line"]),
+        {key: value for key, value in parts if key != "String"},
+        "".join(value for _, value in parts),
+    )
+
+
 def parse_remarks(diagnostics: str) -> list[Remark]:
     return [
-        Remark(file, int(line), text, optimized=not missed)
+        Remark("Missed" if missed else "Passed", "", "", file, int(line), {}, text)
         for file, line, text, missed in _REMARK.findall(diagnostics)
     ]
 

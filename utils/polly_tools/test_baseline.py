@@ -1,4 +1,4 @@
-"""Tests of utils/bench --baseline."""
+"""Tests of utils/tool bench --baseline."""
 
 import json
 import tempfile

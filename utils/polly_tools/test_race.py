@@ -1,4 +1,4 @@
-"""Tests of utils/race. None depends on a measured time."""
+"""Tests of utils/tool race. None depends on a measured time."""
 
 import json
 import re
@@ -101,7 +101,9 @@ class GeneratorTest(unittest.TestCase):
 
 class MeasureTest(unittest.TestCase):
     def test_plans(self):
-        plans = read_plans(RECORDS)
+        with tempfile.NamedTemporaryFile("w") as file:
+            print(RECORDS, file=file, flush=True)
+            plans = read_plans(Path(file.name))
         done = ["packed 'A' and 'B', 6x8 register tile"]
         self.assertEqual(plans, {"fill": Plan(done, ["indices stay in range"], [7])})
         self.assertEqual(plans["fill"].kinds, {"packed X", "N register tile"})

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from . import polly
+from . import ROOT, polly
 from .execution import spellings
 from .fuzz import hazards, tree
 from .fuzz.generate import generate
@@ -22,15 +22,30 @@ from .programs import TESTS
 
 class OutputTest(unittest.TestCase):
     def test_remarks(self) -> None:
-        done, missed = polly.parse_remarks(
-            "a b.c:4:3: remark: packed 'A' and 'B', tiled 6x8; runs when a, b"
-            " [-Rpass=polly]\n"
-            "a b.c:7:1: remark: vectorized loop [-Rpass=loop-vectorize]\n"
-            "a b.c:9:3: remark: calls f [-Rpass-missed=polly]\n"
-        )
-        self.assertEqual((done.file, done.line, done.optimized), ("a b.c", 4, True))
-        self.assertEqual(done.transformations, {"packed X", "tiled N"})
-        self.assertEqual(missed, polly.Remark("a b.c", 9, "calls f", False))
+        source = """
+            void product(int n, float *C, float *A, float *B) {
+              for (int i = 0; i < n; i++)
+                for (int j = 0; j < n; j++)
+                  for (int k = 0; k < n; k++)
+                    C[i * n + j] += A[i * n + k] * B[k * n + j];
+            }
+            void gather(int n, float *A, int *to) {
+              for (int i = 0; i < n; i++)
+                for (int j = 0; j < n; j++)
+                  A[to[i * n + j]] += A[j * n + i];
+            }"""
+        with tempfile.TemporaryDirectory() as folder:
+            path, records = Path(folder, "it's: a #1.c"), Path(folder, "records")
+            path.write_text(source)
+            flags = ["-O2", "-g", *polly.OPTIMIZE, *polly.record_to(records)]
+            built = run([ROOT / "build/bin/clang", *flags, "-S", "-o-", path])
+            self.assertTrue(built.ok, built.explain())
+            done, missed = polly.read_remarks(records)[:2]
+        self.assertEqual((Path(done.file).name, done.line), (path.name, 3))
+        self.assertEqual((done.function, done.optimized), ("product", True))
+        self.assertIn("packed X", done.transformations)
+        self.assertEqual((missed.function, missed.refused), ("gather", True))
+        self.assertIn(missed.arguments["Reason"], missed.text)
 
     def test_run_reports(self) -> None:
         (report,) = polly.parse_run_reports(

@@ -63,7 +63,7 @@ def load(path: Path, flags: list[str], size: int | None, names: list[str]) -> Ba
     try:
         saved = json.loads(path.read_bytes())
         if saved["format_version"] > FORMAT_VERSION:
-            raise UsageError(f"'{path}' was written by a later utils/bench")
+            raise UsageError(f"'{path}' was written by a later utils/tool bench")
         settings = {
             "processor": (saved["processor"], processor_name()),
             "flags": (saved["compilers"]["plain"]["flags"], flags),
@@ -75,7 +75,7 @@ def load(path: Path, flags: list[str], size: int | None, names: list[str]) -> Ba
             if (speedup := entry.get("ours", {}).get("speedup")) is not None
         }
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise UsageError(f"'{path}' is not a results.json of utils/bench: {error!r}")
+        raise UsageError(f"'{path}' is not a results.json of utils/tool bench: {error!r}")
 
     for setting, (then, now) in settings.items():
         if then != now:

@@ -65,9 +65,9 @@ def find_compiler(name: str, our_clang: str, flags: list[str]) -> Compiler:
         "upstream": ("-mllvm", "-polly"),
         "graphite": ("-floop-nest-optimize",),
         "openblas": ("-DUSE_OPENBLAS",),
-        "ours": (*polly.OPTIMIZE, *polly.REMARKS),
+        "ours": polly.OPTIMIZE,
         "blas-mt": ("-DUSE_OPENBLAS",),
-        "threads": (*polly.OPTIMIZE, *polly.PARALLEL, *polly.REMARKS),
+        "threads": (*polly.OPTIMIZE, *polly.PARALLEL),
     }[name]
     compiler = Compiler(
         name,
@@ -135,6 +135,13 @@ def _build(
 ) -> Build:
     unlinked = executable.with_suffix(".o")
     compiled = checked(run([*command, "-c", program.path, "-o", unlinked]))
+    remarks = []
+    if compiler.name in OURS:
+        # Apart, since the search for remedies would count as compile time.
+        records = executable.with_suffix(".yaml")
+        only_ir = ["-S", "-emit-llvm", program.path, "-o", os.devnull]
+        checked(run([*command, *polly.record_to(records), *only_ir]))
+        remarks = polly.read_remarks(records)
     checked(run([*command, unlinked, "-o", executable, *compiler.libraries]))
     text_size = checked(run(["size", unlinked])).stdout.splitlines()[1]
     return Build(
@@ -143,7 +150,7 @@ def _build(
         code_bytes=int(text_size.split()[0]),
         remarks=[
             f"{remark.line}: {remark.text}"
-            for remark in polly.parse_remarks(compiled.stderr)
+            for remark in remarks
             if Path(remark.file).name == program.path.name
         ],
     )

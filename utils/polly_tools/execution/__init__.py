@@ -1,1 +1,1 @@
-"""Execution tests: a program prints the same with and without the flag."""
+"""Checks that programs print the same with and without the flag."""

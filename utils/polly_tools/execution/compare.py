@@ -1,6 +1,7 @@
 """Builds a program with and without the optimizer and compares outputs."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 
@@ -28,7 +29,7 @@ class Mode:
     def optimizer_flags(self) -> tuple[str, ...]:
         # Counting changes the code, so the default mode goes without.
         forcing = (*polly.FORCE, *polly.REPORT_RUNS) if self.forced else ()
-        return (*polly.OPTIMIZE, *forcing, *self.options, *polly.REMARKS)
+        return (*polly.OPTIMIZE, *forcing, *self.options)
 
 
 @dataclass
@@ -36,6 +37,10 @@ class Executable:
     path: Path
     built: Finished
     runs: dict[tuple[str, ...], Finished] = field(default_factory=dict)
+
+    @cached_property
+    def remarks(self) -> list[polly.Remark]:
+        return polly.read_remarks(self.path.with_suffix(".yaml"))
 
     def run(
         self, launcher: tuple[str, ...], arguments: tuple[str, ...]
@@ -72,6 +77,7 @@ class Builds:
             command = [
                 *program.clang_driver(self._clang),
                 *flags,
+                *polly.record_to(path.with_suffix(".yaml")),
                 "-DRUN_ONCE",
                 f"-I{TESTS}",
                 *program.defines,
@@ -117,8 +123,7 @@ class Region:
 
 
 def expect_optimized(executable: Executable, region: Region) -> None:
-    remarks = polly.parse_remarks(executable.built.stderr)
-    inside = [remark for remark in remarks if region.holds(remark)]
+    inside = [remark for remark in executable.remarks if region.holds(remark)]
     if not any(remark.optimized for remark in inside):
         reasons = "".join(f"\n  {each.line}: {each.text}" for each in inside)
         raise TestFailure(
@@ -128,8 +133,8 @@ def expect_optimized(executable: Executable, region: Region) -> None:
 
 
 def expect_threads(executable: Executable) -> None:
-    remarks = polly.parse_remarks(executable.built.stderr)
-    if not any("among threads" in remark.text for remark in remarks):
+    steps = {step for remark in executable.remarks for step in remark.transformations}
+    if not any(step.endswith("among threads") for step in steps):
         raise TestFailure(f"{executable.built.command}\nno loop is shared")
 
 

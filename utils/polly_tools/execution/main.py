@@ -95,7 +95,7 @@ def _native_jobs(clang: str, filters: list[str]) -> list[Job]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser("polly/test/run", description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "filters",
         nargs="*",

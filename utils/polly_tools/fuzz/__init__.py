@@ -1,4 +1,4 @@
-"""A differential fuzzer of loop nests.
+"""Compares random loop nests with and without the optimizer.
 
 `generate` draws a program as a `tree`, from the `shapes` and `stencils` that a
 `builder` spells in many ways. `kernel_text` prints each nest as C and

@@ -1,4 +1,4 @@
-"""What utils/fuzz and utils/csmith share: options, flags and the log."""
+"""What utils/tool fuzz and utils/tool csmith share: options, flags and the log."""
 
 import argparse
 import textwrap
@@ -106,7 +106,7 @@ class Campaign:
 
 
 def _parser(name: str, description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(f"utils/{name}", description=description)
+    parser = argparse.ArgumentParser(description=description)
     add_clang_option(parser)
     parser.add_argument(
         "--seed",

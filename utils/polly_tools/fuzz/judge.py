@@ -131,20 +131,25 @@ class Judge:
         return _linked([*self._driver(case), *flags], path, path.with_suffix(".plain"))
 
     def _optimized(self, case: Case, path: Path) -> Build:
-        command = [*self._driver(case), *polly.OPTIMIZE, *polly.REMARKS]
+        command = [*self._driver(case), *polly.OPTIMIZE]
         command += [*polly.llvm_options(case.optimizer_flags), *polly.REPORT_RUNS]
         command.append("-fverify-intermediate-code")
         return self._built(case, command, path, ".optimized")
 
     def _built(self, case: Case, command: list[str], path: Path, suffix: str) -> Build:
         executable = path.with_suffix(suffix)
+        recording = [*command, *polly.record_to(_records(executable))]
         if not self.quick or case.same_flags_only:
-            return _linked(command, path, executable)
+            return _linked(recording, path, executable)
         # ThinLTO's first half ends soon after the optimizer.
         bitcode = path.with_suffix(suffix + ".bc")
-        first_half = [*command, "-flto=thin", "-c", str(path), "-o", str(bitcode)]
+        first_half = [*recording, "-flto=thin", "-c", str(path), "-o", str(bitcode)]
         rest = _linked([*command, "-Xclang", "-O0"], bitcode, executable)
         return Build([first_half, *rest.commands], executable)
+
+
+def _records(executable: Path) -> Path:
+    return Path(f"{executable}.yaml")
 
 
 def _linked(command: list[str], source: Path, executable: Path) -> Build:
@@ -180,9 +185,9 @@ def _compare(
     if not (built := ours.built).ok:
         is_slow = built.cpu_seconds > _COMPILE_LIMIT_SECONDS - 1
         fault = Fault.SLOW_COMPILE if is_slow else Fault.COMPILER_CRASH
-        cause = [line for line in built.stderr.splitlines() if ": remark: " not in line]
+        cause = built.stderr.splitlines()
         return verdict.failing(fault, "\n".join([built.ending, *cause[:12]]))
-    verdict.remarks = polly.parse_remarks(ours.steps[0].stderr)
+    verdict.remarks = polly.read_remarks(_records(ours.executable))
 
     for launcher in launchers:
         actual = ours.run(_SLACK * case.run_seconds, launcher)

@@ -35,7 +35,7 @@ class Statistics:
                 self.optimized += 1
                 self.transformations.update(sorted(remark.transformations))
             else:
-                self.refusals[polly.without_numbers(remark.text)] += 1
+                self.refusals[remark.name] += 1
         for report in verdict.reports:
             self.outcomes.update(report.outcomes)
 

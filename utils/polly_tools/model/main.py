@@ -50,7 +50,7 @@ def _model(mca: list[str], code: str, figure: str, file: Path) -> float:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser("utils/model", description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("arch", metavar="ARCH", help="such as aarch64")
     parser.add_argument("cpu", metavar="CPU", help="such as neoverse-n1")
     parser.add_argument("flags", nargs=argparse.REMAINDER, help="for clang")

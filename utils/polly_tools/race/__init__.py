@@ -1,4 +1,4 @@
-"""A fuzzer of speed: is an ordinary nest ever slower with the optimizer?
+"""Looks for random ordinary nests that the optimizer slows down.
 
 `generate` draws a `nest`, `sizes` chooses its five calls, and `source` prints
 it beside `runtime.h`. `measure` builds and races it, with the plan that

@@ -22,7 +22,7 @@ _PROGRESS_INTERVAL = 100
 
 
 def _parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser("utils/race", description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
     add_clang_option(parser)
     parser.add_argument(
         "--seed",

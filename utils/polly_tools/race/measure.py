@@ -18,7 +18,6 @@ SLOWER = 0.9
 # How many times the usual rounds each reading of a low ratio gets.
 _EFFORTS = (1, 2, 3)
 _RUN_LIMIT_SECONDS = 60
-_RECORD = ("-fsave-optimization-record", "-foptimization-record-passes=polly")
 
 
 class Failure(Exception):
@@ -75,8 +74,8 @@ def _build(clang: str, nests: Sequence[Nest], folder: Path) -> list[Result]:
     # The driver's test for NaN must stay. Other flags may matter to the link.
     link = [each for each in nests[0].flags if each != FAST_MATH]
     source.write_text(to_source(nests))
-    _checked(*command, "-DSIDE=ours", *polly.OPTIMIZE, *_RECORD, "-o", ours)
-    plans = read_plans(ours.with_suffix(".opt.yaml").read_text())
+    _checked(*command, "-DSIDE=ours", *polly.OPTIMIZE, *polly.RECORD, "-o", ours)
+    plans = read_plans(ours.with_suffix(".opt.yaml"))
     results = [Result(nest, plans.get(f"ours_{nest.name}")) for nest in nests]
     if optimized := [each for each in results if each.plan]:
         source.write_text(to_source([each.nest for each in optimized]))

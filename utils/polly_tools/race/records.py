@@ -1,14 +1,11 @@
-"""Reads the optimizer's plans from the YAML of -fsave-optimization-record."""
+"""The optimizer's plans, from its records."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import geometric_mean
 
 from .. import polly
-
-# LLVM writes each value on one line, except for blocks, which it indents further.
-_FIELD = re.compile(r"^(?:  - )?(\w+): +(.*)$", re.M)
 
 
 @dataclass
@@ -26,27 +23,17 @@ class Plan:
 
     @property
     def kinds(self) -> set[str]:
-        text = ", ".join(self.transformations)
-        return polly.Remark("", 0, text, optimized=True).transformations
+        return polly.kinds_of(", ".join(self.transformations))
 
 
-def _unquoted(scalar: str) -> str:
-    if scalar.startswith("'"):
-        return scalar[1:-1].replace("''", "'")
-    return scalar.strip('"')
-
-
-def read_plans(yaml: str) -> dict[str, Plan]:
+def read_plans(records: Path) -> dict[str, Plan]:
     """By function, for those that were optimized."""
     plans: dict[str, Plan] = defaultdict(Plan)
-    for record in re.split(r"^--- ", yaml, flags=re.M):
-        fields = {key: _unquoted(value) for key, value in _FIELD.findall(record)}
-        if fields.get("Pass") != "polly":
-            continue
-        plan = plans[fields["Function"]]
-        if fields["Name"] == "Optimized":
-            plan.transformations.append(fields["Transformations"])
-            plan.conditions.append(fields.get("Conditions", ""))
-        elif fields["Name"] == "NewLoops" and "Gain" in fields:
-            plan.gains.append(float(fields["Gain"]))
+    for remark in polly.read_records(records):
+        plan = plans[remark.function]
+        if remark.optimized:
+            plan.transformations.append(remark.arguments["Transformations"])
+            plan.conditions.append(remark.arguments.get("Conditions", ""))
+        elif remark.name == "NewLoops":
+            plan.gains.append(float(remark.arguments["Gain"]))
     return {name: plan for name, plan in plans.items() if plan.transformations}

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from .. import polly
-from ..cli import UsageError, add_clang_option, in_parallel, run_tool
+from ..cli import UsageError, add_clang_option, in_parallel
 from ..execution.compare import NATIVE, Mode, TestFailure
 from ..execution.program_tests import all_programs, check_program
 from ..process import Finished, run
@@ -33,22 +33,23 @@ def _sweep(clang: str, program: Program, folder: Path) -> Counter[str]:
         [*program.clang_driver(clang), *flags, *program.defines, f"-I{TESTS}"]
         + [str(program.path), "-Xclang", "-disable-llvm-passes", "-g1", "-o", parsed]
     )
+    records = folder / "records.yaml"
     counts: Counter[str] = Counter()
-    known: list[list[str]] = []
+    known: list[list[polly.Remark]] = []
     # Each program starts elsewhere, so that together they leave no gaps.
     offset = zlib.crc32(program.name.encode()) / 2**32
     for step in itertools.count():
         budget = int(_FIRST_BUDGET * _GROWTH ** (step + offset))
         option = ("-mllvm", f"-polly-budget={budget}")
         mode = Mode(NATIVE, forced=False, options=option)
-        compiled = _succeed([clang, *flags, *mode.optimizer_flags, parsed, "-o", "-"])
-        # Remarks on bitcode have another form than those on source.
-        remarks = compiled.stderr.splitlines()
-        spent = sum("budget ran out" in each for each in remarks)
+        command = [clang, *flags, *mode.optimizer_flags, *polly.record_to(records)]
+        _succeed([*command, parsed, "-o", "-"])
+        remarks = polly.read_remarks(records)
+        spent = sum(each.name == "OutOfBudget" for each in remarks)
         if not spent or budget > _LAST_BUDGET:
             break
         counts.update(compilations=1, spent=spent)
-        optimized = [each for each in remarks if "[-Rpass=polly]" in each]
+        optimized = [each for each in remarks if each.optimized]
         if optimized not in known:
             known.append(optimized)
             check_program(clang, program, [mode], folder)
@@ -57,7 +58,7 @@ def _sweep(clang: str, program: Program, folder: Path) -> Counter[str]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser("utils/sweep-budget", description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "filters", nargs="*", metavar="FILTER", help="as for polly/test/run"
     )
@@ -89,7 +90,3 @@ def main() -> int:
         raise UsageError("the budget never ran out, so nothing was tested")
     print(f"{len(programs) - total['failed']} passed, {total['failed']} failed")
     return 1 if total["failed"] else 0
-
-
-if __name__ == "__main__":
-    run_tool(main)

@@ -4,12 +4,13 @@ import tempfile
 from pathlib import Path
 from random import Random
 
-from ..cli import UsageError, find_command, in_parallel, run_tool
+from ..cli import UsageError, find_command, in_parallel
+from ..debian import install_packages
+from ..fuzz.campaign import Campaign, draw_flags
+from ..fuzz.judge import Case, Fault, Verdict
+from ..fuzz.statistics import Statistics
 from ..polly import SECONDS_PER_NEST
 from ..process import run
-from .campaign import Campaign, draw_flags
-from .judge import Case, Fault, Verdict
-from .statistics import Statistics
 
 _HEADERS = Path("/usr/include/csmith")
 
@@ -50,6 +51,7 @@ def _generate(csmith: str, random: Random) -> str:
 
 def main() -> int:
     campaign = Campaign("csmith", __doc__)
+    install_packages("csmith", "libcsmith-dev")
     csmith = find_command("csmith", "install it")
 
     def attempt(seed: int) -> tuple[Case, Verdict]:
@@ -79,7 +81,3 @@ def main() -> int:
         campaign.show_progress(seed)
     print(statistics.text())
     return 1 if statistics.faults else 0
-
-
-if __name__ == "__main__":
-    run_tool(main)

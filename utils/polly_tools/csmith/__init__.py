@@ -1,0 +1,1 @@
+"""Runs the random C programs of Csmith through the optimizer."""

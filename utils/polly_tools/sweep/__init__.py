@@ -1,0 +1,1 @@
+"""Lets the budget run out all over the execution tests."""
