@@ -14,8 +14,10 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Obstacles.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -84,22 +86,21 @@ Screen::Outlook Screen::lookAt(Function &F, FunctionAnalysisManager &FAM,
 
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>, 8> BackEdges;
   FindFunctionBackedges(F, BackEdges);
-  bool MayHaveNest = BackEdges.size() > 1 || Result.HasLoop || Blocks.empty();
   if (BackEdges.empty())
     return Result;
   Result.HasLoop = true;
-  if (!MayHaveNest)
-    return Result;
 
   for (const Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     bool IsPlain = true, CallsLoop = false;
-    for (const BasicBlock *BB : L->blocks()) {
+    for (BasicBlock *BB : L->blocks()) {
       if (!Blocks.contains(BB))
         Blocks[BB] = lookAt(*BB, TLI);
-      IsPlain &= Blocks[BB].IsPlain;
+      IsPlain = IsPlain &&
+                (Blocks[BB].IsPlain ||
+                 findSwitch(BB, *L, FAM.getResult<DominatorTreeAnalysis>(F)));
       CallsLoop |= Blocks[BB].HasLoop;
     }
-    if ((!CallsLoop && !isNest(*L)) || isDone(*L))
+    if ((!CallsLoop && !isNest(*L) && !isCollapsed(*L)) || isDone(*L))
       continue;
     Result.HasNest = true;
     Result.HasCandidate =

@@ -20,11 +20,13 @@
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Debug.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Transforms/Polly/Deduction.h"
 #include "llvm/Transforms/Polly/Emit/Emit.h"
 #include "llvm/Transforms/Polly/Remarks.h"
 #include "llvm/Transforms/Polly/Requests.h"
+#include "llvm/Transforms/Polly/Variants.h"
 
 #define DEBUG_TYPE "polly"
 
@@ -54,37 +56,79 @@ static void reportRefusal(Preparer &Steps, OptimizationRemarkEmitter &ORE,
   Refused.push_back(&Root);
 }
 
+namespace {
+/// Gathers the plans for some nests of one function, and then emits them all.
+class Batch {
+public:
+  Batch(Function &F, FunctionAnalysisManager &FAM, const Options &Opts,
+        unsigned OptLevel)
+      : Steps(F, FAM, Opts, OptLevel),
+        ORE(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F)), FAM(FAM) {}
+
+  std::optional<Refusal> add(Loop &Root);
+  Change emit(Placement Where);
+
+  Preparer Steps;
+  OptimizationRemarkEmitter &ORE;
+
+private:
+  FunctionAnalysisManager &FAM;
+  std::vector<Prepared> Ready;
+};
+} // namespace
+
+std::optional<Refusal> Batch::add(Loop &Root) {
+  OrRefusal<Prepared> Result = Steps.prepare(Root);
+  if (!Result)
+    return Result.refusal();
+  if (!passesBisection())
+    return Refusal{Refusal::Bisected};
+  ++NumOptimized;
+  remarkOptimized(ORE, *Result->Model, Result->Chosen, *Result->Program);
+  Ready.push_back(std::move(*Result));
+  return std::nullopt;
+}
+
+Change Batch::emit(Placement Where) {
+  if (Ready.empty())
+    return Change::None;
+  TimeTraceScope Scope("PollyEmit");
+  bool HasNewEffects = false;
+  for (const Prepared &P : reverse(Ready))
+    HasNewEffects |= emitNest(*P.Model, *P.Program, FAM, Steps.Opts, Where);
+  return HasNewEffects ? Change::NewEffects : Change::NewLoops;
+}
+
 static Change optimizeNests(Function &F, FunctionAnalysisManager &FAM,
                             const Options &Opts, unsigned OptLevel,
                             Placement Where) {
   if (none_of(FAM.getResult<LoopAnalysis>(F),
               [](Loop *L) { return isNest(*L); }))
     return Change::None;
-  auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
-  Preparer Steps(F, FAM, Opts, OptLevel);
-  std::vector<Prepared> Ready;
+  Batch Nests(F, FAM, Opts, OptLevel);
   SmallVector<const Loop *, 4> Refused;
-  Steps.forEachNest([&](Loop &Root) -> std::optional<Refusal> {
-    OrRefusal<Prepared> Result = Steps.prepare(Root);
-    if (Result && !passesBisection())
-      Result = Refusal{Refusal::Bisected};
-    if (!Result) {
-      reportRefusal(Steps, ORE, Root, Result.refusal(), Refused);
-      return Result.refusal();
-    }
-    ++NumOptimized;
-    remarkOptimized(ORE, *Result->Model, Result->Chosen, *Result->Program);
-    Ready.push_back(std::move(*Result));
-    return std::nullopt;
+  Nests.Steps.forEachNest([&](Loop &Root) {
+    std::optional<Refusal> Why = Nests.add(Root);
+    if (Why)
+      reportRefusal(Nests.Steps, Nests.ORE, Root, *Why, Refused);
+    return Why;
   });
-  if (Ready.empty())
-    return Change::None;
+  return Nests.emit(Where);
+}
 
-  TimeTraceScope Scope("PollyEmit");
-  bool HasNewEffects = false;
-  for (const Prepared &P : reverse(Ready))
-    HasNewEffects |= emitNest(*P.Model, *P.Program, FAM, Steps.Opts, Where);
-  return HasNewEffects ? Change::NewEffects : Change::NewLoops;
+/// A variant is ours, so the user hears nothing of its refusal.
+static Change optimizeDraft(Function &F, FunctionAnalysisManager &FAM,
+                            const Options &Opts, unsigned OptLevel) {
+  Change Made = Change::None;
+  optimizeVariants(F, FAM, [&](ArrayRef<Loop *> Roots) {
+    Batch Variants(F, FAM, Opts, OptLevel);
+    for (Loop *Root : Roots)
+      if ([[maybe_unused]] std::optional<Refusal> Why = Variants.add(*Root))
+        LLVM_DEBUG(dbgs() << "Variant refused: " << Why->message() << '\n');
+    Made = std::max(Made, Variants.emit(Placement::Outlined));
+  });
+  return std::max(Made,
+                  optimizeNests(F, FAM, Opts, OptLevel, Placement::Outlined));
 }
 
 /// Takes from \p Changed and all their callers the attributes that scratch
@@ -149,7 +193,7 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
     SmallVector<Function *> Candidates = Copies.openCandidates();
     deduceFacts(M, Candidates, FAM);
     for (Function *F : Candidates) {
-      Change Made = optimizeNests(*F, FAM, Opts, OptLevel, Placement::Outlined);
+      Change Made = optimizeDraft(*F, FAM, Opts, OptLevel);
       forgetSeparateStorage(*F);
       FAM.clear(*F, F->getName());
       if (Made != Change::None)
