@@ -18,6 +18,7 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -88,7 +89,14 @@ Screen::Outlook Screen::lookAt(Function &F, FunctionAnalysisManager &FAM,
   FindFunctionBackedges(F, BackEdges);
   if (BackEdges.empty())
     return Result;
+  // A collapsed loop takes its counter apart.
+  bool MayHaveNest = BackEdges.size() > 1 || Result.HasLoop || Blocks.empty() ||
+                     any_of(instructions(F), [](const Instruction &I) {
+                       return I.isIntDivRem() || I.isShift();
+                     });
   Result.HasLoop = true;
+  if (!MayHaveNest)
+    return Result;
 
   for (const Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     bool IsPlain = true, CallsLoop = false;
