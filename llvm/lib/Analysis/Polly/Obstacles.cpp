@@ -75,7 +75,7 @@ SmallVector<Division, 4> polly::findDivisions(PHINode &Counter, const Loop &L) {
   return Result;
 }
 
-static bool feedsAddress(const Value *V) {
+bool polly::feedsAddress(const Value *V) {
   constexpr size_t MaxValues = 48;
   SmallSetVector<const Value *, 16> Reached;
   Reached.insert(V);

@@ -15,6 +15,7 @@
 #include "Drafts.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Obstacles.h"
 #include "llvm/Analysis/Polly/Roundings.h"
 #include "llvm/Analysis/Polly/Screen.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -52,6 +53,24 @@ static bool indexesSmallLocal(const Loop &L) {
   return false;
 }
 
+/// Whether \p L takes subscripts from a constant table, such as the offsets of
+/// the neighbours of a cell.
+static bool readsOffsets(const Loop &L) {
+  return any_of(L.blocks(), [&](BasicBlock *BB) {
+    return any_of(*BB, [&](Instruction &I) {
+      auto *Load = dyn_cast<LoadInst>(&I);
+      auto *Entry = Load
+                        ? dyn_cast<GetElementPtrInst>(Load->getPointerOperand())
+                        : nullptr;
+      auto *Table = Entry ? dyn_cast<GlobalVariable>(getUnderlyingObject(Entry))
+                          : nullptr;
+      return Table && Table->isConstant() &&
+             Table->hasDefinitiveInitializer() && !L.isLoopInvariant(Entry) &&
+             I.getType()->isIntegerTy() && feedsAddress(&I);
+    });
+  });
+}
+
 static bool unrollsCheaply(const Loop &L, ScalarEvolution &SE) {
   constexpr uint64_t MaxIterations = 32, MaxInstructions = 2000;
   uint64_t Size = 0;
@@ -62,15 +81,15 @@ static bool unrollsCheaply(const Loop &L, ScalarEvolution &SE) {
 
 namespace {
 
-/// Unrolls the loops that keep local arrays from becoming scalars. LLVM would
-/// unroll them later in any case.
+/// Unrolls the loops that keep local arrays from becoming scalars, or offsets
+/// from being constants. LLVM would unroll them later in any case.
 struct ExposeLocalsPass : PassInfoMixin<ExposeLocalsPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
     auto &LI = FAM.getResult<LoopAnalysis>(F);
     SmallVector<Loop *, 4> Chosen;
     for (Loop *L : LI.getLoopsInPreorder())
       if (!L->isOutermost() && hasUnrollTransformation(L) == TM_Unspecified &&
-          indexesSmallLocal(*L) &&
+          (indexesSmallLocal(*L) || readsOffsets(*L)) &&
           unrollsCheaply(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)) &&
           !checkRoundings(*L, LI, FAM.getResult<ScalarEvolutionAnalysis>(F),
                           FAM.getResult<TargetLibraryAnalysis>(F)))

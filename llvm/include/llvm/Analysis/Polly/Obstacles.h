@@ -39,6 +39,9 @@ struct CountedLoop {
   Use &bound() const;
 };
 
+/// Whether arithmetic alone leads from the integer \p V to a subscript.
+bool feedsAddress(const Value *V);
+
 /// A quotient or remainder of a counter.
 struct Division {
   Instruction *Result;

@@ -136,6 +136,10 @@ void Computation::noteJumps(const Statement *S, const Access *A,
     double Streams = Info[A].Follows & W.RowBit ? W.Rows : 1;
     if (W.LaneBit && !Info[A].step(Log2_32(W.LaneBit)))
       Streams *= W.Lanes * W.Vectors;
+    // Each plane that an unrolled loop goes through has as many.
+    for (unsigned Inner = Depth + 1; Streams > 1 && Inner < S->depth(); ++Inner)
+      if (Info.isTiny(S->Loops[Inner]) && !Info[A].step(Inner))
+        Streams *= Around.All[S->Id].Values[Inner];
     // Nor does it get going within the short rows of a block.
     double Lines = Around.All[S->Id].Values[Depth] / PerLine;
     if (Streams > MaxStreams)

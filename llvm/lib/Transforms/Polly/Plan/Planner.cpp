@@ -387,7 +387,13 @@ static std::array<double, 2> chooseLengths(const Survey &Info,
       count_if(Info.busiest(All)[0]->Loops, [&](const NestLoop *L) {
         return !Info[L].MaxTrips && !Info[L].IsWindow;
       });
-  double Typical = NumLong <= 2 ? 2001 : NumLong == 3 ? 1001 : 201;
+  bool HasWindow = any_of(Info.busiest(All)[0]->Loops, [&](const NestLoop *L) {
+    return Info[L].IsWindow && !Info[L].MaxTrips;
+  });
+  double Typical = NumLong <= 2   ? 2001
+                   : NumLong == 3 ? 1001
+                   : HasWindow    ? 65
+                                  : 201;
   return {Typical, NumLong <= 2 ? 4e6 : 4 * Typical};
 }
 
