@@ -53,6 +53,26 @@ static std::string describeSteps(const Plan &Chosen) {
   return join(Steps, ", ");
 }
 
+/// What a run report calls the shape.
+static void describeShapes(const Nest &N,
+                           SmallVectorImpl<std::string> &Conditions) {
+  SmallVector<std::string, 4> Written;
+  bool HasUnknownStride = false;
+  for (const Array &A : N.Arrays) {
+    if (A.K == Array::Scalar)
+      continue;
+    HasUnknownStride |=
+        any_of(A.Strides, [](const Polynomial &P) { return !P.constant(); });
+    if (A.IsWritten && A.Strides.size() > 1)
+      Written.push_back("'" + A.Name + "'");
+  }
+  if (!Written.empty())
+    Conditions.push_back("the rows of " + join(Written, " and of ") +
+                         " lie apart");
+  if (HasUnknownStride)
+    Conditions.push_back("no stride is negative");
+}
+
 static std::string describeConditions(const Nest &N, const Plan &Chosen,
                                       const Ast &Program) {
   SmallVector<std::string, 4> Conditions;
@@ -106,6 +126,7 @@ static std::string describeConditions(const Nest &N, const Plan &Chosen,
       Conditions.push_back(Text);
   }
   Conditions.push_back("indices stay in range");
+  describeShapes(N, Conditions);
   return join(Conditions, ", ");
 }
 

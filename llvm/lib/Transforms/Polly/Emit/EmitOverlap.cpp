@@ -31,7 +31,7 @@ GuardEmitter::Bytes GuardEmitter::measure(const Guard::Extent &Extent) {
 
   Bytes Result;
   Value *Begin = B.getInt64(0), *End = S.Strides.back(), *IsSound = B.getTrue();
-  SmallVector<std::pair<Value *, Value *>, 3> Spans;
+  Dimensions Spans;
   for (auto [Bounds, Stride] :
        drop_begin(zip(Extent.Subscripts, S.Strides), A.K == Array::Rows)) {
     Value *Low = multiply(Stride, Bound(Bounds.Min));
@@ -76,6 +76,7 @@ GuardEmitter::Bytes GuardEmitter::measure(const Guard::Extent &Extent) {
     inspectRows(Result);
     return Result;
   }
+  Result.Spans = Spans;
   Result.Begin = B.CreateAdd(toInteger(S.Base), Begin);
   Result.End = B.CreateSelect(IsAccessed, B.CreateAdd(toInteger(S.Base), End),
                               Result.Begin);
@@ -321,6 +322,46 @@ void GuardEmitter::requirePartsDisjoint(const Bytes &X, const Bytes &Y,
   require(B.CreateNot(B.CreateLoad(B.getInt1Ty(), Clash)), Outcome::Overlap);
 }
 
+/// Modulo \p Period, all of \p X lies in a window that starts at its first
+/// byte. Returns the width of that. Only dimensions up to \p Level, which
+/// counts from the innermost, can be expected to have a stride that is no
+/// multiple.
+Value *GuardEmitter::widthModulo(const Bytes &X, Value *Period,
+                                 unsigned Level) {
+  Value *Width = X.Spans.back().first;
+  for (auto [Own, Dimension] : enumerate(reverse(X.Spans))) {
+    auto [Stride, Span] = Dimension;
+    if (Own >= Level) {
+      Value *Repeats = Own == Level
+                           ? B.CreateICmpEQ(Stride, Period)
+                           : B.CreateIsNull(B.CreateURem(Stride, Period));
+      Span = B.CreateSelect(Repeats, B.getInt64(0), Span);
+    }
+    Width = B.CreateAdd(Width, Span);
+  }
+  return Width;
+}
+
+/// Whether the rows of each lie in the gaps between those of the other, as with
+/// two blocks side by side in one matrix. This is exact for rectangles with one
+/// leading dimension whose ranges of bytes meet.
+Value *GuardEmitter::interleave(const Bytes &X, const Bytes &Y) {
+  const Dimensions &Deeper = (X.Spans.size() < Y.Spans.size() ? Y : X).Spans;
+  Value *Distance = B.CreateSub(Y.Begin, X.Begin), *Result = B.getFalse();
+  for (unsigned Level = 1; Level < Deeper.size(); ++Level) {
+    Value *Period = B.CreateBinaryIntrinsic(
+        Intrinsic::umax, Deeper.rbegin()[Level].first, B.getInt64(1));
+    Value *Rest = B.CreateSRem(Distance, Period);
+    Value *Start =
+        B.CreateSelect(B.CreateIsNeg(Rest), B.CreateAdd(Rest, Period), Rest);
+    Value *FollowsX = B.CreateICmpULE(widthModulo(X, Period, Level), Start);
+    Value *End = B.CreateAdd(Start, widthModulo(Y, Period, Level));
+    Result =
+        B.CreateOr(B.CreateAnd(FollowsX, B.CreateICmpULE(End, Period)), Result);
+  }
+  return Result;
+}
+
 void GuardEmitter::requireDisjoint(const Bytes &X, const Bytes &Y) {
   Value *AreApart = B.CreateOr(B.CreateICmpULE(X.End, Y.Begin),
                                B.CreateICmpULE(Y.End, X.Begin));
@@ -332,7 +373,14 @@ void GuardEmitter::requireDisjoint(const Bytes &X, const Bytes &Y) {
   }
   if (X.Rows || Y.Rows)
     return requirePartsDisjoint(X, Y, AreApart);
-  require(AreApart, Outcome::Overlap);
+  if (X.Spans.empty() || Y.Spans.empty() ||
+      X.Spans.size() + Y.Spans.size() == 2 ||
+      X.Spans.back().first != Y.Spans.back().first)
+    return require(AreApart, Outcome::Overlap);
+  // An overflow so far must be tested on both sides of the branch.
+  require(B.getTrue(), Outcome::Range);
+  E.emitIf(B.CreateNot(AreApart),
+           [&] { require(interleave(X, Y), Outcome::Overlap); });
 }
 
 void GuardEmitter::checkArrays() {

@@ -20,6 +20,9 @@ public:
   Value *run();
 
 private:
+  /// Each stride, and the bytes from the least subscript to the greatest.
+  using Dimensions = SmallVector<std::pair<Value *, Value *>, 3>;
+
   /// The bytes [Begin, End). For an array of rows: those of all rows together.
   struct Bytes {
     Value *Begin = nullptr, *End = nullptr;
@@ -31,6 +34,8 @@ private:
     /// Whether each row lies above the one before, and their number.
     Value *Ascends = nullptr, *NumRows = nullptr;
     const Formula *NextRow = nullptr;
+    /// For an array in one piece of memory.
+    Dimensions Spans = {};
   };
 
   // EmitGuard.cpp
@@ -74,6 +79,8 @@ private:
   void forEachPart(const Bytes &All,
                    function_ref<void(Value *, Value *, Value *)> Visit);
   void requirePartsDisjoint(const Bytes &X, const Bytes &Y, Value *IsObvious);
+  Value *widthModulo(const Bytes &X, Value *Period, unsigned Level);
+  Value *interleave(const Bytes &X, const Bytes &Y);
   void requireDisjoint(const Bytes &X, const Bytes &Y);
   void checkArrays();
 
