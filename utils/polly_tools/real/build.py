@@ -1,62 +1,120 @@
 """One side of the comparison: a compiler with its flags, and what it cost."""
 
-import csv
+import json
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .. import polly
+from ..cli import in_parallel
 from ..process import Finished, run
 
-_STEP_LIMIT_SECONDS = 4 * 3600
+_STEP_LIMIT_SECONDS = 3600
 
 
 class BuildFailure(Exception):
     pass
 
 
+def step(folder: Path, *command: str | Path, **environment: str) -> Finished:
+    finished = run(command, _STEP_LIMIT_SECONDS, environment, folder)
+    if not finished.ok:
+        raise BuildFailure(finished.explain())
+    return finished
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A source file, and the flags that its package needs for it."""
+
+    source: Path
+    flags: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return f"{self.source.parent.name}.{self.source.stem}"
+
+
+@dataclass(frozen=True)
+class Product:
+    """An object or an executable."""
+
+    path: Path
+    seconds: float
+    nests_optimized: int
+
+
 @dataclass
 class Build:
     clang: str
+    # Says which compiler this is. What the same one has built is not built again.
+    identity: str
     flags: Sequence[str]
     folder: Path
-    # Of the product alone, without its configuration and tests.
-    compile_seconds: float = 0.0
-    code_bytes: int = 0
-    remarks: list[polly.Remark] = field(default_factory=list)
+    objects: dict[str, Product] = field(default_factory=dict)
+    programs: list[Product] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.folder.mkdir(parents=True)
-        # libtool would take -Rpass for a search path, so the flags stand in a file.
-        (self.folder / "flags.cfg").write_text(shlex.join(self.flags))
+        self.folder.mkdir(parents=True, exist_ok=True)
 
     @property
-    def compiler(self) -> list[str]:
-        return [self.clang, f"--config={self.folder / 'flags.cfg'}"]
+    def uses_lto(self) -> bool:
+        return any(flag.startswith("-flto") for flag in self.flags)
 
-    def attempt(self, *command: str | Path, **environment: str) -> Finished:
-        return run(command, _STEP_LIMIT_SECONDS, environment, self.folder)
+    @property
+    def products(self) -> list[Product]:
+        """The steps that optimize."""
+        return [*self.objects.values(), *self.programs * self.uses_lto]
 
-    def step(self, *command: str | Path, **environment: str) -> Finished:
-        finished = self.attempt(*command, **environment)
-        if not finished.ok:
-            raise BuildFailure(finished.explain())
-        return finished
+    @property
+    def machine_code(self) -> list[Product]:
+        return self.programs if self.uses_lto else list(self.objects.values())
 
-    def measured_step(self, *command: str | Path) -> None:
-        """Counts the time and the remarks of each compilation that it starts."""
-        log = self.folder / "times.csv"
-        log.write_text("")
-        finished = self.step(
-            *command, CC_PRINT_PROC_STAT="1", CC_PRINT_PROC_STAT_FILE=str(log)
-        )
-        self.remarks += polly.parse_remarks(finished.stderr)
-        # Program, output, CPU and user microseconds, peak memory.
-        for _, output, microseconds, *_ in csv.reader(log.read_text().splitlines()):
-            if output.endswith(".o"):
-                self.compile_seconds += int(microseconds) / 1e6
+    @property
+    def seconds(self) -> float:
+        return sum(each.seconds for each in self.products)
 
-    def count_code(self, files: Iterable[str | Path]) -> None:
-        totals = self.step("size", "--totals", *files).stdout.splitlines()[-1]
-        self.code_bytes += int(totals.split()[0])
+    @property
+    def nests_optimized(self) -> int:
+        return sum(each.nests_optimized for each in self.products)
+
+    @property
+    def code_bytes(self) -> int:
+        files = [each.path for each in self.machine_code]
+        totals = step(self.folder, "size", "--totals", *files).stdout
+        return int(totals.splitlines()[-1].split()[0])
+
+    def _make(self, name: str, flags: Sequence[str], inputs: list[Path]) -> Product:
+        # A folder for each, since clang names the statistics after the input.
+        folder = self.folder / f"{name}.d"
+        folder.mkdir(exist_ok=True)
+        output, record = folder / name, folder / "record.json"
+        command = [self.clang, *map(str, inputs), *self.flags, *flags]
+        command += ["-save-stats=obj", "-o", str(output)]
+        stamps = [each.stat().st_mtime_ns for each in inputs]
+        key = [self.identity, shlex.join(command[1:]), stamps]
+        known = json.loads(record.read_text()) if record.exists() else {}
+        if known.get("key") != key or not output.exists():
+            for stale in folder.iterdir():
+                stale.unlink()
+            finished = step(folder, *command)
+            nests = sum(
+                json.loads(each.read_text() or "{}").get("polly.NumOptimized", 0)
+                for each in folder.glob("*.stats")
+            )
+            known = {"key": key, "seconds": finished.cpu_seconds, "nests": nests}
+            record.with_suffix(".partial").write_text(json.dumps(known))
+            record.with_suffix(".partial").replace(record)
+        return Product(output, known["seconds"], known["nests"])
+
+    def compile(self, unit: Unit) -> Product:
+        return self._make(f"{unit.name}.o", [*unit.flags, "-w", "-c"], [unit.source])
+
+    def compile_product(self, units: Sequence[Unit]) -> None:
+        """These count towards the time and the size."""
+        for unit, product in zip(units, in_parallel(self.compile, units)):
+            self.objects[unit.name] = product
+
+    def link(self, name: str, objects: list[Path], *libraries: str) -> Product:
+        linker = ["-fuse-ld=lld", "-Wl,--threads=1,--gc-sections"]
+        return self._make(name, [*linker, *libraries, "-lstdc++", "-lm"], objects)

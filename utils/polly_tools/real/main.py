@@ -1,6 +1,9 @@
-"""Builds real software with and without the optimizer, tests it and reports."""
+"""Builds real software with and without the optimizer, tests it and times it."""
 
 import argparse
+import filecmp
+import hashlib
+import os
 import shlex
 import shutil
 import tempfile
@@ -9,62 +12,183 @@ from collections import Counter
 from pathlib import Path
 
 from .. import polly
-from ..cli import UsageError, add_clang_option, in_parallel, section
-from .build import Build, BuildFailure
+from ..cli import UsageError, add_clang_option, in_parallel, whole_number
+from ..process import run
+from . import report
+from .build import Build, BuildFailure, Unit, step
 from .projects import PROJECTS, Project
+from .timing import Parts, fastest, openblas_environment, run_job
 
-_REFUSALS_SHOWN = 5
+# Parts of GSL that "gsl" covers, and which would count twice in the mean.
+_PARTIAL = {"gsl-algebra", "cblas"}
 
 
 def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("utils/real-software", description=__doc__)
-    parser.add_argument(
+    add = parser.add_argument
+    add(
         "names",
         nargs="*",
         metavar="NAME",
-        default=list(PROJECTS),
+        default=[name for name in PROJECTS if name != "gsl-algebra"],
         help=f"some of {', '.join(PROJECTS)} (default: all)",
     )
     add_clang_option(parser)
-    parser.add_argument(
-        "--flags", default="-O2", help="for both builds (default: %(default)s)"
+    add("--flags", default="-O3 -march=native", help="for both (default: %(default)s)")
+    add("--lto", choices=["full", "thin"], help="optimize at link time too")
+    add("--force", action="store_true", help="transform whatever the cost model says")
+    add(
+        "--rounds",
+        type=whole_number,
+        default=3,
+        help="runs of each job, of which the fastest counts; 0 only builds",
     )
-    parser.add_argument(
-        "--force", action="store_true", help="transform whatever the cost model says"
-    )
+    add("--hot", action="store_true", help="profile each job and list its hot loops")
+    add("--keep", type=Path, metavar="FOLDER", help="keep the builds, and reuse them")
     # For the shell script, which fetches the sources.
-    parser.add_argument("--sources", type=Path, required=True, help=argparse.SUPPRESS)
-    parser.add_argument("--list", action="store_true", help=argparse.SUPPRESS)
+    add("--sources", type=Path, required=True, help=argparse.SUPPRESS)
+    add("--list", action="store_true", help=argparse.SUPPRESS)
     return parser.parse_args()
 
 
-def _change(plain: float, ours: float, form: str) -> str:
-    return f"{form.format(plain)} to {form.format(ours)} ({ours / plain - 1:+.1%})"
+def _say(*lines: str) -> None:
+    print(textwrap.indent("\n".join(lines), "  "), flush=True)
 
 
-def _report(plain: Build, ours: Build) -> list[str]:
-    refusals = Counter(
-        polly.without_numbers(each.text) for each in ours.remarks if not each.optimized
-    )
-    seen = len(ours.remarks)
-    seconds = _change(plain.compile_seconds, ours.compile_seconds, "{:.1f} s")
-    return [
-        f"Nests: {seen} seen, {seen - refusals.total()} optimized",
-        f"Compile time: {seconds}",
-        f"Code: {_change(plain.code_bytes, ours.code_bytes, '{:,} bytes')}",
-        *section("Commonest refusals", refusals.most_common(_REFUSALS_SHOWN)),
+def _open_project(name: str, options: argparse.Namespace, work: Path) -> Project:
+    kind = PROJECTS[name]
+    generated = work / "generated" / (kind.debian[1] if kind.debian else name)
+    project = kind(options.sources, generated)
+    if not (generated / "complete").exists():
+        shutil.rmtree(generated, ignore_errors=True)
+        generated.mkdir(parents=True)
+        project.generate()
+        (generated / "complete").touch()
+    return project
+
+
+def _side(
+    project: Project, options: argparse.Namespace, work: Path, *extra: str
+) -> Build:
+    flags = [*shlex.split(options.flags), *extra]
+    if options.lto:
+        flags.append(f"-flto={options.lto}")
+    # Without the flag, it does not matter how Polly has changed.
+    identity = step(work, options.clang, "--version").stdout.splitlines()[0]
+    if extra:
+        tools = [options.clang, Path(options.clang).resolve().with_name("lld")]
+        identity += str([os.stat(each).st_mtime_ns for each in tools[: 1 + bool(options.lto)]])
+    kind = hashlib.sha256(shlex.join(flags).encode()).hexdigest()[:8]
+    folder = work / f"{'ours' if extra else 'plain'}-{kind}" / project.generated.name
+    return Build(options.clang, identity, flags, folder)
+
+
+def _build(name: str, project: Project, plain: Build, *others: Build) -> list[Path]:
+    """Returns the object of the job, if that is no part of the product."""
+    unit = project.driver()
+    driver = [plain.compile(unit).path] if unit else []
+    for side in (plain, *others):
+        side.compile_product(project.units())
+        objects = [each.path for each in side.objects.values()]
+        side.programs = [side.link(name, driver + objects)]
+    return driver
+
+
+def _check_no_trace(plain: Build, ours: Build) -> dict[str, bool]:
+    if ours.uses_lto and ours.nests_optimized:
+        return {}
+    return {
+        f"{own.path.name} has no optimized nest, and is unchanged": filecmp.cmp(
+            own.path, other.path, shallow=False
+        )
+        for own, other in zip(ours.machine_code, plain.machine_code)
+        if not own.nests_optimized
+    }
+
+
+def _passes(side: Build, name: str, units: list[Unit]) -> bool:
+    objects = [side.compile(unit).path for unit in units]
+    objects += [each.path for each in side.objects.values()]
+    program = side.link(f"test-{name}", objects).path
+    return run([program], 3600, cwd=program.parent).ok
+
+
+def _run_self_tests(project: Project, plain: Build, ours: Build) -> dict[str, bool]:
+    tests = project.self_tests()
+    passed = in_parallel(lambda name: _passes(ours, name, tests[name]), tests)
+    results = dict(zip(tests, passed))
+    for name in tests:
+        if not results[name] and not _passes(plain, name, tests[name]):
+            _say(f"Not counted, since it also fails without the flag: {name}")
+            del results[name]
+    return results
+
+
+def _time(project: Project, programs: list[Path], rounds: int) -> list[Parts]:
+    """The programs take turns, so that all meet the same load."""
+    environment = openblas_environment()
+    results = [
+        [run_job(project, each, environment) for each in programs]
+        for _ in range(rounds)
     ]
+    return [fastest(list(own)) for own in zip(*results)]
 
 
-def _compare(project: Project, plain: Build, ours: Build) -> dict[str, bool]:
-    try:
-        # Side by side, so that both meet the same load.
-        list(in_parallel(project.build, [plain, ours]))
-        print(textwrap.indent("\n".join(_report(plain, ours)), "  "), flush=True)
-        return project.test(plain, ours)
-    except BuildFailure as failure:
-        print(textwrap.indent(str(failure), "  "))
-        return {"build or run": False}
+def _compare(
+    name: str, options: argparse.Namespace, work: Path
+) -> tuple[dict[str, bool], report.Figures | None]:
+    project = _open_project(name, options, work)
+    optimizing = [*polly.OPTIMIZE, *polly.FORCE * options.force]
+    plain = _side(project, options, work)
+    ours = _side(project, options, work, *optimizing)
+    driver = _build(name, project, plain, ours)
+    _say(
+        f"Nests optimized: {ours.nests_optimized}",
+        f"Compile time: {report.change(plain.seconds, ours.seconds, '{:.1f} s')}",
+        f"Code: {report.change(plain.code_bytes, ours.code_bytes, '{:,} bytes')}",
+    )
+    tests = _check_no_trace(plain, ours)
+    if not options.rounds:
+        return tests, None
+
+    programs = [plain.programs[0].path, ours.programs[0].path]
+    if project.peer:
+        programs.append(plain.link(project.peer, driver, f"-l{project.peer}").path)
+    before, after, *peer = _time(project, programs, options.rounds)
+    tests |= {
+        f"{part} gives the same results": part in after
+        and after[part].digest == before[part].digest
+        for part in before
+    }
+    _say(*report.describe_parts(before, after, peer[0] if peer else {}))
+    return tests | _run_self_tests(project, plain, ours), report.Figures(
+        report.total_seconds(before) / report.total_seconds(after),
+        ours.seconds / plain.seconds,
+        ours.code_bytes / plain.code_bytes,
+    )
+
+
+def _compare_all(names: list[str], options: argparse.Namespace, work: Path) -> bool:
+    results: Counter[bool] = Counter()
+    rows = {}
+    for name in names:
+        print(f"{name}:", flush=True)
+        try:
+            tests, figures = _compare(name, options, work)
+        except BuildFailure as failure:
+            _say(str(failure))
+            tests, figures = {"it builds and runs": False}, None
+        for test in (test for test, passed in tests.items() if not passed):
+            print(f"FAIL: {name}: expected that {test}")
+        results.update(tests.values())
+        if figures:
+            rows[name] = figures
+    repeated = _PARTIAL if "gsl" in rows else {"cblas"}
+    numeric = [n for n in rows if PROJECTS[n].is_numeric and n not in repeated]
+    if rows:
+        print(*report.table(rows, numeric), sep="\n")
+    print(f"{results[True]} passed, {results[False]} failed")
+    return not results[False]
 
 
 def main() -> int:
@@ -72,31 +196,17 @@ def main() -> int:
     names = list(dict.fromkeys(options.names))
     if unknown := set(names) - set(PROJECTS):
         raise UsageError(f"'{min(unknown)}' is not one of {', '.join(PROJECTS)}")
-    clang = polly.find_clang(options.clang)
+    options.clang = polly.find_clang(options.clang)
     if options.list:
-        print(*names)
+        for kind in map(PROJECTS.__getitem__, names):
+            print(*(kind.debian or ("-", "-")), *kind.needs)
         return 0
-    # Asking for any remark slows all of LLVM down, so both sides do.
-    flags = [*shlex.split(options.flags), *polly.REMARKS]
-    optimizing = [*polly.OPTIMIZE, *polly.FORCE * options.force]
 
-    scratch = Path(tempfile.mkdtemp(prefix="polly-real-"))
-    results: Counter[bool] = Counter()
-    try:
-        for name in names:
-            print(f"{name}:", flush=True)
-            plain = Build(clang, flags, scratch / name / "plain")
-            ours = Build(clang, flags + optimizing, scratch / name / "optimized")
-            tests = _compare(PROJECTS[name](options.sources), plain, ours)
-            failed = [test for test, passed in tests.items() if not passed]
-            print(f"  Tests: {len(tests)}, of which {len(failed)} newly fail")
-            for test in failed:
-                print(f"FAIL: {name}: {test}")
-            results.update(tests.values())
-    finally:
-        if results[False]:
-            print(f"The builds are kept in {scratch}")
-        else:
-            shutil.rmtree(scratch)
-    print(f"{results[True]} passed, {results[False]} failed")
-    return 1 if results[False] else 0
+    work = (options.keep or Path(tempfile.mkdtemp(prefix="polly-real-"))).absolute()
+    work.mkdir(parents=True, exist_ok=True)
+    if not _compare_all(names, options, work):
+        print(f"The builds are kept in {work}")
+        return 1
+    if not options.keep:
+        shutil.rmtree(work)
+    return 0

@@ -1,136 +1,247 @@
-"""How each project is built and tested."""
+"""What is built of each package, and the job that it is given.
 
-import os
+The files are compiled one by one rather than by the package's own scripts, so
+that each has a time, a size and a count of nests.
+"""
+
 import re
-import shlex
 import shutil
-from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..programs import TESTS
-from .build import Build
+from .build import Unit, step
 
-_JOBS = f"-j{len(os.sched_getaffinity(0))}"
-
-
-class Project(ABC):
-    def __init__(self, sources: Path) -> None:
-        self.sources = sources
-
-    @abstractmethod
-    def build(self, side: Build) -> None:
-        """Compiles and measures the product."""
-
-    @abstractmethod
-    def test(self, plain: Build, ours: Build) -> dict[str, bool]:
-        """Whether each test went as well with the optimizer as without."""
+_JOBS = Path(__file__).with_name("jobs")
 
 
-class ComparedProject(Project):
-    @abstractmethod
-    def outputs(self, side: Build) -> dict[str, str]:
-        """By the name of the test."""
+class Project:
+    # A binary package and its source package; then the packages to install.
+    debian: tuple[str, str] | None = None
+    needs: Sequence[str] = ()
+    is_numeric = True
+    # Patterns in the source folder, and the names of files to leave out.
+    files: Sequence[str] = ()
+    omitted: Sequence[str] = ()
+    includes: Sequence[str] = (".",)
+    flags: Sequence[str] = ()
+    # The program in `jobs` that calls the package.
+    job = ""
+    # A tuned library with the same interface.
+    peer = ""
 
-    def test(self, plain: Build, ours: Build) -> dict[str, bool]:
-        actual = self.outputs(ours)
-        return {
-            name: actual.get(name) == expected
-            for name, expected in self.outputs(plain).items()
-        }
+    def __init__(self, cache: Path, generated: Path) -> None:
+        self.sources = cache / self.debian[1] if self.debian else _JOBS
+        self.generated = generated
+
+    def generate(self) -> None:
+        """Writes the headers, sources and input that both sides share."""
+
+    def unit(self, source: Path, *flags: str) -> Unit:
+        folders = [self.generated, *(self.sources / each for each in self.includes)]
+        search = [f"-I{each}" for each in (*folders, TESTS)]
+        return Unit(source, [*search, *self.flags, *flags])
+
+    def units(self) -> list[Unit]:
+        found = {path for each in self.files for path in self.sources.glob(each)}
+        return [self.unit(p) for p in sorted(found) if p.name not in self.omitted]
+
+    def driver(self) -> Unit | None:
+        """It is no part of the product, and is never optimized."""
+        return self.unit(_JOBS / self.job, "-fno-lto") if self.job else None
+
+    def runs(self) -> dict[str, list[str | Path]]:
+        """The arguments of each run of the program, by name."""
+        return {"": []}
+
+    def essence(self, printed: str) -> str:
+        """What must not change in the output of a run."""
+        return printed
+
+    def self_tests(self) -> dict[str, list[Unit]]:
+        """The package's own test programs, by name."""
+        return {}
 
 
-class Sqlite(ComparedProject):
-    """The amalgamation, under the workloads of its own speedtest1."""
+class Darknet(Project):
+    debian = ("darknet", "darknet")
+    files = ["src/*.c"]
+    omitted = ["compare.c"]
+    includes = ["include", "src"]
+    job = "darknet.c"
 
-    def build(self, side: Build) -> None:
-        side.step(self.sources / "sqlite3/configure", "--disable-tcl", CC=side.clang)
-        side.step("make", "sqlite3.c")
-        side.measured_step(*side.compiler, "-DSQLITE_ENABLE_RTREE", "-c", "sqlite3.c")
-        side.count_code(["sqlite3.o"])
-
-    def outputs(self, side: Build) -> dict[str, str]:
-        inputs = [f"{self.sources}/sqlite3/test/speedtest1.c", "sqlite3.o", "-lm"]
-        side.step(side.clang, "-I.", "-DSQLITE_ENABLE_RTREE", *inputs, "-o", "workload")
-        outputs = {}
-        for name in ("main", "cte", "orm", "fp", "rtree"):
-            options = ["--testset", name, "--size", "20", "--verify", "--memdb"]
-            printed = side.step("./workload", *options).stdout
-            (outputs[name],) = re.findall(r"^Verification Hash: (.+)", printed, re.M)
-        return outputs
+    def runs(self) -> dict[str, list[str | Path]]:
+        return {"": [self.sources]}
 
 
 class Gsl(Project):
-    """The libraries, under the test programs of `make check`."""
+    debian = ("libgsl-dev", "gsl")
+    needs = ["make"]
+    flags = ["-DHAVE_CONFIG_H"]
+    job = "gsl.c"
+    folders: Sequence[str] = ("*",)
 
-    def build(self, side: Build) -> None:
-        # Its build writes into the source folder.
-        shutil.copytree(self.sources / "gsl", side.folder, dirs_exist_ok=True)
-        # Debian leaves out the sources of the manual.
-        (side.folder / "doc/Makefile.in").write_text("all check:\n")
-        options = ["--disable-shared", "--disable-dependency-tracking"]
-        side.step("./configure", *options, CC=shlex.join(side.compiler), CFLAGS="")
-        side.measured_step("make", _JOBS, "--output-sync")
-        side.count_code([".libs/libgsl.a", "cblas/.libs/libgslcblas.a"])
+    def generate(self) -> None:
+        # Debian leaves out the sources of the manual, which configure asks for.
+        copy = self.generated / "copy"
+        shutil.copytree(self.sources, copy)
+        (copy / "doc/Makefile.in").touch()
+        step(copy, "./configure", "--disable-dependency-tracking", CC="clang-19")
+        (self.generated / "gsl").mkdir()
+        for header in [*copy.glob("gsl*.h"), *copy.glob("*/gsl*.h")]:
+            shutil.copy(header, self.generated / "gsl")
+        shutil.copy(copy / "config.h", self.generated)
+        shutil.rmtree(copy)
 
-    def test(self, plain: Build, ours: Build) -> dict[str, bool]:
-        ours.attempt("make", _JOBS, "--keep-going", "check")
-        makefiles = sorted(ours.folder.glob("*/Makefile.am"))
-        folders = [
-            each.parent.name
-            for each in makefiles
-            if re.search(r"^TESTS *= *\S", each.read_text(), re.M)
-        ]
-        results = {name: self._passes(ours, name) for name in folders}
-        for name in folders:
-            if not results[name] and not self._passes(plain, name):
-                print(f"  Not counted, since it also fails without the flag: {name}")
-                del results[name]
-        return results
+    def _listed(self, variable: str) -> dict[str, list[Unit]]:
+        listed = {}
+        for pattern in self.folders:
+            for makefile in sorted(self.sources.glob(f"{pattern}/Makefile.am")):
+                text = makefile.read_text().replace("\\\n", " ")
+                lists = " ".join(re.findall(rf"^{variable} *=([^#\n]*)", text, re.M))
+                folder = makefile.parent
+                if names := sorted(set(re.findall(r"\S+\.c\b", lists))):
+                    listed[folder.name] = [
+                        self.unit(folder / name, f"-I{folder}") for name in names
+                    ]
+        return listed
 
-    def _passes(self, side: Build, folder: str) -> bool:
-        results = [each.read_text() for each in side.folder.glob(f"{folder}/*.trs")]
-        if results and all(":test-result: PASS" in each for each in results):
-            return True
-        return side.attempt("make", "-C", folder, "check").ok
+    def units(self) -> list[Unit]:
+        listed = self._listed(r"libgsl\w+_la_SOURCES")
+        return [unit for units in listed.values() for unit in units]
+
+    def self_tests(self) -> dict[str, list[Unit]]:
+        return self._listed("test_SOURCES")
 
 
-class Client(ComparedProject):
-    """A program of ours over a header library. It prints a line for each test."""
+class GslAlgebra(Gsl):
+    """Only the folders that the job needs."""
 
-    source: str
-    # One build for each, by name.
-    variants: dict[str, list[str]]
+    folders = "blas block cblas complex eigen err linalg matrix".split()
+    folders = [*folders, "permutation", "sys", "vector"]
 
-    def build(self, side: Build) -> None:
-        path = Path(__file__).with_name(self.source)
-        for name, flags in self.variants.items():
-            inputs = [*flags, f"-I{TESTS}", str(path)]
-            side.measured_step(*side.compiler, *inputs, "-c", "-o", f"{name}.o")
-            side.count_code([f"{name}.o"])
-            side.step(*side.compiler, f"{name}.o", "-lstdc++", "-lm", "-o", name)
+    def self_tests(self) -> dict[str, list[Unit]]:
+        return {}
 
-    def outputs(self, side: Build) -> dict[str, str]:
+
+class Cblas(GslAlgebra):
+    folders = ["cblas"]
+    job = "cblas.c"
+    needs = ["make", "libopenblas-dev"]
+    peer = "openblas"
+
+
+class Meschach(Project):
+    debian = ("libmeschach-dev", "meschach")
+    files = ["*.c"]
+    omitted = [
+        f"{name}.c"
+        for name in """arnoldi conjgrad dmacheps extras fmacheps iotort itertort lanczos
+        maxint memtort mfuntort sptort torture tutadv tutorial ztorture""".split()
+    ]
+    flags = ["-std=gnu99", "-Wno-implicit-int", "-Wno-implicit-function-declaration"]
+    job = "meschach.c"
+
+
+class Cminpack(Project):
+    debian = ("libcminpack-dev", "cminpack")
+    files = ["*[!_].c"]
+    job = "cminpack.c"
+
+
+class Nlopt(Project):
+    debian = ("libnlopt-dev", "nlopt")
+    includes = ["src/api", "src/util"]
+    job = "nlopt.c"
+
+    def generate(self) -> None:
+        off = "CXX PYTHON OCTAVE MATLAB GUILE SWIG".split()
+        options = [f"-DNLOPT_{each}=OFF" for each in off]
+        options.append("-DCMAKE_C_COMPILER=clang-19")
+        step(self.generated, "cmake", "-GNinja", *options, self.sources)
+
+    def units(self) -> list[Unit]:
+        text = (self.sources / "CMakeLists.txt").read_text()
+        listed = text.partition("set (NLOPT_SOURCES")[2].partition(")")[0]
+        search = [f"-I{each}" for each in sorted(self.sources.glob("src/algs/*"))]
+        names = re.findall(r"\S+\.c\b", listed)
+        return [self.unit(self.sources / name, *search) for name in names]
+
+
+class Fann(Project):
+    debian = ("libfann-dev", "libfann")
+    files = ["src/floatfann.c"]
+    includes = ["src/include"]
+    job = "fann.c"
+
+
+class Sqlite(Project):
+    """The amalgamation, under the workloads of its own speedtest1."""
+
+    debian = ("libsqlite3-0", "sqlite3")
+    needs = ["make", "tcl"]
+    is_numeric = False
+    flags = ["-DSQLITE_ENABLE_RTREE"]
+
+    def generate(self) -> None:
+        step(self.generated, self.sources / "configure", "--disable-tcl", CC="clang-19")
+        step(self.generated, "make", "sqlite3.c")
+
+    def units(self) -> list[Unit]:
+        return [self.unit(self.generated / "sqlite3.c")]
+
+    def driver(self) -> Unit:
+        return self.unit(self.sources / "test/speedtest1.c", "-fno-lto")
+
+    def runs(self) -> dict[str, list[str | Path]]:
         return {
-            f"{name}/{line.split()[0]}": line
-            for name in self.variants
-            for line in side.step(f"./{name}").stdout.splitlines()
+            name: ["--testset", name, "--size", "10", "--verify", "--memdb"]
+            for name in ("main", "cte", "orm", "fp", "rtree")
         }
 
-
-class Stb(Client):
-    source = "stb_client.c"
-    variants = {"images": []}
+    def essence(self, printed: str) -> str:
+        return "".join(re.findall(r"^Verification Hash: (.+)", printed, re.M))
 
 
-class Eigen(Client):
-    source = "eigen_client.cpp"
-    # Explicit vectors hide most of its loops from the optimizer.
-    variants = {"vectors": [], "scalars": ["-DEIGEN_DONT_VECTORIZE"]}
+class Zstd(Project):
+    debian = ("libzstd-dev", "libzstd")
+    is_numeric = False
+    files = ["lib/common/*.c", "lib/compress/*.c", "lib/decompress/*.c"]
+    includes = ["lib"]
+    flags = ["-DZSTD_DISABLE_ASM"]
+    job = "zstd.c"
+
+
+class Stb(Project):
+    """A header library, so the job is the product."""
+
+    needs = ["libstb-dev", "fonts-dejavu-core"]
+    files = ["stb.c"]
+
+
+class Eigen(Project):
+    needs = ["libeigen3-dev"]
+    files = ["eigen.cpp"]
+
+
+class EigenScalars(Eigen):
+    """Explicit vectors hide most of its loops from the optimizer."""
+
+    flags = ["-DEIGEN_DONT_VECTORIZE"]
 
 
 PROJECTS: dict[str, type[Project]] = {
-    "sqlite": Sqlite,
-    "gsl": Gsl,
+    "darknet": Darknet,
+    "gsl-algebra": GslAlgebra,
+    "meschach": Meschach,
+    "cminpack": Cminpack,
+    "nlopt": Nlopt,
+    "fann": Fann,
     "stb": Stb,
     "eigen": Eigen,
+    "eigen-scalars": EigenScalars,
+    "sqlite": Sqlite,
+    "zstd": Zstd,
+    "cblas": Cblas,
+    "gsl": Gsl,
 }
