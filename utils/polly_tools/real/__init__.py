@@ -1,1 +1,1 @@
-"""Builds real software with and without the optimizer: utils/real-software."""
+"""Builds real software with and without the optimizer, tests it and times it."""

@@ -11,8 +11,9 @@ import textwrap
 from collections import Counter
 from pathlib import Path
 
-from .. import polly
+from .. import debian, polly
 from ..cli import UsageError, add_clang_option, in_parallel, whole_number
+from ..hot import main as hot
 from ..process import run
 from . import report
 from .build import Build, BuildFailure, Unit, step
@@ -22,9 +23,12 @@ from .timing import Parts, fastest, openblas_environment, run_job
 # Parts of GSL that "gsl" covers, and which would count twice in the mean.
 _PARTIAL = {"gsl-algebra", "cblas"}
 
+_TRACING = ["-gline-tables-only", "-fno-omit-frame-pointer"]
+_TRACING += [*polly.RECORD, *polly.REPORT_RUNS]
+
 
 def _parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser("utils/real-software", description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add(
         "names",
@@ -45,9 +49,6 @@ def _parse_arguments() -> argparse.Namespace:
     )
     add("--hot", action="store_true", help="profile each job and list its hot loops")
     add("--keep", type=Path, metavar="FOLDER", help="keep the builds, and reuse them")
-    # For the shell script, which fetches the sources.
-    add("--sources", type=Path, required=True, help=argparse.SUPPRESS)
-    add("--list", action="store_true", help=argparse.SUPPRESS)
     return parser.parse_args()
 
 
@@ -55,10 +56,10 @@ def _say(*lines: str) -> None:
     print(textwrap.indent("\n".join(lines), "  "), flush=True)
 
 
-def _open_project(name: str, options: argparse.Namespace, work: Path) -> Project:
+def _open_project(name: str, work: Path) -> Project:
     kind = PROJECTS[name]
     generated = work / "generated" / (kind.debian[1] if kind.debian else name)
-    project = kind(options.sources, generated)
+    project = kind(generated)
     if not (generated / "complete").exists():
         shutil.rmtree(generated, ignore_errors=True)
         generated.mkdir(parents=True)
@@ -134,10 +135,20 @@ def _time(project: Project, programs: list[Path], rounds: int) -> list[Parts]:
     return [fastest(list(own)) for own in zip(*results)]
 
 
+def _show_hot_loops(name: str, project: Project, plain: Build, traced: Build) -> None:
+    _build(name, project, plain, traced)
+    program = traced.programs[0].path
+    arguments = next(iter(project.runs().values()))
+    record = ["perf", "record", "--quiet", "-e", "cpu-clock", "-g", "--"]
+    printed = step(program.parent, *record, program, *arguments).stderr
+    records = [each.path.parent for each in traced.products]
+    _say(*hot.explain(program.with_name("perf.data"), records, printed, least=2))
+
+
 def _compare(
     name: str, options: argparse.Namespace, work: Path
 ) -> tuple[dict[str, bool], report.Figures | None]:
-    project = _open_project(name, options, work)
+    project = _open_project(name, work)
     optimizing = [*polly.OPTIMIZE, *polly.FORCE * options.force]
     plain = _side(project, options, work)
     ours = _side(project, options, work, *optimizing)
@@ -148,6 +159,9 @@ def _compare(
         f"Code: {report.change(plain.code_bytes, ours.code_bytes, '{:,} bytes')}",
     )
     tests = _check_no_trace(plain, ours)
+    if options.hot:
+        traced = _side(project, options, work, *optimizing, *_TRACING)
+        _show_hot_loops(name, project, plain, traced)
     if not options.rounds:
         return tests, None
 
@@ -197,10 +211,8 @@ def main() -> int:
     if unknown := set(names) - set(PROJECTS):
         raise UsageError(f"'{min(unknown)}' is not one of {', '.join(PROJECTS)}")
     options.clang = polly.find_clang(options.clang)
-    if options.list:
-        for kind in map(PROJECTS.__getitem__, names):
-            print(*(kind.debian or ("-", "-")), *kind.needs)
-        return 0
+    if options.hot:
+        debian.install_packages("linux-perf")
 
     work = (options.keep or Path(tempfile.mkdtemp(prefix="polly-real-"))).absolute()
     work.mkdir(parents=True, exist_ok=True)

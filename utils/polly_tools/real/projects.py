@@ -9,6 +9,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..debian import fetch_source, install_packages
 from ..programs import TESTS
 from .build import Unit, step
 
@@ -30,8 +31,9 @@ class Project:
     # A tuned library with the same interface.
     peer = ""
 
-    def __init__(self, cache: Path, generated: Path) -> None:
-        self.sources = cache / self.debian[1] if self.debian else _JOBS
+    def __init__(self, generated: Path) -> None:
+        install_packages(*self.needs)
+        self.sources = fetch_source(*self.debian) if self.debian else _JOBS
         self.generated = generated
 
     def generate(self) -> None:

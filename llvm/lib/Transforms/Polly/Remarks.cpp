@@ -14,6 +14,7 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 #include <set>
 
@@ -180,6 +181,47 @@ static const Instruction *findOffender(const Instruction *Culprit,
   return Branch ? dyn_cast_or_null<Instruction>(Start) : nullptr;
 }
 
+/// The IR does not say, so this goes by where such headers are kept.
+static bool isInSystemHeader(const DILocation &Where) {
+  std::string Path = Where.getFilename().str();
+  if (!sys::path::is_absolute(Path))
+    Path = (Where.getDirectory() + "/" + Path).str();
+  return any_of(
+      ArrayRef<StringRef>{"/usr/include/", "/usr/local/include/",
+                          "/include/c++/", "/lib/clang/"},
+      [&](StringRef Folder) { return StringRef(Path).contains(Folder); });
+}
+
+/// \p Where, or if that is in a system header, the nearest line of the user's
+/// that leads to it. \p F is the function around it.
+static DebugLoc leaveSystemHeaders(const DebugLoc &Where, const Function &F) {
+  auto UsersLine = [](const DILocation *Place) {
+    while (Place && isInSystemHeader(*Place))
+      Place = Place->getInlinedAt();
+    return Place;
+  };
+  if (!Where || UsersLine(Where))
+    return UsersLine(Where);
+  SmallSetVector<const Function *, 8> Work;
+  Work.insert(&F);
+  for (unsigned Next = 0; Next < Work.size(); ++Next)
+    for (const User *U : Work[Next]->users())
+      if (const auto *Call = dyn_cast<CallBase>(U)) {
+        if (const DILocation *Found = UsersLine(Call->getDebugLoc()))
+          return Found;
+        Work.insert(Call->getFunction());
+      }
+  return Where;
+}
+
+/// For the tools that match a profile to the nests.
+static void addRange(DiagnosticInfoOptimizationBase &Remark, const Loop &Root) {
+  Loop::LocRange Range = Root.getLocRange();
+  Remark << ore::setExtraArgs() << "; the nest starts at "
+         << ore::NV("Nest", Range.getStart()) << " and ends at "
+         << ore::NV("NestEnd", Range.getEnd());
+}
+
 /// The place of the culprit, where it is inlined from a library: of the call.
 static DebugLoc locate(const Loop &Root, Refusal Why) {
   DebugLoc Start = Root.getStartLoc();
@@ -204,13 +246,15 @@ void polly::remarkOptimized(OptimizationRemarkEmitter &ORE, const Nest &N,
                             const Plan &Chosen, const Ast &Program) {
   if (!ORE.allowExtraAnalysis(DEBUG_TYPE) || !isNew(*N.Root, "Optimized"))
     return;
-  DebugLoc Where = N.Root->getStartLoc();
+  DebugLoc Where = leaveSystemHeaders(N.Root->getStartLoc(),
+                                      *N.Root->getHeader()->getParent());
   OptimizationRemark Done(DEBUG_TYPE, "Optimized", Where, N.Root->getHeader());
   Done << ore::NV("Transformations", describeSteps(Chosen)) << "; runs when "
        << ore::NV("Conditions", describeConditions(N, Chosen, Program));
   if (Chosen.AtLeast.ThreadWork)
     Done << "; takes threads from "
          << ore::NV("ThreadWork", Chosen.AtLeast.ThreadWork) << " iterations";
+  addRange(Done, *N.Root);
   ORE.emit(Done);
 
   std::string Loops;
@@ -240,12 +284,13 @@ void polly::remarkRefused(OptimizationRemarkEmitter &ORE, const Loop &Root,
                           Refusal Why, function_ref<std::string()> FindRemedy) {
   if (!wantsRefusals(Root.getHeader()->getContext()) || !isNew(Root, "Missed"))
     return;
-  OptimizationRemarkMissed Remark(DEBUG_TYPE, Why.name(), locate(Root, Why),
-                                  Root.getHeader());
+  OptimizationRemarkMissed Remark(
+      DEBUG_TYPE, Why.name(),
+      leaveSystemHeaders(locate(Root, Why), *Root.getHeader()->getParent()),
+      Root.getHeader());
   Remark << "loop nest left as it was: " << ore::NV("Reason", Why.message());
   if (std::string Remedy = FindRemedy ? FindRemedy() : ""; !Remedy.empty())
     Remark << "; " << ore::NV("Remedy", Remedy);
-  Remark << ore::setExtraArgs() << "; the nest starts at "
-         << ore::NV("Nest", Root.getStartLoc());
+  addRange(Remark, Root);
   ORE.emit(Remark);
 }
