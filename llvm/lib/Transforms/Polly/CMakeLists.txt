@@ -10,6 +10,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Remarks.cpp
   Remedies.cpp
   Requests.cpp
+  SavedBodies.cpp
   Switches.cpp
   Ast/Assignments.cpp
   Ast/Ast.cpp
@@ -79,6 +80,8 @@ add_llvm_component_library(LLVMPollyTransforms
 
   LINK_COMPONENTS
   Analysis
+  BitReader
+  BitWriter
   Core
   Demangle
   FrontendOpenMP

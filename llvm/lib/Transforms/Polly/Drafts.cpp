@@ -7,12 +7,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Drafts.h"
+#include "SavedBodies.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/Polly/Roundings.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -25,6 +27,9 @@
 
 using namespace llvm;
 using namespace llvm::polly;
+
+/// In instructions, for a helper that is inlined only for the sake of a nest.
+static constexpr unsigned MaxHelperSize = 200;
 
 void polly::copyBody(const Function &From, Function &To,
                      ValueToValueMapTy &Copies) {
@@ -89,10 +94,54 @@ bool Drafts::bringsNest(const CallBase &Call) const {
           }));
 }
 
-bool Drafts::shouldInline(CallBase &Call, unsigned Depth) {
+/// Whether constant arguments could change how \p Helper rounds, as they do
+/// those of pow.
+static bool mayFoldArguments(const Function &Helper) {
+  SmallSetVector<const Value *, 32> Loaded;
+  for (const Instruction &I : instructions(Helper))
+    if (isa<LoadInst>(I))
+      Loaded.insert(&I);
+  for (unsigned Next = 0; Next < Loaded.size(); ++Next)
+    for (const User *U : Loaded[Next]->users())
+      if (!isa<PHINode, SelectInst>(U))
+        Loaded.insert(U);
+  return any_of(instructions(Helper), [&](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call || !Call->getType()->isFPOrFPVectorTy())
+      return false;
+    if (isStrictMultiplyAdd(I))
+      return !Loaded.contains(Call);
+    return !is_contained({Intrinsic::fabs, Intrinsic::sqrt, Intrinsic::minnum,
+                          Intrinsic::maxnum, Intrinsic::copysign,
+                          Intrinsic::fma, Intrinsic::fmuladd},
+                         Call->getIntrinsicID()) &&
+           any_of(Call->args(), [&](const Value *Given) {
+             return !isa<Constant>(Given) && !Loaded.contains(Given);
+           });
+  });
+}
+
+/// Whether the callee's loops and that around the call make a nest that could
+/// be planned, with the bits that the call would give.
+bool Drafts::completesNest(CallBase &Call) {
+  Function &Callee = *Call.getCalledFunction(), &Caller = *Call.getFunction();
+  const Loop *Around =
+      FAM.getResult<LoopAnalysis>(Caller).getLoopFor(Call.getParent());
+  const LoopInfo &Brought = FAM.getResult<LoopAnalysis>(Callee);
+  if (!Around || Brought.empty() ||
+      any_of(Brought, [](const Loop *L) { return isNest(*L); }) ||
+      !isEligible(Caller) || !isSelected(*Around) || optsOut(*Around) ||
+      beginsToFuse(Caller, Callee) || mayFoldArguments(Callee))
+    return false;
+  // How such a sum rounds depends on what is known of its length.
+  return !FAM.getResult<TargetIRAnalysis>(Callee).enableOrderedReductions() ||
+         none_of(instructions(Callee), isStrictMultiplyAdd);
+}
+
+Drafts::Inlining Drafts::decide(CallBase &Call, unsigned Depth) {
   Function *Callee = Call.getCalledFunction(), &Caller = *Call.getFunction();
   if (!Callee || Callee->isDeclaration() || Callee->isInterposable())
-    return false;
+    return Inlining::No;
   // Any other nest is planned once, in its own function, unless a loop is
   // around the call.
   bool IsHelper =
@@ -100,16 +149,30 @@ bool Drafts::shouldInline(CallBase &Call, unsigned Depth) {
       (!Holders.contains(Callee) ||
        FAM.getResult<LoopAnalysis>(Caller).getLoopFor(Call.getParent()));
   if (!IsHelper && !bringsNest(Call))
-    return false;
+    return Inlining::No;
   open(*Callee, Depth + 1);
   if (auto *It = Open.find(Callee); It == Open.end() || !It->second.IsReady)
-    return false;
+    return Inlining::No;
 
   // The copies hide from LLVM that this is the only call.
-  InlineParams Params =
-      CalledOnce.contains(Callee)
-          ? getInlineParams(InlineConstants::LastCallToStaticBonus)
-          : getInlineParams(OptLevel, /*SizeOptLevel=*/0);
+  if (!Open[Callee].IsLoaded &&
+      isCheaper(Call,
+                CalledOnce.contains(Callee)
+                    ? getInlineParams(InlineConstants::LastCallToStaticBonus)
+                    : getInlineParams(OptLevel, /*SizeOptLevel=*/0)))
+    return Inlining::AsLLVMWould;
+  auto *Host = Open.find(&Caller);
+  return IsHelper && Host != Open.end() && Host->second.MayInsist &&
+                 completesNest(Call) &&
+                 isCheaper(Call,
+                           getInlineParams(MaxHelperSize *
+                                           InlineConstants::getInstrCost()))
+             ? Inlining::ForNest
+             : Inlining::No;
+}
+
+bool Drafts::isCheaper(CallBase &Call, const InlineParams &Params) {
+  Function *Callee = Call.getCalledFunction();
   return bool(getInlineCost(
       Call, Params, FAM.getResult<TargetIRAnalysis>(*Callee),
       [&](Function &F) -> auto & {
@@ -130,9 +193,12 @@ void Drafts::inlineCalls(Function &F, unsigned Depth) {
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
     SmallVector<CallBase *, 16> Calls;
     for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I);
-          Call && shouldInline(*Call, Depth))
-        Calls.push_back(Call);
+      if (auto *Call = dyn_cast<CallBase>(&I)) {
+        Inlining How = decide(*Call, Depth);
+        if (How != Inlining::No)
+          Calls.push_back(Call);
+        Open[&F].HasInsisted |= How == Inlining::ForNest;
+      }
     if (Calls.empty() && Round > 0)
       return;
     for (CallBase *Call : Calls) {
@@ -149,6 +215,31 @@ void Drafts::inlineCalls(Function &F, unsigned Depth) {
   }
 }
 
+void Drafts::write(Function &F, unsigned Depth) {
+  const Function &Original = *Open[&F].Original;
+  ValueToValueMapTy Copies;
+  if (!(Open[&F].IsLoaded = loadBody(F, Original)))
+    copyBody(Original, F, Copies);
+  inlineCalls(F, Depth);
+  if (!FAM.getResult<LoopAnalysis>(F).empty())
+    LoopCleanUp.run(F, FAM);
+}
+
+bool Drafts::mayRoundOtherwise(Function &F) {
+  const LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
+  return any_of(LI, [&](const Loop *L) {
+    return checkRoundings(*L, LI, FAM.getResult<ScalarEvolutionAnalysis>(F),
+                          FAM.getResult<TargetLibraryAnalysis>(F));
+  });
+}
+
+static void eraseBody(Function &F, FunctionAnalysisManager &FAM) {
+  FAM.clear(F, F.getName());
+  for (BasicBlock &BB : F)
+    BB.dropAllReferences();
+  F.erase(F.begin(), F.end());
+}
+
 void Drafts::open(Function &F, unsigned Depth) {
   constexpr unsigned MaxDepth = 32;
   if (Open.contains(&F) || Depth > MaxDepth || F.hasOptNone() ||
@@ -163,13 +254,16 @@ void Drafts::open(Function &F, unsigned Depth) {
                        F.getAddressSpace(), "", &M);
   FAM.clear(F, F.getName());
   moveBody(F, *Original);
-  ValueToValueMapTy Copies;
-  copyBody(*Original, F, Copies);
   Open[&F].Original = Original;
 
-  inlineCalls(F, Depth);
-  if (!FAM.getResult<LoopAnalysis>(F).empty())
-    LoopCleanUp.run(F, FAM);
+  write(F, Depth);
+  // The draft may be kept for the sake of another nest.
+  if (Open[&F].HasInsisted && mayRoundOtherwise(F)) {
+    eraseBody(F, FAM);
+    Open[&F].Inlined.clear();
+    Open[&F].MayInsist = false;
+    write(F, Depth);
+  }
   // LLVM would know this much of a helper by the time that it came to a caller.
   if (F.hasExactDefinition() && !F.hasFnAttribute(Attribute::Naked)) {
     F.setMemoryEffects(
@@ -201,6 +295,21 @@ SmallPtrSet<const Function *, 16> Drafts::findNeeded() const {
   return Needed;
 }
 
+/// Saves the helpers that could complete a nest in another file.
+void Drafts::saveHelpers() {
+  for (Function *F : Outlooks.bottomUp()) {
+    Screen::Outlook Own = Outlooks[F];
+    if (!Own.IsPlain || !Own.HasLoop || Own.HasNest || F->hasLocalLinkage() ||
+        F->isInterposable() || F->hasFnAttribute(Attribute::NoInline) ||
+        !isEligible(*F))
+      continue;
+    open(*F);
+    if (Open.contains(F) && F->getInstructionCount() <= MaxHelperSize &&
+        !FAM.getResult<LoopAnalysis>(*F).empty())
+      saveBody(*F);
+  }
+}
+
 SmallVector<Function *> Drafts::openCandidates() {
   // A list, since opening a callee may open its caller too.
   auto CallsOf = [](Function &F) {
@@ -222,9 +331,11 @@ SmallVector<Function *> Drafts::openCandidates() {
     if (Holders.contains(F) && ((Outlooks[F].HasCandidate && isEligible(*F)) ||
                                 any_of(CallsOf(*F), [&](CallBase *Call) {
                                   return bringsNest(*Call) &&
-                                         shouldInline(*Call, 0);
+                                         decide(*Call, 0) != Inlining::No;
                                 })))
       open(*F);
+  if (awaitsFullLTO(M) && !isInstrumented())
+    saveHelpers();
 
   SmallPtrSet<const Function *, 16> Needed = findNeeded();
   SmallVector<Function *> Result;
@@ -236,10 +347,7 @@ SmallVector<Function *> Drafts::openCandidates() {
 }
 
 void Drafts::restore(Function &F, Function &Original) {
-  FAM.clear(F, F.getName());
-  for (BasicBlock &BB : F)
-    BB.dropAllReferences();
-  F.erase(F.begin(), F.end());
+  eraseBody(F, FAM);
   moveBody(Original, F);
 }
 

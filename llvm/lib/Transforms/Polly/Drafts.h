@@ -10,7 +10,8 @@
 /// A nest is seen best after inlining, but before LLVM has unswitched and
 /// unrolled it, and no point of the pipeline is both. So Polly runs ahead of
 /// the inliner on a *draft*: a copy of a function's body, with those calls
-/// inlined that LLVM would inline too. The draft takes the place of the body,
+/// inlined that LLVM would inline too, and those of small helpers
+/// whose loop completes a nest. The draft takes the place of the body,
 /// which waits untouched and comes back unless a plan is accepted.
 ///
 //===----------------------------------------------------------------------===//
@@ -26,6 +27,7 @@
 namespace llvm {
 
 class ProfileSummaryInfo;
+struct InlineParams;
 
 namespace polly {
 
@@ -72,11 +74,22 @@ private:
     Function *Original;
     SmallSetVector<Function *, 4> Inlined;
     bool IsReady = false, IsKept = false;
+    /// Whether it may hold helpers that LLVM would not inline, and does.
+    bool MayInsist = true, HasInsisted = false;
+    /// Whether it began as a saved body, which LLVM's inliner will never see.
+    bool IsLoaded = false;
   };
 
+  enum class Inlining { No, AsLLVMWould, ForNest };
+
   bool bringsNest(const CallBase &Call) const;
-  bool shouldInline(CallBase &Call, unsigned Depth);
+  bool completesNest(CallBase &Call);
+  bool isCheaper(CallBase &Call, const InlineParams &Params);
+  Inlining decide(CallBase &Call, unsigned Depth);
   void inlineCalls(Function &F, unsigned Depth);
+  void write(Function &F, unsigned Depth);
+  bool mayRoundOtherwise(Function &F);
+  void saveHelpers();
   SmallPtrSet<const Function *, 16> findNeeded() const;
   void restore(Function &F, Function &Original);
 

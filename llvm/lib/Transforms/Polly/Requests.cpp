@@ -76,6 +76,12 @@ static bool hasOptIn() { return FrontEnd && FrontEnd->HasOptIn; }
 
 bool polly::isInstrumented() { return FrontEnd && FrontEnd->IsInstrumented; }
 
+bool polly::awaitsFullLTO(const Module &M) {
+  const auto *IsThin =
+      mdconst::extract_or_null<ConstantInt>(M.getModuleFlag("ThinLTO"));
+  return FrontEnd && IsThin && IsThin->isZero();
+}
+
 bool polly::isRequested() {
   return (isEnabledByOption() || hasOptIn()) && !isSwitchedOff();
 }

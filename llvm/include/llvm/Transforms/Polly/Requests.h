@@ -19,6 +19,7 @@
 namespace llvm {
 class Function;
 class Loop;
+class Module;
 
 namespace polly {
 
@@ -31,6 +32,9 @@ bool haveSameRequests(const Function &A, const Function &B);
 
 /// Whether the front end will instrument all functions.
 bool isInstrumented();
+
+/// Whether a front end is compiling \p M for full link-time optimization.
+bool awaitsFullLTO(const Module &M);
 
 /// Whether \p L belongs to a function that opts out.
 bool optsOut(const Loop &L);
