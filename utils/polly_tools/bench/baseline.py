@@ -75,7 +75,7 @@ def load(path: Path, flags: list[str], size: int | None, names: list[str]) -> Ba
             if (speedup := entry.get("ours", {}).get("speedup")) is not None
         }
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise UsageError(f"'{path}' is not a results.json of utils/tool bench: {error!r}")
+        raise UsageError(f"'{path}' is not a results.json of benchmarks: {error!r}")
 
     for setting, (then, now) in settings.items():
         if then != now:

@@ -11,12 +11,22 @@ from .. import ROOT, polly
 from ..cli import UsageError, find_command
 from ..process import Finished, run
 from ..programs import BENCHMARKS, Program
+from .openblas import openblas_kernels
 
 CACHE = ROOT / "build/bench/cache"
 ONE_CORE = ("plain", "upstream", "graphite", "openblas", "ours")
 # OpenBLAS and ours again, on every core.
 NAMES = (*ONE_CORE, "blas-mt", "threads")
 OURS, OPENBLAS = ("ours", "threads"), ("openblas", "blas-mt")
+
+
+def environment_for(name: str) -> dict[str, str]:
+    """A program's own OpenMP gets one thread, unless threads are the point."""
+    threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    return {
+        **(threads if name in ONE_CORE else {}),
+        **(openblas_kernels() if name in OPENBLAS else {}),
+    }
 
 
 class Failure(Exception):
@@ -103,7 +113,7 @@ def build(
 ) -> tuple[Path, Build]:
     """Returns the executable. Ours is always rebuilt; peers are cached."""
     driver = compiler.cxx if program.is_cxx else compiler.c
-    command = [*driver, *compiler.flags, *program.defines]
+    command = [*driver, *compiler.flags, *program.defines, *program.directive("FLAGS")]
     if size is not None and program.has_constant_size:
         command.append(f"-DSIZE={size}")
     key = _cache_key(compiler, command, program)

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..cli import in_parallel
 from ..process import run
 from ..programs import Program
-from .compilers import Build, Compiler, Failure, build, checked
+from .compilers import Build, Compiler, Failure, build, checked, environment_for
 
 ROUNDS = 3
 # Noise matters less to a long run, so slow builds sit out the later rounds.
@@ -92,8 +92,7 @@ def time_runs(result: Result, size: int | None) -> None:
 
 def _run_once(name: str, measurement: Measurement, arguments: list[str]) -> None:
     command = [str(measurement.executable), *arguments]
-    one_thread = {"OPENBLAS_NUM_THREADS": "1"} if name == "openblas" else {}
-    finished = checked(run(command, environment=one_thread))
+    finished = checked(run(command, environment=environment_for(name)))
     measurement.seconds.append(float(finished.stderr.partition("\n")[0]))
     measurement.peak_kib = max(measurement.peak_kib, finished.peak_kib)
     measurement.hashes.add(finished.stdout.strip())

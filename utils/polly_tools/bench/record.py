@@ -6,7 +6,7 @@ import re
 from dataclasses import asdict
 from pathlib import Path
 
-from .compilers import Compiler
+from .compilers import Compiler, environment_for
 from .measure import Result
 
 FORMAT_VERSION = 1
@@ -26,7 +26,11 @@ def to_json(
         "processor": processor_name(),
         "size": size,
         "compilers": {
-            each.name: {"version": each.version, "flags": each.flags}
+            each.name: {
+                "version": each.version,
+                "flags": each.flags,
+                "environment": environment_for(each.name),
+            }
             for each in compilers
         },
         "benchmarks": {each.program.name: _entry(each) for each in results},
