@@ -77,3 +77,29 @@ void with_endless_helper(int n, unsigned *Out, unsigned *A) {
       // expected-remark@+1 {{this call may access memory or not return}}
       Out[i * n + j] = orbit(Out[i * n + j], A[i * n + j]);
 }
+
+// Wrappers of an allocator count as one, also if they keep the pointer.
+double *last;
+static NOINLINE double *kept(double *p) { return last = p; }
+static NOINLINE double *allocate(int n) { return kept(malloc(8L * n * n)); }
+static NOINLINE double *recycle(int n) { return last ? last : allocate(n); }
+
+static NOINLINE void wrapped(MATRICES) {
+  PRODUCT(n, C, A, B); // expected-remark {{runs when scratch}}
+}
+
+static NOINLINE void recycled(MATRICES) {
+  PRODUCT(n, C, A, B); // expected-remark {{does not overlap}}
+}
+
+static NOINLINE void handed_back(MATRICES) {
+  // expected-remark-re@+1 {{runs when '{{[^']*}}' does not overlap '{{[^']*}}', scratch}}
+  PRODUCT(n, C, A, B);
+}
+
+void wrapping(int n) {
+  double *A = allocate(n), *B = allocate(n);
+  wrapped(n, allocate(n), A, B);
+  recycled(n, recycle(n), A, B);
+  handed_back(n, kept(A), A, B);
+}

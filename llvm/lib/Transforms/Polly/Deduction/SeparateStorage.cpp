@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "SeparateStorage.h"
+#include "Origins.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -26,12 +27,6 @@ ALWAYS_ENABLED_STATISTIC(NumSeparatePairs,
 static constexpr StringLiteral DeducedKey = "polly.deduced";
 
 const char AASeparateStorage::ID = 0;
-
-static SmallVector<const Value *, 4> getObjects(const Value &Pointer) {
-  SmallVector<const Value *, 4> Objects;
-  getUnderlyingObjects(&Pointer, Objects, nullptr, /*MaxLookup=*/0);
-  return Objects;
-}
 
 static auto pointerArguments(Function &F) {
   return make_filter_range(
@@ -70,22 +65,22 @@ public:
 
 private:
   bool areAlwaysSeparate(const Value &X, const Value &Y) {
-    SmallVector<const Value *, 4> Others = getObjects(Y);
-    return all_of(getObjects(X), [&](const Value *Object) {
-      return all_of(Others, [&](const Value *Other) {
-        return areSeparateObjects(*Object, *Other);
+    SmallVector<Origin, 4> Others = findOrigins(Y);
+    return all_of(findOrigins(X), [&](Origin One) {
+      return all_of(Others, [&](Origin Other) {
+        return excludes(One, Other) || excludes(Other, One) ||
+               AA.isNoAlias(One.Object, Other.Object);
       });
     });
   }
 
-  bool areSeparateObjects(const Value &X, const Value &Y) {
-    auto IsSeparateArgument = [&](const Value &V, const Value &Other) {
-      return Arguments && isa<Argument>(V) &&
-             isa<Argument, GlobalVariable>(Other) &&
-             Arguments->isAssumedSeparate(cast<Argument>(V), Other);
-    };
-    return IsSeparateArgument(X, Y) || IsSeparateArgument(Y, X) ||
-           AA.isNoAlias(&X, &Y);
+  bool excludes(Origin X, Origin Y) const {
+    if (X.IsFresh)
+      return X.Object != Y.Object && (Y.IsFresh || isa<Argument>(Y.Object) ||
+                                      isIdentifiedObject(Y.Object));
+    return Arguments && isa<Argument>(X.Object) &&
+           isa<Argument, GlobalVariable>(Y.Object) &&
+           Arguments->isAssumedSeparate(*cast<Argument>(X.Object), *Y.Object);
   }
 
   AAResults &AA;
@@ -122,11 +117,11 @@ const std::string AASeparateStorage::getAsStr(Attributor *) const {
 
 void AASeparateStorage::addGlobals(Sharing &To, const Value &Pointer,
                                    const AASeparateStorage *Caller) {
-  for (const Value *Object : getObjects(Pointer)) {
+  for (auto [Object, IsFresh] : findOrigins(Pointer)) {
     const auto *Arg = dyn_cast<Argument>(Object);
     if (isa<GlobalVariable>(Object)) {
       To.With.insert(Object);
-    } else if (isIdentifiedFunctionLocal(Object)) {
+    } else if (IsFresh || isIdentifiedFunctionLocal(Object)) {
       continue;
     } else if (Arg && Caller && Caller->isValidState()) {
       // A copy, since a recursive call may pass an argument to itself.
