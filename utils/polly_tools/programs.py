@@ -1,7 +1,7 @@
 """Finds C and C++ programs and reads their `// NAME: value` directives."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import ROOT
@@ -32,6 +32,9 @@ class Program:
     @property
     def has_openblas_peer(self) -> bool:
         return "#ifdef USE_OPENBLAS" in self.text
+
+    def defining(self, flag: str) -> "Program":
+        return replace(self, defines=(*self.defines, flag))
 
     def directive(self, name: str) -> list[str]:
         """The words of all lines `// NAME: ...`."""

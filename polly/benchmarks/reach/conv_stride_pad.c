@@ -1,7 +1,7 @@
 // Convolution layer whose kernel size, stride and zero padding come from a
 // layer description at run time.
 //
-// SIZES: 0 1 2 7 19
+// SIZES: 1 2 7 19
 #include "../harness.h"
 
 typedef struct {

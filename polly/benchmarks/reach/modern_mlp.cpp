@@ -1,5 +1,7 @@
 // Network layer in modern C++: range-for, a vector declared in the loop,
 // transform, inner_product, push_back, at().
+//
+// NEVER-RUNS: the nest allocates a vector in each iteration
 #include "../harness.h"
 #include <algorithm>
 #include <numeric>

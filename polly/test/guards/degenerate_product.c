@@ -1,7 +1,5 @@
 // Every mix of negative, zero, one and ordinary sizes. An array that is never
 // touched is null.
-//
-// EXPECT-RUNS: fast
 #include "../test.h"
 
 KERNEL void multiply(int m, int n, int p, const float *scale, const float *A,

@@ -2,7 +2,6 @@
 // negative number.
 //
 // SIZES: 0 1 2 7 37 101
-// EXPECT-RUNS: fast
 #include "../test.h"
 #include <errno.h>
 

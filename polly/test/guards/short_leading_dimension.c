@@ -1,7 +1,5 @@
 // Leading dimensions shorter than a row, zero or negative: rows of the output
 // share elements or run backwards.
-//
-// EXPECT-RUNS: fast
 #include "../test.h"
 
 KERNEL void multiply(int n, const double *A, int lda, const double *B, int ldb,

@@ -1,5 +1,7 @@
 // Compile time: many guards and subscripts with remainders and quotients of
 // counters and parameters.
+//
+// NEVER-RUNS: the nest is modelled, but its dependences leave no other order
 #include "digest.h"
 
 static unsigned a[64][64], b[64][64];

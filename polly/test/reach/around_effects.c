@@ -8,7 +8,6 @@
 // VARIANT: recursive -DEFFECT=C[i*n+j]=power(sum,5)+gcd(i,j)
 // VARIANT: helpers -DEFFECT=C[i*n+j]=steep(sum)+series(sum)
 // VARIANT: switch -DEFFECT=C[i*n+j]=activate(sum,Order[j])+activate(sum,n%4)
-// EXPECT-RUNS: fast
 #include "test.h"
 #include <errno.h>
 #include <math.h>

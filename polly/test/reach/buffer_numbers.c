@@ -3,7 +3,6 @@
 // SIZES: 0 1 3 7 37
 // VARIANT: subtracted -DTYPE=int -DOTHER(c)=1-c
 // VARIANT: negated -DTYPE=bool -DOTHER(c)=!c
-// EXPECT-RUNS: fast
 #include "test.h"
 
 KERNEL int diffuse(int steps, int n, double u[2][n + 1][n + 1]) {

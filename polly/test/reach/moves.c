@@ -5,7 +5,6 @@
 // VARIANT: up -DMOVE=memmove(A+n,A,(n-1)*n*sizeof*A)
 // VARIANT: down -DMOVE=memmove(A,A+n,(n-1)*n*sizeof*A)
 // VARIANT: by_distance -DMOVE=memmove(A+t*n+1+by,A+t*n+1,(n-1)/2*sizeof*A)
-// EXPECT-RUNS: fast
 #include "test.h"
 #include <string.h>
 

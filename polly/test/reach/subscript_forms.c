@@ -6,7 +6,6 @@
 // VARIANT: shifted -DSHIFTED
 // VARIANT: large_factor -DLARGE_FACTOR
 // VARIANT: flexible -DFLEXIBLE
-// EXPECT-RUNS: fast
 #include "test.h"
 
 typedef struct {

@@ -6,7 +6,6 @@
 // VARIANT: local -DBODY=LOCAL
 // VARIANT: three -DBODY=THREE
 // VARIANT: copied -DBODY=COPIED
-// EXPECT-RUNS: fast
 #include "test.h"
 #include <algorithm>
 #include <vector>

@@ -1,4 +1,7 @@
 // A nest that reads errno sees what the calls before the read have set.
+//
+// NEVER-RUNS: the guard has to find that the calls set what the nest reads
+// EXPECT-RUNS: overlap
 #include "test.h"
 #include <errno.h>
 #include <math.h>

@@ -1,4 +1,7 @@
 // A flat loop that is left halfway runs its first half once more.
+//
+// NEVER-RUNS: the guard has to find that the last half lies beyond the rows
+// EXPECT-RUNS: shape
 #include "test.h"
 
 KERNEL void kernel(long steps, long n, long m, double *restrict A,

@@ -2,7 +2,6 @@
 // ahead of the stores that they read within one iteration.
 //
 // SIZES: 1 37 3000
-// EXPECT-RUNS: fast
 #include "../test.h"
 
 KERNEL void fade(int n, int (*restrict A)[4], const int (*restrict B)[3],

@@ -1,4 +1,7 @@
 // The guard does not read a table of rows by a size that the nest overwrites.
+//
+// NEVER-RUNS: the guard has to find that the size lies in the output
+// EXPECT-RUNS: overlap
 #include "test.h"
 
 KERNEL void kernel(int *Count, int n, int **Rows, int *Sums) {

@@ -1,7 +1,6 @@
 // The caller's errno shows a failure on any thread, and is kept without one.
 //
 // SIZES: 1 7 37 101
-// EXPECT-RUNS: fast
 #include "../test.h"
 #include <errno.h>
 

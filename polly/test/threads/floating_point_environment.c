@@ -2,7 +2,6 @@
 // the caller gets the exception flags of all.
 //
 // SIZES: 1 7 37 101
-// EXPECT-RUNS: fast
 #include "../test.h"
 #include <fenv.h>
 

@@ -6,7 +6,6 @@
 // VARIANT: guided -mllvm -polly-scheduling=guided
 // FLAGS: -mllvm -polly-tile-sizes=4,16,10
 // SIZES: 0 1 9 50 211
-// EXPECT-RUNS: fast
 #include "../test.h"
 
 KERNEL void product(int n, double A[n][n], double B[n][n], double C[n][n]) {

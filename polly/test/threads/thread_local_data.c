@@ -2,7 +2,6 @@
 // callers may run a nest at once.
 //
 // SIZES: 0 1 7 37
-// EXPECT-RUNS: fast
 #include "../test.h"
 #include <pthread.h>
 

@@ -1,21 +1,11 @@
 """A test for each benchmark and for each program under polly/test."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from .. import polly
 from ..programs import BENCHMARKS, TESTS, Program, find_programs
-from .compare import (
-    BASELINE,
-    NATIVE,
-    Builds,
-    Mode,
-    Region,
-    compare,
-    expect_optimized,
-    expect_outcomes,
-    expect_threads,
-)
+from .compare import BASELINE, NATIVE, Builds, Mode, compare
+from .expectations import Trial, check_expectations
 
 EDGE_SIZES = ["0", "1", "2", "7", "37", "101"]
 # Each constant size costs a compilation.
@@ -41,32 +31,25 @@ def all_programs() -> list[Program]:
 def check_program(
     clang: str, program: Program, modes: list[Mode], folder: Path
 ) -> None:
+    # Wrong results come first: a missed expectation must not hide one.
+    trials = [
+        Trial(mode, builds.optimized(mode), compare(builds, mode, argument_lists))
+        for builds, argument_lists in _instances(clang, program, folder)
+        for mode in modes
+    ]
+    check_expectations(program, [each for each in trials if each.mode.forced])
+
+
+def _instances(
+    clang: str, program: Program, folder: Path
+) -> list[tuple[Builds, list[tuple[str, ...]]]]:
+    """The ways to build the program, each with the arguments of its runs."""
     sizes = program.directive("SIZES")
     if program.has_constant_size:
-        for size in sizes or CONSTANT_SIZES:
-            sized = replace(
-                program, defines=(*program.defines, f"-DSIZE={size}")
-            )
-            _check(Builds(clang, sized, folder / size), program, modes, [])
-    else:
-        if not sizes and program.path.is_relative_to(BENCHMARKS):
-            sizes = EDGE_SIZES
-        _check(Builds(clang, program, folder), program, modes, sizes)
-
-
-def _check(
-    builds: Builds, program: Program, modes: list[Mode], sizes: list[str]
-) -> None:
-    argument_lists: list[tuple[str, ...]] = [(size,) for size in sizes]
-    lines = range(1, len(program.text.splitlines()) + 1)
-    whole_file = Region(program.path.name, lines)
-    # Wrong results come first: a missed expectation must not hide one.
-    reports = [compare(builds, mode, argument_lists or [()]) for mode in modes]
-    wanted = program.directive("EXPECT-RUNS")
-    for mode, reported in zip(modes, reports):
-        if wanted and mode.forced:
-            executable = builds.optimized(mode)
-            expect_optimized(executable, whole_file)
-            expect_outcomes(executable, reported, whole_file, wanted)
-            if mode.options == polly.PARALLEL and program.suite == "threads":
-                expect_threads(executable)
+        return [
+            (Builds(clang, program.defining(f"-DSIZE={size}"), folder / size), [()])
+            for size in sizes or CONSTANT_SIZES
+        ]
+    if not sizes and program.path.is_relative_to(BENCHMARKS):
+        sizes = EDGE_SIZES
+    return [(Builds(clang, program, folder), [(size,) for size in sizes] or [()])]

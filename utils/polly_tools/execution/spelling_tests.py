@@ -3,16 +3,8 @@
 from pathlib import Path
 
 from ..programs import Program
-from .compare import (
-    BASELINE,
-    NATIVE,
-    Builds,
-    Mode,
-    Region,
-    compare,
-    expect_optimized,
-    expect_outcomes,
-)
+from .compare import BASELINE, NATIVE, Builds, Mode, compare
+from .expectations import Region, Trial, expect_optimized, expect_outcomes
 from .spellings import Spelling
 
 KERNELS_PER_FILE = 10
@@ -66,10 +58,12 @@ class SpellingFile:
     def check(self, spelling: Spelling) -> None:
         region = self._regions[spelling.name]
         runs = [(spelling.name, *sizes.split()) for sizes in SIZES]
-        reports = [compare(self._builds, mode, runs) for mode in MODES]
-        for mode, reported in zip(MODES, reports):
-            executable = self._builds.optimized(mode)
-            if mode.forced or spelling.kernel.always_pays:
-                expect_optimized(executable, region)
-            if mode.forced:
-                expect_outcomes(executable, reported, region, ["fast"])
+        trials = [
+            Trial(mode, self._builds.optimized(mode), compare(self._builds, mode, runs))
+            for mode in MODES
+        ]
+        for trial in trials:
+            if trial.mode.forced:
+                expect_outcomes([trial], region, ["fast"])
+            elif spelling.kernel.always_pays:
+                expect_optimized(trial, region)
