@@ -13,7 +13,6 @@
 // RUN: %{off} -mllvm -polly-optimizer=none %{unchanged}
 // RUN: %{off} -mllvm -polly-code-generation=none %{unchanged}
 // RUN: %{off} -mllvm -polly-code-generation=ast %{unchanged}
-// RUN: %{off} -mllvm -polly-code-generator=none %{unchanged}
 // RUN: %{off} -mllvm -polly-reschedule=false %{unchanged}
 // RUN: %{plain} -o %t.plain
 // RUN: %{plain} -mllvm -polly -mllvm -polly-only-scop-detection -o - | diff %t.plain -
@@ -49,8 +48,6 @@ OPT_IN void chosen(MATRICES) { PRODUCT(n, C, A, B); }
 // RUN: %{forbids} -polly-only-region=elsewhere -fno-discard-value-names %{refused}
 // RUN: %{cc} -mllvm -polly-only-region=for.cond -fno-discard-value-names 2>&1 | grep packed
 // RUN: %{cc} && grep '!alias.scope' %t.ll
-// RUN: %{cc} -mllvm -polly-annotate-alias-scopes=false 2>&1 | grep packed
-// RUN: not grep '!"polly"' %t.ll
 void product(MATRICES) { PRODUCT(n, C, A, B); }
 
 // A nest that needs none of these is optimized in spite of them.
@@ -66,7 +63,7 @@ void fixed(void) { PRODUCT(500, X, Y, Z); }
 
 // REDEFINE: %{name} = stencil
 // REDEFINE: %{word} = tiled
-// RUN: %{drops} -polly-no-tiling %{gone}
+// RUN: %{drops} -polly-tiling=false %{gone}
 // RUN: %{drops} -polly-postopts=false %{gone}
 void stencil(int steps, int n, double A[n][n], double B[n][n]) {
   for (int t = 0; t < steps; t++) {

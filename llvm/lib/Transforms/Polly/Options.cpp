@@ -140,8 +140,6 @@ static Switch<bool> Reschedule("polly-reschedule", true,
                                "If false, optimize nothing");
 static Switch<bool> OnlyDetect("polly-only-scop-detection", false,
                                "Optimize nothing");
-static Switch<bool> NoTiling("polly-no-tiling", false,
-                             "The same as -polly-tiling=false");
 static Switch<bool>
     PostOpts("polly-postopts", true,
              "If false, make no cache blocks, register tiles or vectors");
@@ -165,8 +163,6 @@ static Switch<bool>
                   "If false, keep the order of every reduction");
 static Switch<bool> NoProducts("polly-disable-multiplicative-reductions", false,
                                "Keep the order of reductions that multiply");
-static Switch<bool> AliasScopes("polly-annotate-alias-scopes", true,
-                                "Tell later passes which arrays are apart");
 static Switch<bool> AliasChecks("polly-use-runtime-alias-checks", true,
                                 "Optimize nests that need a check for overlap");
 static Switch<bool>
@@ -195,11 +191,10 @@ static Switch<std::string> Optimizer("polly-optimizer", "",
                                      "If none, optimize nothing");
 static Switch<std::string> CodeGeneration("polly-code-generation", "",
                                           "If none or ast, optimize nothing");
-static Switch<std::string> CodeGenerator("polly-code-generator", "",
-                                         "If none, optimize nothing");
 static Switch<std::string>
     Vectorizer("polly-vectorizer", "",
                "If none, leave all vectors to LLVM's vectorizers");
+// Upstream 19 no longer has this one, but many build scripts pass it.
 static Switch<std::string> FusionKind("polly-opt-fusion", "",
                                       "If min, fuse no loops");
 static Switch<std::string>
@@ -235,8 +230,7 @@ bool polly::isEnabledByOption() { return Requested; }
 
 bool polly::isSwitchedOff() {
   return !Reschedule || OnlyDetect || Optimizer == "none" ||
-         CodeGeneration == "none" || CodeGeneration == "ast" ||
-         CodeGenerator == "none";
+         CodeGeneration == "none" || CodeGeneration == "ast";
 }
 
 bool polly::hasOnlyFunctions() { return !OnlyFunctions.empty(); }
@@ -249,6 +243,7 @@ bool polly::isIgnoredFunction(StringRef Name) {
   return matchesAny(IgnoredFunctions, Name);
 }
 
+// LLVM's DebugCounter counts only in builds with assertions, and on one thread.
 bool polly::passesBisection() {
   static std::atomic<uint64_t> NumReady = 0;
   return ++NumReady <= BisectLimit;
@@ -263,7 +258,7 @@ Options Options::fromCommandLine() {
                  ::AllowHeap,
                  ::ReportRuns,
                  {Level1, Level2, Level3},
-                 ::Tiling && !NoTiling && PostOpts,
+                 ::Tiling && PostOpts,
                  to_vector(::TileSizes),
                  ::Parallel,
                  ::NumThreads,
@@ -277,7 +272,6 @@ Options Options::fromCommandLine() {
   Result.Expansion = ::Expansion;
   Result.Reductions = DetectReductions && UseReductions;
   Result.MultiplicativeReductions = !NoProducts;
-  Result.AliasScopes = ::AliasScopes;
   Result.AliasChecks = ::AliasChecks;
   Result.LoadHoisting = ::LoadHoisting;
   Result.Delinearization = Delinearize;

@@ -1,7 +1,7 @@
 // Nests that are optimized by default, and that need no library.
 #include "kernels.h"
 
-void multiply(int n, ELEMENT *C, const ELEMENT *A, const ELEMENT *B) {
+CLONES void multiply(int n, ELEMENT *C, const ELEMENT *A, const ELEMENT *B) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
       ELEMENT sum = 0;

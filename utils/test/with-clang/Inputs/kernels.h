@@ -1,6 +1,9 @@
 #ifndef ELEMENT
 #define ELEMENT double
 #endif
+#ifndef CLONES
+#define CLONES
+#endif
 
-void multiply(int n, ELEMENT *C, const ELEMENT *A, const ELEMENT *B);
+CLONES void multiply(int n, ELEMENT *C, const ELEMENT *A, const ELEMENT *B);
 void sum_columns(int n, ELEMENT *sums, const ELEMENT *A);
