@@ -23,6 +23,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Ast/Packs.cpp
   Ast/Traps.cpp
   Deduction/Deduction.cpp
+  Deduction/Origins.cpp
   Deduction/PassedRange.cpp
   Deduction/SeparateStorage.cpp
   Emit/Emit.cpp
