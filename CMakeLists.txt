@@ -12,6 +12,8 @@ if(NOT EXISTS "${LLVM_PROJECT_SOURCE_DIR}/llvm/CMakeLists.txt")
     "LLVM_PROJECT_SOURCE_DIR names no llvm-project tree. Run utils/build.")
 endif()
 
+option(POLLY_FLANG "Also link flang, the Fortran compiler." OFF)
+
 list(APPEND CMAKE_MODULE_PATH
   "${PROJECT_SOURCE_DIR}/cmake" "${PROJECT_SOURCE_DIR}/llvm/cmake/modules")
 set(LLVM_MAIN_INCLUDE_DIR "${PROJECT_SOURCE_DIR}/llvm/include")
@@ -26,5 +28,8 @@ if(LLVM_POLLY_BUILD)
   include(PollyLibraries)
 endif()
 include(Tools)
+if(POLLY_FLANG)
+  include(Flang)
+endif()
 include(Testing)
 include(Packaging)

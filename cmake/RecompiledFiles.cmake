@@ -54,6 +54,10 @@ file(GLOB_RECURSE driver_files RELATIVE "${LLVM_PROJECT_SOURCE_DIR}"
   "${LLVM_PROJECT_SOURCE_DIR}/clang/lib/Driver/*.cpp")
 add_recompiled_objects(driver-objects ${driver_files})
 target_sources(driver-objects PRIVATE clang/lib/Driver/ToolChains/Polly.cpp)
+if(LLVM_POLLY_DEFAULT_AT_O3)
+  set_property(SOURCE clang/lib/Driver/ToolChains/Polly.cpp PROPERTY
+    COMPILE_DEFINITIONS LLVM_POLLY_DEFAULT_AT_O3=1)
+endif()
 target_include_directories(driver-objects PRIVATE
   "${LLVM_PROJECT_SOURCE_DIR}/clang/lib/Driver")
 target_precompile_headers(driver-objects PRIVATE

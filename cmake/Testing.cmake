@@ -1,10 +1,15 @@
 # Sets up one lit suite for each folder of test/ in the build folder, and lit
 # itself as bin/llvm-lit.
 
+set(lit_features "")
 if(LLVM_POLLY_LINK_INTO_TOOLS)
-  set(have_polly True)
-else()
-  set(have_polly False)
+  string(APPEND lit_features " polly")
+endif()
+if(LLVM_POLLY_DEFAULT_AT_O3)
+  string(APPEND lit_features " polly-by-default")
+endif()
+if(POLLY_FLANG)
+  string(APPEND lit_features " flang")
 endif()
 
 function(add_lit_suite suite suite_source)
@@ -15,6 +20,9 @@ endfunction()
 add_lit_suite(llvm "${PROJECT_SOURCE_DIR}/llvm/test")
 add_lit_suite(clang "${PROJECT_SOURCE_DIR}/clang/test")
 add_lit_suite(toolchain "${PROJECT_SOURCE_DIR}/utils/test")
+if(POLLY_FLANG)
+  add_lit_suite(flang "${PROJECT_SOURCE_DIR}/flang/test")
+endif()
 if(LLVM_POLLY_BUILD)
   add_lit_suite(unit "${PROJECT_BINARY_DIR}/llvm/unittests")
 endif()

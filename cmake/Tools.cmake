@@ -36,10 +36,11 @@ drop_members(clang_archives clangFrontendTool ExecuteCompilerInvocation.cpp)
 # optimized archives come first, and whole: otherwise our unoptimized copies
 # would slow down the entire compiler.
 function(link_tool name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "ARCHIVES;OBJECTS")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "ARCHIVES;ARCHIVES_AS_NEEDED;OBJECTS")
   set(archives ${llvm_archives} ${ARG_ARCHIVES})
   target_link_options(${name} PRIVATE
-    LINKER:--whole-archive ${archives} LINKER:--no-whole-archive)
+    LINKER:--whole-archive ${archives} LINKER:--no-whole-archive
+    ${ARG_ARCHIVES_AS_NEEDED})
   set_property(TARGET ${name} PROPERTY LINK_DEPENDS ${archives})
   add_dependencies(${name} trimmed-archives)
   target_link_libraries(${name} PRIVATE

@@ -1,5 +1,5 @@
-# check-polly, in LLVM's own build: the tests of LLVM and clang that have Polly
-# in their path. check-llvm and check-clang include them as well.
+# check-polly, in LLVM's own build: the tests of LLVM, clang and flang that have
+# Polly in their path. Each project's own target includes them as well.
 
 set(polly_suites "${LLVM_BINARY_DIR}/test")
 set(polly_test_depends
@@ -8,6 +8,10 @@ set(polly_test_depends
 if(TARGET clang)
   list(APPEND polly_suites "${LLVM_BINARY_DIR}/tools/clang/test")
   list(APPEND polly_test_depends clang)
+endif()
+if(TARGET flang-new)
+  list(APPEND polly_suites "${LLVM_BINARY_DIR}/tools/flang/test")
+  list(APPEND polly_test_depends flang-new module_files)
 endif()
 
 add_lit_target(check-polly "Running the Polly tests" ${polly_suites}

@@ -1,13 +1,20 @@
-# Polly's two switches, for the quick build and for LLVM's own alike.
+# Polly's switches, for the quick build and for LLVM's own alike.
 
 option(LLVM_POLLY_BUILD "Build the libraries of Polly, which need isl." ON)
 option(LLVM_POLLY_LINK_INTO_TOOLS "Make Polly part of opt and clang."
   ${LLVM_POLLY_BUILD})
+option(LLVM_POLLY_DEFAULT_AT_O3
+  "Make -floop-optimize-aggressive the default of the drivers at -O3." OFF)
 
 if(LLVM_POLLY_LINK_INTO_TOOLS AND NOT LLVM_POLLY_BUILD)
   message(FATAL_ERROR
     "LLVM_POLLY_LINK_INTO_TOOLS=ON needs LLVM_POLLY_BUILD=ON. To leave Polly "
     "out, also pass -DLLVM_POLLY_LINK_INTO_TOOLS=OFF.")
+endif()
+
+if(LLVM_POLLY_DEFAULT_AT_O3 AND NOT LLVM_POLLY_LINK_INTO_TOOLS)
+  message(FATAL_ERROR
+    "LLVM_POLLY_DEFAULT_AT_O3=ON needs LLVM_POLLY_LINK_INTO_TOOLS=ON.")
 endif()
 
 if(LLVM_POLLY_BUILD)

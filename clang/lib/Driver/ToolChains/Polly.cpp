@@ -16,6 +16,10 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#ifndef LLVM_POLLY_DEFAULT_AT_O3
+#define LLVM_POLLY_DEFAULT_AT_O3 0
+#endif
+
 using namespace clang;
 using namespace clang::driver;
 using namespace llvm::opt;
@@ -82,12 +86,20 @@ static void cancelRequests(const ArgList &Args, ArgStringList &CmdArgs) {
                                 "=false");
 }
 
-/// Whether \p Level is -O2 or higher, and not one that optimizes for size.
-static bool optimizesForSpeed(const Arg &Level) {
+/// The number of \p Level, or 0 for one that optimizes for size or debugging.
+static unsigned getSpeedLevel(const Arg &Level) {
   if (!is(&Level, options::OPT_O))
-    return !is(&Level, options::OPT_O0); // -O4 or -Ofast
+    return is(&Level, options::OPT_O0) ? 0 : 3; // -O4 or -Ofast
   unsigned Number;
-  return !StringRef(Level.getValue()).getAsInteger(10, Number) && Number >= 2;
+  return StringRef(Level.getValue()).getAsInteger(10, Number) ? 0 : Number;
+}
+
+/// Whether \p JA runs the optimizer.
+static bool optimizes(const Driver &D, const JobAction &JA) {
+  // Bitcode is optimized as it is written if it is to be embedded, or by flang.
+  return isa<BackendJobAction, AssembleJobAction>(JA) ||
+         ((D.embedBitcodeInObject() || D.IsFlangMode()) &&
+          JA.getType() == types::TY_LLVM_BC);
 }
 
 void tools::renderPollyOptions(const Driver &D, const JobAction &JA,
@@ -98,11 +110,11 @@ void tools::renderPollyOptions(const Driver &D, const JobAction &JA,
       getLastRequest(Args, options::OPT_mllvm, options::OPT_Xclang);
   if (is(Last, options::OPT_fno_loop_optimize_aggressive))
     cancelRequests(Args, CmdArgs);
-  if (!is(Flag, options::OPT_floop_optimize_aggressive))
-    return;
-  // Other jobs do not run the optimizer, but for one whose bitcode is embedded.
-  if (!isa<BackendJobAction, AssembleJobAction>(JA) &&
-      !(D.embedBitcodeInObject() && JA.getType() == types::TY_LLVM_BC))
+  const Arg *Level = Args.getLastArgNoClaim(options::OPT_O_Group);
+  unsigned Speed = Level ? getSpeedLevel(*Level) : 0;
+  bool ByDefault = LLVM_POLLY_DEFAULT_AT_O3 && !Last && Speed >= 3;
+  if (!(ByDefault || is(Flag, options::OPT_floop_optimize_aggressive)) ||
+      !optimizes(D, JA))
     return;
 
   if (!LLVM_POLLY_LINK_INTO_TOOLS) {
@@ -110,14 +122,14 @@ void tools::renderPollyOptions(const Driver &D, const JobAction &JA,
       return;
     D.Diag(diag::warn_drv_unused_argument) << Flag->getAsString(Args);
     D.Diag(D.getDiags().getCustomDiagID(DiagnosticsEngine::Note,
-                                        "this clang was built without Polly"));
+                                        "this %0 was built without Polly"))
+        << (D.IsFlangMode() ? "flang" : "clang");
     return;
   }
 
   // Like -fvectorize, the flag is silent where it has no effect: build systems
   // pass it to their probes, which have no -O and may have -Werror.
-  const Arg *Level = Args.getLastArg(options::OPT_O_Group);
-  if (!Level || !optimizesForSpeed(*Level))
+  if (Speed < 2)
     return;
   if (Last == Flag)
     CmdArgs.append({"-mllvm", "-polly"});
@@ -178,6 +190,7 @@ void tools::forwardPollyOptions(const Driver &D, const ArgList &Args,
                                 Command &Link) {
   SmallVector<std::string> Options = takeOptions(Args);
   ArgStringList CmdArgs = Link.getArguments();
+  // A link has no default: it would override the files that have opted out.
   const Arg *Last = getLastRequest(Args, options::OPT_mllvm,
                                    options::OPT_Wl_COMMA, options::OPT_Xlinker);
   if (is(Last, options::OPT_floop_optimize_aggressive) ||
@@ -190,7 +203,7 @@ void tools::forwardPollyOptions(const Driver &D, const ArgList &Args,
   // Without a level, linkers optimize at -O2.
   const Arg *Level = Args.getLastArgNoClaim(options::OPT_O_Group);
   if (LLVM_POLLY_LINK_INTO_TOOLS && !Options.empty() && D.isUsingLTO() &&
-      (!Level || optimizesForSpeed(*Level)))
+      (!Level || getSpeedLevel(*Level) >= 2))
     if (auto Prefix = getOptionPrefix(D, Link); !Prefix.empty())
       for (const std::string &Option : Options) {
         CmdArgs.append(Prefix.begin(), Prefix.end() - 1);
