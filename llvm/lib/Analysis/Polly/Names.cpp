@@ -8,11 +8,12 @@
 ///
 /// \file
 /// Goes by debug information, and without that by the names in the IR, which
-/// the driver keeps when remarks are asked for.
+/// the driver keeps when remarks are asked for. Flang has its own way.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Fortran.h"
 #include "llvm/Analysis/Polly/Nest.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DataLayout.h"
@@ -88,7 +89,8 @@ static std::string nameInIR(const Value &V) {
 static Named nameOf(const Value &V, const Loop &Root) {
   if (const DIVariable *Variable = findVariable(V, Root))
     return {Variable->getName().str(), Variable->getType()};
-  return {nameInIR(V)};
+  std::string InFortran = getFortranName(V);
+  return {InFortran.empty() ? nameInIR(V) : InFortran};
 }
 
 static Named member(const Named &Object, StringRef Field,

@@ -7,18 +7,23 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The guard may load a size or a pointer if it is dereferenceable, or if the
-/// program is certain to load it. The model shows that only up to the first
-/// *hazard*: a store that may overwrite a hoisted load, or a check that may
-/// throw. So the guard first rules out those hazards that come before the load,
-/// using only what the program has loaded by then.
+/// The guard may load a size or a pointer if it is dereferenceable, if the
+/// program has accessed it already, or if the program is certain to load it.
+/// The model shows the last only up to the first *hazard*: a store that may
+/// overwrite a hoisted load, or a check that may throw. So the guard first
+/// rules out those hazards that come before the load, using only what the
+/// program has loaded by then.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Assumptions.h"
 #include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Fortran.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -159,6 +164,61 @@ bool AssumptionCollector::restsOnOtherRows(const Set &Certain,
   });
 }
 
+/// Whether \p I may deallocate memory, or let another thread do so.
+static bool mayFree(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return I.isAtomic();
+  return Call->getIntrinsicID() == Intrinsic::stackrestore ||
+         !Call->hasFnAttr(Attribute::NoFree) ||
+         !Call->hasFnAttr(Attribute::NoSync);
+}
+
+/// Whether on every way to \p Root the program has accessed what \p Load reads,
+/// and nothing can have freed it since.
+static bool wasAccessed(const LoadInst &Load, const Loop &Root) {
+  const DataLayout &DL = Load.getDataLayout();
+  auto PlaceOf = [&](const Value *Pointer) {
+    int64_t Offset = 0;
+    const Value *Base = GetPointerBaseWithConstantOffset(Pointer, Offset, DL);
+    return std::pair(Base, Offset);
+  };
+  auto Place = PlaceOf(Load.getPointerOperand());
+  if (!Root.isLoopInvariant(Place.first))
+    return false;
+  auto Covers = [&](Instruction &I) {
+    const Value *Pointer = getLoadStorePointerOperand(&I);
+    return Pointer && !I.isVolatile() && PlaceOf(Pointer) == Place &&
+           getLoadStoreAlignment(&I) >= Load.getAlign() &&
+           TypeSize::isKnownGE(DL.getTypeStoreSize(getLoadStoreType(&I)),
+                               DL.getTypeStoreSize(Load.getType()));
+  };
+
+  bool Lasts = accessesDummyArgument(Load);
+  // Without a limit, the time for a function would grow with its square.
+  unsigned StepsLeft = 5000;
+  SmallSetVector<BasicBlock *, 16> Ways;
+  Ways.insert(Root.getLoopPredecessor());
+  for (unsigned Next = 0; Next < Ways.size(); ++Next) {
+    BasicBlock *BB = Ways[Next];
+    bool IsCovered = false;
+    for (Instruction &I : reverse(*BB)) {
+      if (I.isDebugOrPseudoInst())
+        continue;
+      if ((IsCovered = Covers(I)))
+        break;
+      if (!--StepsLeft || &I == Place.first || (!Lasts && mayFree(I)))
+        return false;
+    }
+    if (IsCovered)
+      continue;
+    if (pred_empty(BB))
+      return false;
+    Ways.insert(pred_begin(BB), pred_end(BB));
+  }
+  return true;
+}
+
 bool AssumptionCollector::proveSafe(HoistedLoad &H,
                                     ArrayRef<const Site *> Clobbers) {
   LoadInst *First = Loads[H.Load][0];
@@ -166,9 +226,10 @@ bool AssumptionCollector::proveSafe(HoistedLoad &H,
   H.Safe = Set::universe();
   if (none_of(postOrder(H.Load->Operands),
               [](const Expr *E) { return E->K == Expr::Hoisted; }) &&
-      isDereferenceableAndAlignedPointer(First->getPointerOperand(),
-                                         First->getType(), First->getAlign(),
-                                         First->getDataLayout()))
+      (isDereferenceableAndAlignedPointer(First->getPointerOperand(),
+                                          First->getType(), First->getAlign(),
+                                          First->getDataLayout()) ||
+       wasAccessed(*First, *N.Root)))
     return true;
 
   BasicBlock *BB = First->getParent();
