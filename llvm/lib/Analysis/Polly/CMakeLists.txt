@@ -4,6 +4,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Calls.cpp
   Candidates.cpp
   Dependences.cpp
+  Fortran.cpp
   Hints.cpp
   Names.cpp
   Nest.cpp
