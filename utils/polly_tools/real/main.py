@@ -79,7 +79,8 @@ def _side(
     if extra:
         tools = [options.clang, Path(options.clang).resolve().with_name("lld")]
         identity += str([os.stat(each).st_mtime_ns for each in tools[: 1 + bool(options.lto)]])
-    kind = hashlib.sha256(shlex.join(flags).encode()).hexdigest()[:8]
+    compiler = [str(Path(options.clang).resolve())] if extra else []
+    kind = hashlib.sha256(shlex.join(compiler + flags).encode()).hexdigest()[:8]
     folder = work / f"{'ours' if extra else 'plain'}-{kind}" / project.generated.name
     return Build(options.clang, identity, flags, folder)
 
