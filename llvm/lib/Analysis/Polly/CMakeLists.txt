@@ -27,6 +27,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Model/Lookups.cpp
   Model/Memory.cpp
   Model/Shapes.cpp
+  Model/Slices.cpp
   Model/Statements.cpp
   Model/Swaps.cpp
   Model/Unflatten.cpp
