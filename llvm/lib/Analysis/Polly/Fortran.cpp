@@ -7,8 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Analysis/Polly/Fortran.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Function.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
 
@@ -70,11 +69,9 @@ static std::optional<Tag> getOwnTag(const Instruction &Access) {
   return std::nullopt;
 }
 
-bool polly::isFortran(const Function &F) {
-  for (const Instruction &I : instructions(F))
-    if (I.hasMetadata(LLVMContext::MD_tbaa))
-      return getTag(I).has_value();
-  return false;
+bool polly::readsDescriptor(const Instruction &Load) {
+  std::optional<Tag> Found = getTag(Load);
+  return Found && Found->Kind == "descriptor member";
 }
 
 bool polly::areDistinctVariables(const Instruction &A, const Instruction &B) {

@@ -18,14 +18,13 @@
 #include <string>
 
 namespace llvm {
-class Function;
 class Instruction;
 class Value;
 
 namespace polly {
 
-/// Whether flang has compiled \p F, as far as its tags tell.
-bool isFortran(const Function &F);
+/// Whether \p Load reads a part of the descriptor of an array.
+bool readsDescriptor(const Instruction &Load);
 
 /// Whether two accesses are to variables that share no element which either
 /// defines, for as long as their function runs. Their ranges of bytes may still
