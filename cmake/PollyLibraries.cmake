@@ -8,7 +8,7 @@ add_library(polly-flags INTERFACE)
 target_compile_options(polly-flags INTERFACE
   -O1 -fPIC -gline-tables-only -Wall -Wextra -Wno-unused-parameter)
 
-option(POLLY_SANITIZE "Check Polly with ASan and UBSan; see utils/sanitize." OFF)
+option(POLLY_SANITIZE "Check Polly with ASan and UBSan; see utils/check." OFF)
 if(POLLY_SANITIZE)
   set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_compile_options(polly-flags INTERFACE ${sanitize} -O0)
