@@ -1,0 +1,1 @@
+"""Tests and times the Fortran programs of polly/benchmarks/fortran."""

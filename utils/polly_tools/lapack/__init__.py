@@ -1,0 +1,1 @@
+"""Builds the reference BLAS and LAPACK's factorizations, tests and times them."""
