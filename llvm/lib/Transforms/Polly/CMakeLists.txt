@@ -65,6 +65,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/TimeTiles.cpp
   Plan/Traffic.cpp
   Variants/Collapse.cpp
+  Variants/Descriptors.cpp
   Variants/Variant.cpp
   Variants/Variants.cpp
   Verify/Sharing.cpp
