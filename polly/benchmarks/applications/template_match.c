@@ -1,7 +1,5 @@
 // Sums of absolute differences between a patch and each position of an 8-bit
 // image with a pitch.
-//
-// NEVER-RUNS: the model gives the pitch of the scores the wrong sign
 #include "../harness.h"
 
 typedef struct {

@@ -237,3 +237,70 @@ j.done:
 i.done:
   ret void
 }
+
+; A pitch that is a difference goes forward, whichever size was met first.
+; CHECK-LABEL: in first_less_second:
+; CHECK: S0: A[i0, i1] =
+define void @first_less_second(ptr %A, i64 %n, i64 %m, i64 %p) {
+entry:
+  %width = sub nsw i64 %n, %m
+  br label %i.loop
+
+i.loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %j.done ]
+  %i.more = icmp slt i64 %i, %n
+  br i1 %i.more, label %j.loop, label %i.done
+
+j.loop:
+  %j = phi i64 [ 0, %i.loop ], [ %j.next, %j.body ]
+  %j.more = icmp slt i64 %j, %width
+  br i1 %j.more, label %j.body, label %j.done
+
+j.body:
+  %row = mul nsw i64 %i, %width
+  %index = add nsw i64 %row, %j
+  %A.index = getelementptr inbounds double, ptr %A, i64 %index
+  store double 0.0, ptr %A.index
+  %j.next = add nsw i64 %j, 1
+  br label %j.loop
+
+j.done:
+  %i.next = add nsw i64 %i, 1
+  br label %i.loop
+
+i.done:
+  ret void
+}
+
+; CHECK-LABEL: in second_less_first:
+; CHECK: S0: A[i0, i1] =
+define void @second_less_first(ptr %A, i64 %n, i64 %m, i64 %p) {
+entry:
+  %width = sub nsw i64 %m, %n
+  br label %i.loop
+
+i.loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %j.done ]
+  %i.more = icmp slt i64 %i, %n
+  br i1 %i.more, label %j.loop, label %i.done
+
+j.loop:
+  %j = phi i64 [ 0, %i.loop ], [ %j.next, %j.body ]
+  %j.more = icmp slt i64 %j, %width
+  br i1 %j.more, label %j.body, label %j.done
+
+j.body:
+  %row = mul nsw i64 %i, %width
+  %index = add nsw i64 %row, %j
+  %A.index = getelementptr inbounds double, ptr %A, i64 %index
+  store double 0.0, ptr %A.index
+  %j.next = add nsw i64 %j, 1
+  br label %j.loop
+
+j.done:
+  %i.next = add nsw i64 %i, 1
+  br label %i.loop
+
+i.done:
+  ret void
+}

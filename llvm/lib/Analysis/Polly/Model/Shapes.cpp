@@ -30,7 +30,7 @@ Polynomial polly::takeMultiples(Polynomial &Rest, const Polynomial &Stride) {
     std::set_difference(M.begin(), M.end(), Lead.begin(), Lead.end(),
                         std::back_inserter(Factor));
     // Round to nearest, so that one element back is not a row back.
-    int64_t C = Rest.coefficient(M), Half = (LeadCoefficient - 1) / 2;
+    int64_t C = Rest.coefficient(M), Half = (std::abs(LeadCoefficient) - 1) / 2;
     Polynomial Times(Factor, (C < 0 ? C - Half : C + Half) / LeadCoefficient);
     Quotient = Quotient + Times;
     Rest = Rest - Times * Stride;
@@ -48,6 +48,14 @@ static bool isExplained(Polynomial Step, ArrayRef<Polynomial> Strides) {
   return Step.constant().has_value();
 }
 
+/// A difference of sizes, such as width - taps + 1, is taken to go forward.
+static bool goesBack(const Polynomial &Step) {
+  size_t Degree = Step.leadingTerm().first.size();
+  return all_of(Step.terms(), [&](const auto &Term) {
+    return Term.first.size() < Degree || Term.second < 0;
+  });
+}
+
 static SmallVector<Polynomial, 3> chooseStrides(ArrayRef<Polynomial> Offsets,
                                                 int64_t Granule) {
   std::map<Polynomial, unsigned> Uses;
@@ -55,7 +63,7 @@ static SmallVector<Polynomial, 3> chooseStrides(ArrayRef<Polynomial> Offsets,
     // An access that follows a single counter may well be on a diagonal.
     std::map<Var, Polynomial> Steps = Offset.collect(isNotParam).first;
     for (const Polynomial &Step : make_second_range(Steps))
-      Uses[Step.leadingTerm().second < 0 ? Step * -1 : Step] +=
+      Uses[goesBack(Step) ? Step * -1 : Step] +=
           Steps.size() > 1 ? Offsets.size() : 1;
   }
   SmallVector<Polynomial, 8> Steps(make_first_range(Uses));
