@@ -94,8 +94,8 @@ class Builds:
 
 def compare(
     builds: Builds, mode: Mode, argument_lists: list[tuple[str, ...]]
-) -> list[polly.RunReport]:
-    """Raises unless the outputs agree; returns what the guards did."""
+) -> list[list[polly.RunReport]]:
+    """Raises unless the outputs agree; returns what the guards did in each run."""
     plain, optimized = builds.plain(mode), builds.optimized(mode)
     reports = []
     for arguments, launcher in product(argument_lists, mode.launchers):
@@ -107,5 +107,5 @@ def compare(
             raise TestFailure(
                 f"{optimized.built.command}\n{actual.command}\n{difference}"
             )
-        reports += polly.parse_run_reports(actual.stderr)
+        reports.append(polly.parse_run_reports(actual.stderr))
     return reports

@@ -7,7 +7,6 @@ from pathlib import Path
 from .. import polly
 from ..programs import Program
 from .compare import Executable, Mode, TestFailure
-from .emulation import TARGETS
 
 
 @dataclass(frozen=True)
@@ -23,15 +22,19 @@ class Region:
 
 @dataclass(frozen=True)
 class Trial:
-    """An optimized executable, and what its guards did in all of its runs."""
+    """An optimized executable, and what its guards did in each of its runs."""
 
     mode: Mode
     executable: Executable
-    reports: list[polly.RunReport]
+    runs: list[list[polly.RunReport]]
 
     def outcomes(self, region: Region) -> set[str]:
-        inside = filter(region.holds, self.reports)
-        return {outcome for report in inside for outcome in +report.outcomes}
+        """An empty nest passes any guard, so only the last size can count as fast."""
+        by_run = [
+            {name for each in run if region.holds(each) for name in +each.outcomes}
+            for run in self.runs
+        ]
+        return by_run[-1].union(*(each - {"fast"} for each in by_run))
 
     def failure(self, region: Region, complaint: str) -> TestFailure:
         inside = filter(region.holds, self.executable.remarks)
@@ -48,12 +51,12 @@ def expect_optimized(trial: Trial, region: Region) -> None:
         raise trial.failure(region, "nothing is optimized")
 
 
-def expect_outcomes(trials: list[Trial], region: Region, wanted: list[str]) -> None:
-    reached = {outcome for trial in trials for outcome in trial.outcomes(region)}
+def expect_outcomes(trial: Trial, region: Region, wanted: list[str]) -> None:
+    reached = trial.outcomes(region)
     if missing := set(wanted) - reached:
-        raise trials[-1].failure(
+        raise trial.failure(
             region,
-            f"no run ended as {sorted(missing)}, only as {sorted(reached)}. "
+            f"the runs ended as {sorted(reached)}, and not as {sorted(missing)}. "
             "If that is right, add a line '// NEVER-RUNS: reason'",
         )
 
@@ -72,24 +75,15 @@ def kernels_of(program: Program) -> Region:
     return Region(program.path.name, range(1, text.count("\n") + 2))
 
 
-def _is_excused(program: Program, mode: Mode) -> bool:
-    """The reason may start with targets, as in `NEVER-RUNS: sve rvv: why`."""
-    reason = " ".join(program.directive("NEVER-RUNS"))
-    named = reason.partition(":")[0].split()
-    if named and set(named) <= TARGETS.keys():
-        return any(TARGETS[name] == mode for name in named)
-    return bool(reason)
-
-
 def check_expectations(program: Program, forced: list[Trial]) -> None:
     region = kernels_of(program)
-    excused = [each for each in forced if _is_excused(program, each.mode)]
-    for mode in dict.fromkeys(each.mode for each in forced):
-        trials = [each for each in forced if each.mode == mode]
-        default = [] if _is_excused(program, mode) else ["fast"]
-        expect_outcomes(trials, region, program.directive("EXPECT-RUNS") or default)
-        if mode.options == polly.PARALLEL and program.suite == "threads":
-            _expect_threads(trials[-1], region)
-    # One mode is too few to tell: the excuse may be for another target.
-    if len(excused) > 1 and all("fast" in each.outcomes(region) for each in excused):
-        raise excused[0].failure(region, "the new code runs; remove NEVER-RUNS")
+    is_excused = bool(program.directive("NEVER-RUNS"))
+    wanted = program.directive("EXPECT-RUNS") or ([] if is_excused else ["fast"])
+    for trial in forced:
+        expect_outcomes(trial, region, wanted)
+        if trial.mode.options == polly.PARALLEL and program.suite == "threads":
+            _expect_threads(trial, region)
+    # One build is too few to tell: the reason may hold for another target.
+    if is_excused and len(forced) > 1:
+        if all("fast" in trial.outcomes(region) for trial in forced):
+            raise forced[0].failure(region, "the new code runs; remove NEVER-RUNS")

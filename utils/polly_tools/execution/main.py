@@ -131,4 +131,4 @@ def main() -> int:
         else:
             shutil.rmtree(scratch)
     print(f"{passed} passed, {failed} failed")
-    return 1 if failed else 0
+    return 0 if passed and not failed else 1

@@ -1,5 +1,6 @@
 """A test for each benchmark and for each program under polly/test."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from .. import polly
@@ -32,12 +33,21 @@ def check_program(
     clang: str, program: Program, modes: list[Mode], folder: Path
 ) -> None:
     # Wrong results come first: a missed expectation must not hide one.
-    trials = [
-        Trial(mode, builds.optimized(mode), compare(builds, mode, argument_lists))
-        for builds, argument_lists in _instances(clang, program, folder)
-        for mode in modes
-    ]
+    for builds, argument_lists in _instances(clang, program, folder):
+        trials = [_try(builds, mode, argument_lists) for mode in modes]
+    # Of a constant size, these are the last: a small nest is unrolled.
     check_expectations(program, [each for each in trials if each.mode.forced])
+
+
+def _try(builds: Builds, mode: Mode, argument_lists: list[tuple[str, ...]]) -> Trial:
+    """Where fusing decides the bits, as on RISC-V, the optimizer declines a sum.
+    Then the program is also tested without fusing, so that its new code runs."""
+    runs = compare(builds, mode, argument_lists)
+    executable = builds.optimized(mode)
+    if mode.forced and any(each.name == "UnfusedSum" for each in executable.remarks):
+        unfused = replace(mode, target=(*mode.target, "-ffp-contract=off"))
+        runs += compare(builds, unfused, argument_lists)
+    return Trial(mode, executable, runs)
 
 
 def _instances(

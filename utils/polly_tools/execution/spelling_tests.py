@@ -64,6 +64,6 @@ class SpellingFile:
         ]
         for trial in trials:
             if trial.mode.forced:
-                expect_outcomes([trial], region, ["fast"])
+                expect_outcomes(trial, region, ["fast"])
             elif spelling.kernel.always_pays:
                 expect_optimized(trial, region)
