@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from yaml.constructor import BaseConstructor
 
 from .cli import UsageError, find_command
 from .process import run
@@ -88,14 +87,17 @@ def without_numbers(text: str) -> str:
     return re.sub(r"\d+(x\d+)*", "N", text)
 
 
+class _Loader(yaml.CBaseLoader):
+    """Keeps each value as text, and a record's tag as its Kind."""
+
+    def construct_document(self, node: Any) -> Any:
+        return self.construct_mapping(node, deep=True) | {"Kind": node.tag.lstrip("!")}
+
+
 def read_records(path: Path) -> list[Remark]:
     """All of the optimizer's remarks in a file that clang wrote."""
     text = path.read_text(encoding="utf-8", errors="replace")
-    # The base loader keeps each value as text, and needs to know no tag.
-    return [
-        _to_remark(node.tag.lstrip("!"), BaseConstructor().construct_document(node))
-        for node in yaml.compose_all(text, yaml.CBaseLoader)
-    ]
+    return [_to_remark(record) for record in yaml.load_all(text, _Loader)]
 
 
 def read_remarks(path: Path) -> list[Remark]:
@@ -103,12 +105,12 @@ def read_remarks(path: Path) -> list[Remark]:
     return [each for each in read_records(path) if each.optimized or each.refused]
 
 
-def _to_remark(kind: str, record: dict[str, Any]) -> Remark:
+def _to_remark(record: dict[str, Any]) -> Remark:
     place = record.get("DebugLoc", {"File": "", "Line": 0})
     # An argument may have a place of its own, after its value.
     parts = [next(iter(each.items())) for each in record.get("Args", [])]
     return Remark(
-        kind,
+        record["Kind"],
         record["Name"],
         record["Function"],
         place["File"],

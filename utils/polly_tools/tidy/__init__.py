@@ -1,0 +1,1 @@
+"""Runs clang-tidy on our C++ files, many at once."""
