@@ -1,15 +1,21 @@
-# Runs every builder of .ci/builders.json, as Buildbot does.
+# Runs the builders of .ci/builders.json. A push to main leaves out the nightly
+# ones. Runs on main also fill the caches, which pull requests may only read.
 name: Builders
 
 on:
   pull_request:
+  push:
+    branches: [main]
+  schedule:
+    - cron: "17 1 * * *"
+  workflow_dispatch:
 
 permissions:
   contents: read
 
 concurrency:
-  group: ${{ github.workflow }}-${{ github.ref }}
-  cancel-in-progress: true
+  group: ${{ github.workflow }}-${{ github.event_name }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 jobs:
   list:
@@ -19,7 +25,10 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - id: read
-        run: echo "builders=$(jq --compact-output . .ci/builders.json)" >>"$GITHUB_OUTPUT"
+        run: |
+          builders=$(jq --compact-output --arg event "$GITHUB_EVENT_NAME" \
+            'map(select($event != "push" or (.nightly | not)))' .ci/builders.json)
+          echo "builders=$builders" >>"$GITHUB_OUTPUT"
 
   build:
     name: ${{ matrix.name }}
@@ -43,19 +52,23 @@ jobs:
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 2
+          fetch-depth: 0
           persist-credentials: false
       - uses: actions/cache@v4
         with:
           path: /ccache
           key: ccache-${{ matrix.name }}-${{ github.sha }}
           restore-keys: ccache-${{ matrix.name }}-
-      # Runners differ, so the baseline has to come from this one.
-      - name: Save the baseline of the target branch
+      # Runners differ, so the baseline has to come from this one. It is the target
+      # of a pull request, or else main as it was a week ago.
+      - name: Save the baseline
         if: matrix.name == 'benchmarks'
         run: |
-          git checkout --quiet HEAD^
-          sh -c "$COMMAND"
+          before=
+          [ "$GITHUB_EVENT_NAME" = pull_request ] ||
+            before=$(git rev-list --first-parent -1 --before="1 week ago" HEAD^)
+          git checkout --quiet "${before:-HEAD^}"
+          utils/check build benchmarks
           git checkout --quiet "$GITHUB_SHA"
       - name: ${{ matrix.command }}
         run: sh -c "$COMMAND"

@@ -6,19 +6,38 @@ lit() {
   "$1/bin/llvm-lit" --succinct --verbose --no-progress-bar "${@:2}"
 }
 
-# tally STATUS <LOG: prints how many tests passed and failed, from the summary
-# of lit or unittest or a line "N passed, N failed". Else a step is one test.
+# as_one_test COMMAND...: for a step that counts no tests of its own.
+as_one_test() {
+  "$@" && echo "1 passed, 0 failed"
+}
+
+# tally STATUS <LOG: prints how many tests passed and failed, from the summaries
+# of lit and unittest and the lines "N passed, N failed". A step fails if it has
+# no summary, or one without a test: it has then checked nothing.
 tally() {
   awk -v status="$1" '
-    /^  Passed *: / { passed = substr($0, index($0, ":") + 1) + 0 }
-    /^  Failed *: / { failed = substr($0, index($0, ":") + 1) + 0 }
-    /^Ran [0-9]+ test/ { passed = $2 }
+    function count() { return substr($0, index($0, ":") + 1) + 0 }
+    function begin() { close_summary(); open = 1 }
+    function close_summary() {
+      failed += bad + (open && !good && !bad)
+      passed += good
+      open = good = bad = 0
+    }
+    /^Total Discovered Tests: / { begin() }
+    /^  Passed *: / { good = count() }
+    /^  Failed *: / { bad = count() }
     /^(FAIL|ERROR): test_/ { broken++ }
-    /^FAILED \(/ { failed = broken; passed = passed > broken ? passed - broken : 0 }
-    /^[0-9]+ passed, [0-9]+ failed/ { passed = $1; failed = $3 }
+    /^Ran [0-9]+ test/ { begin(); good = $2 }
+    /^(OK|FAILED) \(/ {
+      if (match($0, /skipped=[0-9]+/)) good -= substr($0, RSTART + 8)
+      bad = broken
+      good = good > bad ? good - bad : 0
+      broken = 0
+    }
+    /^[0-9]+ passed, [0-9]+ failed/ { begin(); good = $1; bad = $3 }
     END {
-      if (status != 0 && !failed) failed = 1
-      if (!passed && !failed) passed = 1
+      close_summary()
+      if (!failed && (status != 0 || !passed)) failed = 1
       print passed + 0, failed + 0
     }'
 }
@@ -35,6 +54,7 @@ run_checks() {
     "check_$name" 2>&1 | tee "$check_log" || status=$?
     read -r passed failed < <(tally "$status" <"$check_log")
     ((total_passed += passed, total_failed += failed, 1))
+    ((failed == 0 || status != 0)) || step "Check $name succeeded, but a part of it ran no test"
     ((failed == 0)) || failed_names+=("$name")
     [[ $name != build || $status == 0 ]] || break
   done

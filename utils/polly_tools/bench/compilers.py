@@ -149,7 +149,7 @@ def _build(
     if compiler.name in OURS:
         # Apart, since the search for remedies would count as compile time.
         records = executable.with_suffix(".yaml")
-        only_ir = ["-S", "-emit-llvm", program.path, "-o", os.devnull]
+        only_ir = ["-S", "-emit-llvm", str(program.path), "-o", os.devnull]
         checked(run([*command, *polly.record_to(records), *only_ir]))
         remarks = polly.read_remarks(records)
     checked(run([*command, unlinked, "-o", executable, *compiler.libraries]))

@@ -138,4 +138,7 @@ def main() -> int:
     regressions = saved.regressions(results)
     for name, share in regressions.items():
         print(f"Regression: {name} kept {share:.0%} of its speed-up", file=sys.stderr)
-    return 1 if unsound or regressions else 0
+    failed = {*unsound, *regressions}
+    passed = sum(each.program.name not in failed for each in results)
+    print(f"{passed} passed, {len(failed)} failed")
+    return 1 if failed else 0
