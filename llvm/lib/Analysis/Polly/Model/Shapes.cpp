@@ -48,12 +48,17 @@ static bool isExplained(Polynomial Step, ArrayRef<Polynomial> Strides) {
   return Step.constant().has_value();
 }
 
-/// A difference of sizes, such as width - taps + 1, is taken to go forward.
+/// The greatest terms of a difference do not tell its sign. As in high - low +
+/// 1, the least then do, or else it is taken to go forward.
 static bool goesBack(const Polynomial &Step) {
-  size_t Degree = Step.leadingTerm().first.size();
-  return all_of(Step.terms(), [&](const auto &Term) {
-    return Term.first.size() < Degree || Term.second < 0;
-  });
+  std::map<size_t, SmallVector<bool, 4>> NegativeByDegree;
+  for (const auto &[Factors, Coefficient] : Step.terms())
+    NegativeByDegree[Factors.size()].push_back(Coefficient < 0);
+  for (const auto &Signs :
+       {NegativeByDegree.rbegin()->second, NegativeByDegree.begin()->second})
+    if (all_equal(Signs))
+      return Signs[0];
+  return false;
 }
 
 static SmallVector<Polynomial, 3> chooseStrides(ArrayRef<Polynomial> Offsets,
