@@ -140,10 +140,11 @@ def _show_hot_loops(name: str, project: Project, plain: Build, traced: Build) ->
     _build(name, project, plain, traced)
     program = traced.programs[0].path
     arguments = next(iter(project.runs().values()))
-    record = ["perf", "record", "--quiet", "-e", "cpu-clock", "-g", "--"]
-    printed = step(program.parent, *record, program, *arguments).stderr
+    profile = program.with_name("perf.data")
+    record = ["perf", "record", "--quiet", "-e", "cpu-clock", "-g", f"-o{profile}"]
+    printed = step(project.generated, *record, "--", program, *arguments).stderr
     records = [each.path.parent for each in traced.products]
-    _say(*hot.explain(program.with_name("perf.data"), records, printed, least=2))
+    _say(*hot.explain(profile, records, printed, least=2))
 
 
 def _compare(

@@ -4,6 +4,7 @@ The files are compiled one by one rather than by the package's own scripts, so
 that each has a time, a size and a count of nests.
 """
 
+import random
 import re
 import shutil
 from collections.abc import Sequence
@@ -53,7 +54,7 @@ class Project:
         return self.unit(_JOBS / self.job, "-fno-lto") if self.job else None
 
     def runs(self) -> dict[str, list[str | Path]]:
-        """The arguments of each run of the program, by name."""
+        """The arguments of each run, by name. It starts among the generated files."""
         return {"": []}
 
     def essence(self, printed: str) -> str:
@@ -177,6 +178,103 @@ class Fann(Project):
     job = "fann.c"
 
 
+class Leptonica(Project):
+    """Only the files that the job needs."""
+
+    debian = ("libleptonica-dev", "leptonlib")
+    files = [
+        f"src/{name}.c"
+        for name in """arrayaccess boxbasic colormap convolve edge graymorph kernel pix1
+        pix2 pix3 pix4 pix5 pixconv rop roplow rotateorth utils1 utils2""".split()
+    ]
+    includes = ["src"]
+    # The linker then drops the functions that call those of other files.
+    flags = ["-ffunction-sections"]
+    job = "leptonica.c"
+
+    def generate(self) -> None:
+        (self.generated / "endianness.h").write_text("#define L_LITTLE_ENDIAN\n")
+
+
+class SpeexDsp(Project):
+    debian = ("libspeexdsp-dev", "speexdsp")
+    files = [
+        f"libspeexdsp/{name}.c"
+        for name in "fftwrap filterbank mdf preprocess resample smallft".split()
+    ]
+    includes = ["include"]
+    flags = ["-DFLOATING_POINT", "-DUSE_SMALLFT", "-DEXPORT="]
+    job = "speexdsp.c"
+
+    def generate(self) -> None:
+        types = [f"{sign}int{bits}_t" for sign in ("", "u") for bits in (16, 32)]
+        lines = ["#include <stdint.h>", *(f"typedef {t} spx_{t};" for t in types)]
+        (self.generated / "speexdsp_config_types.h").write_text("\n".join(lines))
+
+
+class Gsm(Project):
+    debian = ("libgsm1-dev", "libgsm")
+    files = ["src/[!t]*.c", "src/table.c"]
+    includes = ["inc"]
+    flags = ["-DSASR", "-DNeedFunctionPrototypes=1"]
+    job = "gsm.c"
+
+
+class Newmat(Project):
+    debian = ("libnewmat10-dev", "newmat")
+    files = ["newmat[1-8er]*.cpp"] + [
+        f"{name}.cpp"
+        for name in "bandmat evalue hholder myexcept sort submat".split()
+    ]
+    flags = ["-std=gnu++14"]
+    job = "newmat.cpp"
+
+    def generate(self) -> None:
+        (self.generated / "config.h").touch()
+
+
+class Nec2c(Project):
+    """Computes the currents in an antenna of ten wires, and its far field."""
+
+    debian = ("nec2c", "nec2c")
+    files = ["*.c"]
+    flags = ['-DPACKAGE_STRING="nec2c"']
+
+    def generate(self) -> None:
+        wires = [
+            f"GW {n + 1} 51 {n * 0.4} -0.5 0 {n * 0.4} 0.5 0 0.002" for n in range(10)
+        ]
+        drive = ["EX 0 2 26 0 1 0", "FR 0 1 0 0 144 0", "RP 0 19 37 1000 0 0 10 10"]
+        cards = ["CE", *wires, "GE 0", *drive, "EN", ""]
+        (self.generated / "antenna.nec").write_text("\n".join(cards))
+
+    def runs(self) -> dict[str, list[str | Path]]:
+        return {"": ["-i", "antenna.nec", "-o", "/dev/stdout"]}
+
+    def essence(self, printed: str) -> str:
+        return re.sub(r".*msec.*", "", printed)
+
+
+class ProbCons(Project):
+    """Aligns twelve variants of one protein."""
+
+    debian = ("probcons", "probcons")
+    files = ["Main.cc"]
+    flags = ["-DNumInsertStates=2", '-DVERSION="1.12"', "-DNDEBUG"]
+
+    def generate(self) -> None:
+        dice, acids = random.Random(1), "ACDEFGHIKLMNPQRSTVWY"
+        ancestor = dice.choices(acids, k=250)
+        with (self.generated / "proteins.fasta").open("w") as file:
+            for number in range(12):
+                kept = [each for each in ancestor if dice.random() > 0.05]
+                own = [x if dice.random() > 0.4 else dice.choice(acids) for x in kept]
+                print(f">{number}", "".join(own), sep="\n", file=file)
+
+    def runs(self) -> dict[str, list[str | Path]]:
+        return {"": ["proteins.fasta"]}
+
+
 class Sqlite(Project):
     """The amalgamation, under the workloads of its own speedtest1."""
 
@@ -239,6 +337,12 @@ PROJECTS: dict[str, type[Project]] = {
     "cminpack": Cminpack,
     "nlopt": Nlopt,
     "fann": Fann,
+    "leptonica": Leptonica,
+    "speexdsp": SpeexDsp,
+    "gsm": Gsm,
+    "newmat": Newmat,
+    "nec2c": Nec2c,
+    "probcons": ProbCons,
     "stb": Stb,
     "eigen": Eigen,
     "eigen-scalars": EigenScalars,

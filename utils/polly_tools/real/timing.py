@@ -26,7 +26,7 @@ def run_job(project: Project, program: Path, environment: Mapping[str, str]) -> 
     """A run that names no parts is one."""
     parts = {}
     for name, arguments in project.runs().items():
-        finished = step(program.parent, program, *arguments, **environment)
+        finished = step(project.generated, program, *arguments, **environment)
         essence = project.essence(finished.stdout)
         if not essence:
             raise BuildFailure(f"{finished.command}\nprinted no result")
