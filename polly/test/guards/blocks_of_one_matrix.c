@@ -1,5 +1,5 @@
-// Blocks of one matrix, at every distance from each other. Their ranges of bytes
-// meet at most of these, and their cells at some.
+// Blocks of one matrix, at every distance from each other. Their ranges of
+// bytes meet at most of these, and their cells at some.
 //
 // SIZES: 0 1 2 5 9
 // EXPECT-RUNS: fast overlap

@@ -5,7 +5,6 @@ Build with -g -fno-omit-frame-pointer -fsave-optimization-record, and run under
 """
 
 import argparse
-import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -106,10 +105,14 @@ def explain(
             break
         if isinstance(subject, Nest):
             place = f"{subject.file}:{subject.first}-{subject.last}"
-            lines.append(f"{percent:5.1f}%  {place} in {demangle([subject.function])[0]}")
-            lines += (textwrap.indent(x, " " * 8) for x in _describe(subject, reports))
+            lines.append(f"{percent:5.1f}%  {place} in {demangle(subject.function)}")
+            details = _describe(subject, reports)
+            for outer in nests.around(subject)[:1]:
+                details.append(f"The loop around it, from line {outer.first}:")
+                details += (f"  {line}" for line in _describe(outer, reports))
+            lines += (" " * 8 + line for line in details)
         else:
-            lines.append(f"{percent:5.1f}%  {demangle([subject])[0]}, outside any nest")
+            lines.append(f"{percent:5.1f}%  {demangle(subject)}, outside any nest")
     return lines
 
 

@@ -43,6 +43,17 @@ class Nests:
         for nest in dict.fromkeys(map(_to_nest, remarks)):
             self._by_name[posixpath.basename(nest.file)].append(nest)
 
+    def around(self, inner: Nest) -> list[Nest]:
+        """The refused nests that hold it, the innermost first."""
+        outer = [
+            each
+            for each in self._by_name[posixpath.basename(inner.file)]
+            if (each.file, each.function) == (inner.file, inner.function)
+            and each.first < inner.first <= inner.last <= each.last
+            and not each.optimized
+        ]
+        return sorted(outer, key=lambda each: -each.first)
+
     def find(self, stack: Stack) -> Nest | None:
         """The nest around the innermost place that has one."""
         functions = {place.function.partition(".")[0] for place in stack}

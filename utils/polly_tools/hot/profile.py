@@ -111,5 +111,5 @@ def read_profile(profile: Path) -> Counter[Stack]:
     return stacks
 
 
-def demangle(names: list[str]) -> list[str]:
-    return _output(_llvm_tool("llvm-cxxfilt"), "--no-params", *names).splitlines()
+def demangle(name: str) -> str:
+    return _output(_llvm_tool("llvm-cxxfilt"), "--no-params", given=name).strip()

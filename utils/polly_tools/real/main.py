@@ -3,7 +3,6 @@
 import argparse
 import filecmp
 import hashlib
-import os
 import shlex
 import shutil
 import tempfile
@@ -12,13 +11,14 @@ from collections import Counter
 from pathlib import Path
 
 from .. import debian, polly
+from ..bench.openblas import openblas_kernels
 from ..cli import UsageError, add_clang_option, in_parallel, whole_number
 from ..hot import main as hot
 from ..process import run
 from . import report
 from .build import Build, BuildFailure, Unit, step
 from .projects import PROJECTS, Project
-from .timing import Parts, fastest, openblas_environment, run_job
+from .timing import Parts, fastest, run_job
 
 # Parts of GSL that "gsl" covers, and which would count twice in the mean.
 _PARTIAL = {"gsl-algebra", "cblas"}
@@ -76,10 +76,11 @@ def _side(
         flags.append(f"-flto={options.lto}")
     # Without the flag, it does not matter how Polly has changed.
     identity = step(work, options.clang, "--version").stdout.splitlines()[0]
+    clang = Path(options.clang).resolve()
     if extra:
-        tools = [options.clang, Path(options.clang).resolve().with_name("lld")]
-        identity += str([os.stat(each).st_mtime_ns for each in tools[: 1 + bool(options.lto)]])
-    compiler = [str(Path(options.clang).resolve())] if extra else []
+        tools = [clang, clang.with_name("lld")] if options.lto else [clang]
+        identity += str([each.stat().st_mtime_ns for each in tools])
+    compiler = [str(clang)] if extra else []
     kind = hashlib.sha256(shlex.join(compiler + flags).encode()).hexdigest()[:8]
     folder = work / f"{'ours' if extra else 'plain'}-{kind}" / project.generated.name
     return Build(options.clang, identity, flags, folder)
@@ -96,7 +97,7 @@ def _build(name: str, project: Project, plain: Build, *others: Build) -> list[Pa
     return driver
 
 
-def _check_no_trace(plain: Build, ours: Build) -> dict[str, bool]:
+def check_no_trace(plain: Build, ours: Build) -> dict[str, bool]:
     if ours.uses_lto and ours.nests_optimized:
         return {}
     return {
@@ -128,7 +129,7 @@ def _run_self_tests(project: Project, plain: Build, ours: Build) -> dict[str, bo
 
 def _time(project: Project, programs: list[Path], rounds: int) -> list[Parts]:
     """The programs take turns, so that all meet the same load."""
-    environment = openblas_environment()
+    environment = {"OPENBLAS_NUM_THREADS": "1", **openblas_kernels()}
     results = [
         [run_job(project, each, environment) for each in programs]
         for _ in range(rounds)
@@ -160,7 +161,7 @@ def _compare(
         f"Compile time: {report.change(plain.seconds, ours.seconds, '{:.1f} s')}",
         f"Code: {report.change(plain.code_bytes, ours.code_bytes, '{:,} bytes')}",
     )
-    tests = _check_no_trace(plain, ours)
+    tests = check_no_trace(plain, ours)
     if options.hot:
         traced = _side(project, options, work, *optimizing, *_TRACING)
         _show_hot_loops(name, project, plain, traced)

@@ -26,8 +26,9 @@ def change(plain: float, ours: float, form: str) -> str:
 
 def describe_parts(plain: Parts, ours: Parts, peer: Parts) -> list[str]:
     """A line for each part, then the mean of each group: a name up to its last /."""
+    others = [plain, peer] if peer else [plain]
     rows = {
-        name: [each[name].seconds / ours[name].seconds for each in (plain, peer) if each]
+        name: [each[name].seconds / ours[name].seconds for each in others]
         for name in plain
     }
     groups = defaultdict(list)

@@ -24,7 +24,7 @@ Parts = dict[str, Part]
 
 def run_job(project: Project, program: Path, environment: Mapping[str, str]) -> Parts:
     """A run that names no parts is one."""
-    parts = {}
+    parts: Parts = {}
     for name, arguments in project.runs().items():
         finished = step(project.generated, program, *arguments, **environment)
         essence = project.essence(finished.stdout)
@@ -48,12 +48,3 @@ def fastest(rounds: list[Parts]) -> Parts:
         )
         for name in rounds[0]
     }
-
-
-def openblas_environment() -> dict[str, str]:
-    """OpenBLAS falls back on old kernels for a CPU that it does not know."""
-    features = set(Path("/proc/cpuinfo").read_text().split())
-    cores = {"avx512vl": "SkylakeX", "avx2": "Haswell"}
-    widest = [core for feature, core in cores.items() if feature in features]
-    kernels = {"OPENBLAS_CORETYPE": widest[0]} if widest else {}
-    return {"OPENBLAS_NUM_THREADS": "1", **kernels}

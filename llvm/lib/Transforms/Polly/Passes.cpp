@@ -41,19 +41,14 @@ namespace {
 enum class Change { None, NewLoops, NewEffects };
 } // namespace
 
-static void reportRefusal(Preparer &Steps, OptimizationRemarkEmitter &ORE,
-                          Loop &Root, Refusal Why,
-                          SmallVectorImpl<const Loop *> &Refused) {
+static void reportRefusal(Reporter &Remarks, Preparer &Steps,
+                          OptimizationRemarkEmitter &ORE, Loop &Root,
+                          Refusal Why) {
   ++NumRefused;
-  if (Why.Reason == Refusal::Bisected ||
-      none_of(Refused, [&](const Loop *Outer) {
-        return Outer->contains(&Root) && isSameSourceNest(Root, *Outer);
-      }))
-    remarkRefused(ORE, Root, Why, [&] {
-      return findRemedy(Root, Why, Steps.Opts,
-                        [&] { return bool(Steps.prepare(Root)); });
-    });
-  Refused.push_back(&Root);
+  Remarks.refused(ORE, Root, Why, [&] {
+    return findRemedy(Root, Why, Steps.Opts,
+                      [&] { return bool(Steps.prepare(Root)); });
+  });
 }
 
 namespace {
@@ -61,9 +56,10 @@ namespace {
 class Batch {
 public:
   Batch(Function &F, FunctionAnalysisManager &FAM, const Options &Opts,
-        unsigned OptLevel)
+        unsigned OptLevel, Reporter &Remarks)
       : Steps(F, FAM, Opts, OptLevel),
-        ORE(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F)), FAM(FAM) {}
+        ORE(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F)), FAM(FAM),
+        Remarks(Remarks) {}
 
   std::optional<Refusal> add(Loop &Root);
   Change emit(Placement Where);
@@ -73,6 +69,7 @@ public:
 
 private:
   FunctionAnalysisManager &FAM;
+  Reporter &Remarks;
   std::vector<Prepared> Ready;
 };
 } // namespace
@@ -84,7 +81,7 @@ std::optional<Refusal> Batch::add(Loop &Root) {
   if (!passesBisection())
     return Refusal{Refusal::Bisected};
   ++NumOptimized;
-  remarkOptimized(ORE, *Result->Model, Result->Chosen, *Result->Program);
+  Remarks.optimized(ORE, *Result->Model, Result->Chosen, *Result->Program);
   Ready.push_back(std::move(*Result));
   return std::nullopt;
 }
@@ -101,16 +98,15 @@ Change Batch::emit(Placement Where) {
 
 static Change optimizeNests(Function &F, FunctionAnalysisManager &FAM,
                             const Options &Opts, unsigned OptLevel,
-                            Placement Where) {
+                            Placement Where, Reporter &Remarks) {
   if (none_of(FAM.getResult<LoopAnalysis>(F),
               [](Loop *L) { return isNest(*L); }))
     return Change::None;
-  Batch Nests(F, FAM, Opts, OptLevel);
-  SmallVector<const Loop *, 4> Refused;
+  Batch Nests(F, FAM, Opts, OptLevel, Remarks);
   Nests.Steps.forEachNest([&](Loop &Root) {
     std::optional<Refusal> Why = Nests.add(Root);
     if (Why)
-      reportRefusal(Nests.Steps, Nests.ORE, Root, *Why, Refused);
+      reportRefusal(Remarks, Nests.Steps, Nests.ORE, Root, *Why);
     return Why;
   });
   return Nests.emit(Where);
@@ -118,17 +114,18 @@ static Change optimizeNests(Function &F, FunctionAnalysisManager &FAM,
 
 /// A variant is ours, so the user hears nothing of its refusal.
 static Change optimizeDraft(Function &F, FunctionAnalysisManager &FAM,
-                            const Options &Opts, unsigned OptLevel) {
+                            const Options &Opts, unsigned OptLevel,
+                            Reporter &Remarks) {
   Change Made = Change::None;
   optimizeVariants(F, FAM, [&](ArrayRef<Loop *> Roots) {
-    Batch Variants(F, FAM, Opts, OptLevel);
+    Batch Variants(F, FAM, Opts, OptLevel, Remarks);
     for (Loop *Root : Roots)
       if ([[maybe_unused]] std::optional<Refusal> Why = Variants.add(*Root))
         LLVM_DEBUG(dbgs() << "Variant refused: " << Why->message() << '\n');
     Made = std::max(Made, Variants.emit(Placement::Outlined));
   });
-  return std::max(Made,
-                  optimizeNests(F, FAM, Opts, OptLevel, Placement::Outlined));
+  return std::max(Made, optimizeNests(F, FAM, Opts, OptLevel,
+                                      Placement::Outlined, Remarks));
 }
 
 /// Takes from \p Changed and all their callers the attributes that scratch
@@ -153,17 +150,16 @@ static void mendAttributes(ArrayRef<Function *> Changed) {
 /// too, or each C++ accessor would be blamed.
 static void explainRejected(Drafts &Copies, ArrayRef<Function *> Rejected,
                             FunctionAnalysisManager &FAM, const Options &Opts,
-                            unsigned OptLevel) {
+                            unsigned OptLevel, Reporter &Remarks) {
   for (Function *F : Rejected) {
     Copies.open(*F);
     auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(*F);
     Preparer Steps(*F, FAM, Opts, OptLevel);
-    SmallVector<const Loop *, 4> Refused;
     Steps.forEachNest([&](Loop &Root) -> std::optional<Refusal> {
       // What is fit for a plan has come from a callee, which reports it.
       std::optional<Refusal> Why = Steps.screen(Root);
       if (Why)
-        reportRefusal(Steps, ORE, Root, *Why, Refused);
+        reportRefusal(Remarks, Steps, ORE, Root, *Why);
       return Why;
     });
   }
@@ -176,6 +172,7 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto &PSI = MAM.getResult<ProfileSummaryAnalysis>(M);
   Options Opts = Options::fromCommandLine();
   Screen Outlooks(M, FAM, /*WantsTiny=*/Opts.ProcessUnprofitable);
+  Reporter Remarks;
 
   if (wantsRefusals(M.getContext())) {
     SmallVector<Function *> Rejected;
@@ -184,7 +181,7 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
           (!Outlooks[&F].HasCandidate || !isEligible(F)))
         Rejected.push_back(&F);
     Drafts Copies(M, FAM, PSI, Outlooks, OptLevel);
-    explainRejected(Copies, Rejected, FAM, Opts, OptLevel);
+    explainRejected(Copies, Rejected, FAM, Opts, OptLevel, Remarks);
   }
 
   SmallVector<Function *> WithNewEffects;
@@ -193,7 +190,7 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
     SmallVector<Function *> Candidates = Copies.openCandidates();
     deduceFacts(M, Candidates, FAM);
     for (Function *F : Candidates) {
-      Change Made = optimizeDraft(*F, FAM, Opts, OptLevel);
+      Change Made = optimizeDraft(*F, FAM, Opts, OptLevel, Remarks);
       forgetSeparateStorage(*F);
       FAM.clear(*F, F->getName());
       if (Made != Change::None)
@@ -222,9 +219,10 @@ PreservedAnalyses PollyFunctionPass::run(Function &F,
   Options Opts = Options::fromCommandLine();
   Opts.AllowHeap &= MayAddFunctions;
   Opts.Parallel &= MayAddFunctions;
-  Change Made =
-      optimizeNests(F, FAM, Opts, DefaultOptLevel,
-                    MayAddFunctions ? Placement::Outlined : Placement::InLine);
+  Reporter Remarks;
+  Change Made = optimizeNests(
+      F, FAM, Opts, DefaultOptLevel,
+      MayAddFunctions ? Placement::Outlined : Placement::InLine, Remarks);
   if (Made == Change::NewEffects)
     mendAttributes(&F);
   return Made == Change::None ? PreservedAnalyses::all()

@@ -16,33 +16,18 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
-#include <set>
 
 #define DEBUG_TYPE "polly"
 
 using namespace llvm;
 using namespace llvm::polly;
 
-/// The source nests that have had a remark, each with its name.
-static thread_local std::set<
-    std::tuple<const DIScope *, unsigned, unsigned, StringRef>>
-    Reported;
-
-void polly::forgetRemarks() { Reported.clear(); }
-
-static bool isNew(const Loop &Root, StringRef Name) {
-  DebugLoc Start = Root.getStartLoc();
+bool Reporter::isNew(const Loop &Root, StringRef What) {
+  DebugLoc Where = Root.getStartLoc();
   // Who bisects counts the remarks.
-  return !Start || isBisecting() ||
-         Reported
-             .insert({Start->getScope(), Start.getLine(), Start.getCol(), Name})
+  return !Where || isBisecting() ||
+         Said.insert({Where->getScope(), Where.getLine(), Where.getCol(), What})
              .second;
-}
-
-bool polly::isSameSourceNest(const Loop &Inner, const Loop &Outer) {
-  DebugLoc A = Inner.getStartLoc(), B = Outer.getStartLoc();
-  return !A || !B ||
-         A->getScope()->getSubprogram() == B->getScope()->getSubprogram();
 }
 
 static std::string describeSteps(const Plan &Chosen) {
@@ -216,10 +201,17 @@ static DebugLoc leaveSystemHeaders(const DebugLoc &Where, const Function &F) {
 
 /// For the tools that match a profile to the nests.
 static void addRange(DiagnosticInfoOptimizationBase &Remark, const Loop &Root) {
-  Loop::LocRange Range = Root.getLocRange();
+  DebugLoc Start = Root.getStartLoc(), End = Root.getLocRange().getEnd();
+  // A loop that is made with goto has no end of its own.
+  if (Start && End == Start)
+    for (const BasicBlock *BB : Root.blocks())
+      if (const DebugLoc &Own = BB->getTerminator()->getDebugLoc();
+          Own && Own.getInlinedAt() == Start.getInlinedAt() &&
+          Own.getLine() > End.getLine())
+        End = Own;
   Remark << ore::setExtraArgs() << "; the nest starts at "
-         << ore::NV("Nest", Range.getStart()) << " and ends at "
-         << ore::NV("NestEnd", Range.getEnd());
+         << ore::NV("Nest", Start) << " and ends at "
+         << ore::NV("NestEnd", End);
 }
 
 /// The place of the culprit, where it is inlined from a library: of the call.
@@ -242,8 +234,8 @@ static DebugLoc locate(const Loop &Root, Refusal Why) {
   return Start;
 }
 
-void polly::remarkOptimized(OptimizationRemarkEmitter &ORE, const Nest &N,
-                            const Plan &Chosen, const Ast &Program) {
+void Reporter::optimized(OptimizationRemarkEmitter &ORE, const Nest &N,
+                         const Plan &Chosen, const Ast &Program) {
   if (!ORE.allowExtraAnalysis(DEBUG_TYPE) || !isNew(*N.Root, "Optimized"))
     return;
   DebugLoc Where = leaveSystemHeaders(N.Root->getStartLoc(),
@@ -280,9 +272,15 @@ bool polly::wantsRefusals(LLVMContext &Context) {
          Context.getDiagHandlerPtr()->isMissedOptRemarkEnabled(DEBUG_TYPE);
 }
 
-void polly::remarkRefused(OptimizationRemarkEmitter &ORE, const Loop &Root,
-                          Refusal Why, function_ref<std::string()> FindRemedy) {
-  if (!wantsRefusals(Root.getHeader()->getContext()) || !isNew(Root, "Missed"))
+void Reporter::refused(OptimizationRemarkEmitter &ORE, const Loop &Root,
+                       Refusal Why, function_ref<std::string()> FindRemedy) {
+  if (!wantsRefusals(Root.getHeader()->getContext()))
+    return;
+  Refused.insert_or_assign(&Root, Why);
+  auto Outer = Refused.find(Root.getParentLoop());
+  if ((Outer != Refused.end() && Outer->second.Reason == Why.Reason &&
+       Outer->second.Culprit == Why.Culprit && !isBisecting()) ||
+      !isNew(Root, "Missed"))
     return;
   OptimizationRemarkMissed Remark(
       DEBUG_TYPE, Why.name(),

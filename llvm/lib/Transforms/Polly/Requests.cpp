@@ -14,7 +14,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Polly/Options.h"
 #include "llvm/Transforms/Polly/Passes.h"
-#include "llvm/Transforms/Polly/Remarks.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -171,7 +170,6 @@ static bool hasLoopThatForbidsUnrolling(const Function &F) {
 }
 
 PreservedAnalyses PollyMarkPass::run(Module &M, ModuleAnalysisManager &MAM) {
-  forgetRemarks();
   bool Changed = consumeAnnotations(M);
   for (Function &F : M) {
     if (F.isDeclaration())

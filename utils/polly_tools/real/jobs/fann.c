@@ -1,4 +1,4 @@
-// Trains a fully connected network in batches and sample by sample, and runs it.
+// Trains a dense network in batches and sample by sample, and runs it.
 #include "floatfann.h"
 #include "job.h"
 

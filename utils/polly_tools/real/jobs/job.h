@@ -1,4 +1,4 @@
-// A job has parts. Each prints its name, a hash of its results and its CPU time.
+// Each part of a job prints its name, a hash of its results and its CPU time.
 #ifndef POLLY_TOOLS_REAL_JOB_H
 #define POLLY_TOOLS_REAL_JOB_H
 

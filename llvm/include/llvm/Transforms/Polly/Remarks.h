@@ -11,28 +11,35 @@
 
 #include "llvm/Transforms/Polly/Ast/Ast.h"
 #include "llvm/Transforms/Polly/Options.h"
+#include <set>
 
 namespace llvm {
 class OptimizationRemarkEmitter;
 
 namespace polly {
 
-/// Says what was done and when it runs, and shows the new loops on request.
-void remarkOptimized(OptimizationRemarkEmitter &ORE, const Nest &N,
-                     const Plan &Chosen, const Ast &Program);
 /// Whether remarks on refused nests are shown or recorded.
 bool wantsRefusals(LLVMContext &Context);
 
-/// \p FindRemedy is called only if the remark is shown.
-void remarkRefused(OptimizationRemarkEmitter &ORE, const Loop &Root,
-                   Refusal Why,
-                   function_ref<std::string()> FindRemedy = nullptr);
-/// Inlining copies nests, and a copy that fares as an earlier one did gets no
-/// remark. This starts afresh, for another module.
-void forgetRemarks();
+/// Emits the remarks of one run of a pass. Inlining copies nests, and a copy
+/// that fares as an earlier one did gets none. Nor does a nest that is refused
+/// for the same cause as one around it.
+class Reporter {
+public:
+  /// Says what was done and when it runs, and shows the new loops on request.
+  void optimized(OptimizationRemarkEmitter &ORE, const Nest &N,
+                 const Plan &Chosen, const Ast &Program);
+  /// \p FindRemedy is called only if the remark is shown.
+  void refused(OptimizationRemarkEmitter &ORE, const Loop &Root, Refusal Why,
+               function_ref<std::string()> FindRemedy);
 
-/// Whether \p Inner is written within \p Outer, rather than inlined into it.
-bool isSameSourceNest(const Loop &Inner, const Loop &Outer);
+private:
+  /// Notes that \p What is said of \p Root, and tells whether that is new.
+  bool isNew(const Loop &Root, StringRef What);
+
+  std::set<std::tuple<const DIScope *, unsigned, unsigned, StringRef>> Said;
+  DenseMap<const Loop *, Refusal> Refused;
+};
 
 /// A change to the source or the options after which the nest is optimized, or
 /// nothing. It is made in the IR or in \p Opts, tested by \p IsOptimized, and
