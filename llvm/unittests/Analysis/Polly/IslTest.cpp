@@ -242,6 +242,17 @@ TEST_F(IslTest, HugeSetsFailWhateverTheBudget) {
   EXPECT_TRUE(((Aff(I) > 0) & (Aff(I) < 0)).isEmpty());
 }
 
+TEST_F(IslTest, EqualExpressionsAreComputedOnce) {
+  auto Rows = [&](int64_t Least) {
+    return ((Aff(I) >= Least) & (Aff(I) < N)).projectOut(isCounter);
+  };
+  Set First = Rows(3);
+  EXPECT_EQ(Rows(3).get(), First.get());
+  EXPECT_TRUE(Rows(4).isEqualTo(Aff(N) > 4));
+  IslContext::restart(Ample);
+  EXPECT_NE(Rows(3).get(), First.get());
+}
+
 TEST_F(IslTest, RestartKeepsValidObjects) {
   std::vector<Shape> Before = shapes();
   IslContext::restart(0);
