@@ -12,8 +12,11 @@ add_llvm_component_library(LLVMPollyAnalysis
   Refusal.cpp
   Roundings.cpp
   Screen.cpp
-  Math/Isl.cpp
+  Math/Aff.cpp
+  Math/Context.cpp
   Math/Polynomial.cpp
+  Math/Set.cpp
+  Math/Support.cpp
   Model/Assumptions.cpp
   Model/BuildNest.cpp
   Model/Conditions.cpp

@@ -21,6 +21,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Ast/Guard.cpp
   Ast/Loops.cpp
   Ast/Packs.cpp
+  Ast/Tiles.cpp
   Ast/Traps.cpp
   Deduction/Deduction.cpp
   Deduction/Origins.cpp

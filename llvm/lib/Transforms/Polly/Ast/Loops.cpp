@@ -38,11 +38,9 @@ Var Lowering::newTime(const State &Here) const {
   return {Var::Time, uint16_t(NumBlockTimes + Here.NumLoops)};
 }
 
-static bool isInstanceVariable(Var V) { return isCounter(V) || isRowOrLane(V); }
-
 /// The bounds that the convex set \p Values puts on \p Time.
-static std::optional<FormulaInterval> boundsOf(const Set &Values, Var Time,
-                                               const Set &Context) {
+std::optional<FormulaInterval> Lowering::boundsOf(const Set &Values, Var Time,
+                                                  const Set &Context) {
   auto Constraints = Values.gist(Context).constraints();
   if (!Constraints)
     Constraints = Values.constraints();
@@ -290,79 +288,6 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
   Frames.pop_back();
   append_range(Steps, Loops);
   return block(std::move(Steps));
-}
-
-/// Lowers the inside of a tile with masks, and again without if it can be full.
-AstNode Lowering::lockstep(const PlanNode &Tile, bool HasRows, bool HasLanes,
-                           State Here, Body Inside) {
-  AstNode Node;
-  Node.K = AstNode::Tile;
-  Here.Tile = &Tile;
-  Here.LoopsOutsideTile = Here.NumLoops;
-  Here.IsInLongLoop = false;
-  Here.Shape = Set::universe();
-  auto AddAxis = [&](const Axis &A, Var Offset) {
-    Set Offsets = (Offset >= 0) & (Offset < Aff(A.width()));
-    Here.Shape &= Offsets;
-    for (auto &[Id, Instances] : Here.Instances)
-      Instances &= Offsets & equals(Aff(A[Info.N.Statements[Id]].Position),
-                                    Aff(A.origin()) + Offset);
-  };
-  if (HasRows) {
-    AddAxis(Tile.Rows, Var::row());
-    Node.Rows = Tile.Rows.Size;
-  }
-  if (HasLanes) {
-    AddAxis(Tile.Lanes, Var::lane());
-    Node.Vectors = Tile.Lanes.Size / Tile.LanesPerVector;
-    if (unsigned Least = Tile.Lanes.SizePerScale) {
-      Node.Lanes = ElementCount::getScalable(Least / Node.Vectors);
-    } else {
-      Node.Lanes = ElementCount::getFixed(Tile.LanesPerVector);
-      Out.VectorBits = Info.Target.VectorBits;
-    }
-  }
-
-  Set Partial = Set::empty();
-  Here.Partial = &Partial;
-  uint64_t SizeBefore = Size;
-  AstNode Masked = Inside(Here);
-  Here.Partial = nullptr;
-  if (Partial.isEmpty()) {
-    Size = SizeBefore;
-    Node.Children.push_back(Inside(Here));
-  } else if (Here.Context.isSubsetOf(Partial)) {
-    Node.Children.push_back(std::move(Masked));
-  } else {
-    AstNode &Choice = Node.Children.emplace_back();
-    Choice.K = AstNode::If;
-    Choice.IsRare = true;
-    Choice.Arguments = {Formula(Partial.gist(Here.Context))};
-    Choice.Children.push_back(std::move(Masked));
-    Choice.Children.push_back(Inside(Here));
-  }
-  return Node;
-}
-
-AstNode Lowering::lowerTile(const PlanNode &Node, const State &Entry) {
-  State Here = Entry;
-  Set Any = Set::empty();
-  for (const auto &[Id, Instances] : Here.Instances)
-    Any |= Instances.projectOut(isCounter);
-  Any = Any.coalesce();
-  if (Any.numDisjuncts() > 1)
-    Any = Any.hull();
-  Formula Test(Any.gist(Here.Context));
-  Here.Context &= Any;
-
-  std::vector<AstNode> Steps;
-  for (const Pack &P : Node.Packs)
-    if (Here.Instances.count(P.User->Id))
-      Steps.push_back(lowerPack(Node, P, Here));
-  Steps.push_back(lockstep(
-      Node, Node.Rows.Size > 1, Node.Lanes.Size > 1, Here,
-      [&](const State &Inner) { return lower(Node.Children[0], Inner); }));
-  return when(std::move(Test), block(std::move(Steps)));
 }
 
 AstNode Lowering::lower(const PlanNode &Node, State Here) {

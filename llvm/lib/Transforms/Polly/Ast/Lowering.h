@@ -21,6 +21,8 @@
 
 namespace llvm::polly {
 
+inline bool isInstanceVariable(Var V) { return isCounter(V) || isRowOrLane(V); }
+
 class Lowering {
 public:
   Lowering(const Survey &Info, const Verdict &Verified, Ast &Out)
@@ -96,12 +98,22 @@ private:
   AstNode scan(Var Time, State Here, Body Inside,
                function_ref<void(AstNode &)> Decorate);
   void stepByWidth(AstNode &For, const Axis &Scan);
-  AstNode lowerTile(const PlanNode &Node, const State &Here);
-  AstNode lockstep(const PlanNode &Tile, bool HasRows, bool HasLanes,
-                   State Here, Body Inside);
+  static std::optional<FormulaInterval> boundsOf(const Set &Values, Var Time,
+                                                 const Set &Context);
   Var newTime(const State &Here) const;
   static AstNode block(std::vector<AstNode> Children);
   static AstNode when(Formula Condition, AstNode Then);
+
+  // Tiles.cpp
+  /// A pack has its idle lanes written too.
+  enum TileJob { Computing, Packing };
+  AstNode lowerTile(const PlanNode &Node, const State &Here);
+  AstNode lockstep(const PlanNode &Tile, TileJob Job, bool HasRows,
+                   bool HasLanes, State Here, Body Inside);
+  AstNode narrowEdge(AstNode Edge, const State &Here);
+  AstNode inPieces(AstNode Tile, unsigned Vectors, unsigned Lanes,
+                   FormulaInterval InUse);
+  bool areLanesIndependent(const State &Here) const;
 
   // Conditions.cpp
   Var test(const State &Here, std::vector<AstNode> &Steps, bool ToFail = false);

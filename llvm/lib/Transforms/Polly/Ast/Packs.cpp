@@ -42,10 +42,11 @@ AstNode Lowering::copyPanel(const PlanNode &Tile, const Pack &P,
         },
         [](AstNode &For) { For.Treatment = AstNode::LeaveAlone; });
   };
-  return lockstep(
-      Tile, !P.AlongLanes, P.AlongLanes, Here, [&](const State &Inner) {
-        return CopyFrom(CopyFrom, 0, Inner, {panelsOf(Tile, P).Time});
-      });
+  return lockstep(Tile, Packing, !P.AlongLanes, P.AlongLanes, Here,
+                  [&](const State &Inner) {
+                    return CopyFrom(CopyFrom, 0, Inner,
+                                    {panelsOf(Tile, P).Time});
+                  });
 }
 
 /// Brings the current panel as far as the current tile reads.

@@ -9,6 +9,7 @@
 #include "Fork.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Transforms/Polly/Plan/Transformations.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -51,6 +52,12 @@ void LoopEmitter::emitThread(const AstNode &Node) {
              });
 }
 
+static bool holdsLoop(const AstNode &Node) {
+  return any_of(Node.Children, [](const AstNode &Child) {
+    return Child.K == AstNode::For || holdsLoop(Child);
+  });
+}
+
 void LoopEmitter::emitFor(const AstNode &Node) {
   MDNode *Group = Node.IsParallel && !E.AccessGroup
                       ? MDNode::getDistinct(B.getContext(), {})
@@ -59,8 +66,13 @@ void LoopEmitter::emitFor(const AstNode &Node) {
   Value *First = E.emitInteger(Node.Arguments[0]);
   Value *Last = E.emitInteger(Node.Arguments[1]);
 
+  // LLVM would step every address through every outer loop, which takes it long
+  // and ends on the stack.
+  bool IsHidden = Node.Treatment == AstNode::LeaveAlone && holdsLoop(Node) &&
+                  E.DL.isLegalInteger(64) && Node.Bound.K == Var::Time &&
+                  Node.Bound.Index < NumBlockTimes;
   auto EmitIteration = [&](Value *Time) {
-    E.Variables[Node.Bound] = Time;
+    E.Variables[Node.Bound] = IsHidden ? hide(B, Time) : Time;
     SaveAndRestore InStage(
         OuterStage, Node.Role == AstNode::OuterStage ? Time : OuterStage);
     if (Node.Role == AstNode::Stage)

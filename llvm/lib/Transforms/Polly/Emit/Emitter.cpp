@@ -43,21 +43,25 @@ AllocaInst *Emitter::newLocal(Type *Ty, const Twine &Name) {
   return AtEntry.CreateAlloca(Ty, nullptr, Name);
 }
 
-Value *Emitter::hiddenOne() {
-  if (HiddenOne)
-    return HiddenOne;
-  IRBuilder<> AtStart(Outlined[0], Outlined[0]->begin());
-  Type *Int = B.getInt32Ty();
-  CallInst *Call = AtStart.CreateCall(
-      InlineAsm::get(FunctionType::get(Int, Int, /*isVarArg=*/false), "",
-                     "=r,0",
+Value *polly::hide(IRBuilder<> &B, Value *Integer) {
+  Type *Ty = Integer->getType();
+  CallInst *Call = B.CreateCall(
+      InlineAsm::get(FunctionType::get(Ty, Ty, /*isVarArg=*/false), "", "=r,0",
                      /*hasSideEffects=*/false),
-      B.getInt32(1));
+      Integer);
   Call->setDoesNotAccessMemory();
   for (auto Kind :
        {Attribute::NoUnwind, Attribute::WillReturn, Attribute::NoSync})
     Call->addFnAttr(Kind);
-  return HiddenOne = Call;
+  return Call;
+}
+
+Value *Emitter::hiddenOne() {
+  if (!HiddenOne) {
+    IRBuilder<> AtStart(Outlined[0], Outlined[0]->begin());
+    HiddenOne = hide(AtStart, B.getInt32(1));
+  }
+  return HiddenOne;
 }
 
 void Emitter::placeBuffers(Value *Thread) {

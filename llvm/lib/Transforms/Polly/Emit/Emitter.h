@@ -108,6 +108,9 @@ private:
   Value *HiddenOne = nullptr;
 };
 
+/// A copy of \p Integer, which fits a register, that LLVM cannot see through.
+Value *hide(IRBuilder<> &B, Value *Integer);
+
 /// Null on a target where that is not known.
 Value *emitErrnoAddress(IRBuilder<> &B);
 
