@@ -46,7 +46,11 @@ class BaselineTest(unittest.TestCase):
         saved = baseline.Baseline({f"s/{i}": 8.0 for i in range(10)})
         found = saved.regressions([result(name, 7) for name in saved.speedups])
         self.assertEqual(list(found), ["s as a whole"])
-        self.assertFalse(saved.regressions([result(n, 7.5) for n in saved.speedups]))
+        self.assertFalse(saved.regressions([result(n, 7.8) for n in saved.speedups]))
+
+    def test_one_lucky_run_does_not_raise_the_baseline(self):
+        lucky = {"s/a": {"ours": {"speedup": 8.0, "seconds": [2, 1, 2]}}}
+        self.assertEqual(load(benchmarks=lucky).speedups, {"s/a": 4})
 
     def test_a_loss_is_timed_again(self):
         for speedups, believed, left in [([4, 7, 1], 7, [1]), ([4] * 5 + [8], 4, [8])]:

@@ -2,7 +2,7 @@
 // may have either sign.
 //
 // SIZES: 1 2 7 37
-// VARIANT: up -DMOVE=memmove(A+n,A,(n-1)*n*sizeof*A)
+// VARIANT: up -DMOVE=memmove(A+t*n+1,A+t*n,(n-1)*sizeof*A)
 // VARIANT: down -DMOVE=memmove(A,A+n,(n-1)*n*sizeof*A)
 // VARIANT: by_distance -DMOVE=memmove(A+t*n+1+by,A+t*n+1,(n-1)/2*sizeof*A)
 #include "test.h"

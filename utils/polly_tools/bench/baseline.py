@@ -9,17 +9,17 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
+from typing import Any
 
 from ..cli import UsageError
 from .measure import Result
 from .record import FORMAT_VERSION, processor_name
 
-# The least share of the saved speed-up. On a busy machine one timing may be 25%
-# off either way. Timing again undoes a low one, but not a lucky baseline.
-BENCHMARK_SHARE = 0.8
+# The least share of the saved speed-up; polly/docs/builders.md has the noise.
+BENCHMARK_SHARE = 0.85
 TIMINGS = 5
-SUITE_SHARE = 0.9
+SUITE_SHARE = 0.96
 SMALLEST_SUITE = 10
 
 
@@ -58,6 +58,12 @@ class Baseline:
         return found
 
 
+def _cautious_speedup(ours: dict[str, Any]) -> float:
+    """By our median run, since timing again cannot undo a lucky baseline."""
+    seconds = ours.get("seconds", [1])
+    return float(ours["speedup"] * min(seconds) / median(seconds))
+
+
 def load(path: Path, flags: list[str], size: int | None, names: list[str]) -> Baseline:
     """Refuses results that a run with these settings cannot be compared with."""
     try:
@@ -70,11 +76,11 @@ def load(path: Path, flags: list[str], size: int | None, names: list[str]) -> Ba
             "size": (saved["size"], size),
         }
         speedups = {
-            name: float(speedup)
+            name: _cautious_speedup(entry["ours"])
             for name, entry in saved["benchmarks"].items()
-            if (speedup := entry.get("ours", {}).get("speedup")) is not None
+            if entry.get("ours", {}).get("speedup") is not None
         }
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, ArithmeticError) as error:
         raise UsageError(f"'{path}' is not a results.json of benchmarks: {error!r}")
 
     for setting, (then, now) in settings.items():
