@@ -1,4 +1,4 @@
-// A nest is left alone if one of its loops has a pragma.
+// A pragma that disables something keeps Polly off. Others are hints.
 // REQUIRES: x86-registered-target
 // DEFINE: %{cc} = %clang_cc1 -triple x86_64-linux-gnu -target-cpu haswell -O3 \
 // DEFINE:   -Rpass=polly -Rpass-missed=polly -emit-llvm %s
@@ -29,5 +29,30 @@ void no_vectors(ARRAYS) {
 }
 
 void simd(ARRAYS) {
-  BY_COLUMNS("omp simd") // expected-remark {{a loop pragma}}
+  BY_COLUMNS("omp simd") // expected-remark {{runs when}}
+}
+
+void no_width(ARRAYS) {
+  BY_COLUMNS("clang loop vectorize_width(1)") // expected-remark {{a loop pragma}}
+}
+
+void unrolled(ARRAYS) {
+  BY_COLUMNS("unroll 4") // expected-remark {{runs when}}
+}
+
+void vectors_then_unrolled(ARRAYS) {
+  BY_COLUMNS("clang loop vectorize(enable) unroll_count(2)") // expected-remark {{runs when}}
+}
+
+void independent(ARRAYS) {
+  BY_COLUMNS("clang loop vectorize(assume_safety)") // expected-remark {{runs when}}
+}
+
+// LLVM's vectors decide how this sum is rounded.
+void reordered_sum(ARRAYS) {
+  for (int j = 0; j < n; j++) {
+    double s = 0;
+    _Pragma("clang loop vectorize(enable)") for (int i = 0; i < n; i++) s += A[i * n + j]; // expected-remark {{lets LLVM reorder}}
+    B[j] = s;
+  }
 }

@@ -22,7 +22,7 @@
 #else
 #define CONST
 #define RESTRICT
-#define PRAGMA _Pragma("clang loop interleave_count(2)")
+#define PRAGMA _Pragma("clang loop interleave(disable)")
 #endif
 
 #define DOT(sum, A, B)                                                         \

@@ -249,6 +249,8 @@ static bool isInFunclet(const Loop &Root) {
 std::optional<Refusal> polly::checkForm(const Loop &Root,
                                         const TargetLibraryInfo &TLI) {
   SmallVector<const Loop *, 4> Loops = Root.getLoopsInPreorder();
+  if (any_of(drop_begin(Loops), [](const Loop *L) { return isDone(*L); }))
+    return Refusal{Refusal::NestWithin};
   unsigned Size = 0;
   for (const BasicBlock *BB : Root.blocks()) {
     if (std::optional<Refusal> Why = checkBlock(*BB, TLI))

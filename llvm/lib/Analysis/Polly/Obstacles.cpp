@@ -192,16 +192,43 @@ Scales polly::findScales(const Loop &Root) {
   return Result;
 }
 
+/// Whether \p V compares sums of counters and settings, as the check of a
+/// subscript does.
+static bool checksRange(const Value *V, const Loop &L) {
+  auto IsSum = [&](auto &Self, const Value *Term, unsigned Steps) -> bool {
+    if (const auto *Phi = dyn_cast<PHINode>(Term); Phi && L.contains(Phi))
+      return any_of(Phi->incoming_values(), [&](const Value *Next) {
+        return match(Next, m_Add(m_Specific(Phi), m_Constant()));
+      });
+    return isSetting(Term, L) ||
+           (Steps && isa<CastInst, OverflowingBinaryOperator>(Term) &&
+            all_of(cast<User>(Term)->operands(),
+                   [&](const Value *X) { return Self(Self, X, Steps - 1); }));
+  };
+  const auto *Compare = dyn_cast<ICmpInst>(V);
+  return Compare && Compare->isRelational() &&
+         all_of(Compare->operands(),
+                [&](const Value *Side) { return IsSum(IsSum, Side, Reach); });
+}
+
 std::optional<Loop::Edge> polly::findSwitch(BasicBlock *BB, const Loop &L,
                                             const DominatorTree &DT,
                                             BasicBlock *From) {
+  auto IsLoopTest = [&](const BasicBlock *Test) {
+    return any_of(L.getLoopsInPreorder(), [&](const Loop *Inner) {
+      return (Test == Inner->getHeader() || Test == Inner->getLoopLatch()) &&
+             Inner->isLoopExiting(Test);
+    });
+  };
   while (From || BB != L.getHeader()) {
     if (!From)
       From = BB->getUniquePredecessor();
     if (From) {
       const Instruction *Branch = From->getTerminator();
       if (isa<BranchInst, SwitchInst>(Branch) && !From->getUniqueSuccessor() &&
-          isSetting(Branch->getOperand(0), L))
+          (isSetting(Branch->getOperand(0), L) ||
+           checksRange(Branch->getOperand(0), L)) &&
+          !IsLoopTest(From))
         return Loop::Edge(From, BB);
     }
     BB = From ? std::exchange(From, nullptr) : DT[BB]->getIDom()->getBlock();

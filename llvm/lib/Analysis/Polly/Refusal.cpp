@@ -74,6 +74,8 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
   case Refusal::ShortChunks:
     return {"ShortChunks",
             "OpenMP hands out too few iterations of this loop at a time"};
+  case Refusal::NestWithin:
+    return {"NestWithin", "only a nest within it could be optimized"};
   case Refusal::ColdCode:
     return {"ColdCode", "a profile or a hint says that it seldom runs"};
   case Refusal::ExcludedFunction:

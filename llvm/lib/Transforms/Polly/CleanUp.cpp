@@ -25,6 +25,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/JumpThreading.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
@@ -115,6 +116,23 @@ struct ExposeLocalsPass : PassInfoMixin<ExposeLocalsPass> {
   }
 };
 
+/// A `return` or `break` leaves a scope by way of its clean-up, with a flag for
+/// where to go on. Gives each such exit an edge of its own.
+struct StraightenExitsPass : PassInfoMixin<StraightenExitsPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
+    const auto &LI = FAM.getResult<LoopAnalysis>(F);
+    bool HasFlag = any_of(F, [&](BasicBlock &BB) {
+      const Loop *L = LI.getLoopFor(&BB);
+      if (!L || L->getHeader() == &BB || !L->isLoopExiting(&BB) ||
+          !isa<BranchInst, SwitchInst>(BB.getTerminator()))
+        return false;
+      auto *Flag = dyn_cast<PHINode>(BB.getTerminator()->getOperand(0));
+      return Flag && all_of(Flag->incoming_values(), IsaPred<ConstantInt>);
+    });
+    return HasFlag ? JumpThreadingPass().run(F, FAM) : PreservedAnalyses::all();
+  }
+};
+
 } // namespace
 
 static void addRound(FunctionPassManager &Passes) {
@@ -132,6 +150,7 @@ FunctionPassManager polly::buildCleanUp() {
 
 FunctionPassManager polly::buildLoopCleanUp() {
   FunctionPassManager Passes;
+  Passes.addPass(StraightenExitsPass());
   Passes.addPass(ExposeLocalsPass());
   Passes.addPass(InstCombinePass());
   addRound(Passes);

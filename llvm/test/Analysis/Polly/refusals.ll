@@ -315,10 +315,10 @@ i.done:
 }
 
 ; for (i < 50)
-;   #pragma unroll 4
+;   #pragma clang loop vectorize(disable)
 ;   for (j < 60) x[j] = 0;
 ; CHECK-LABEL: in pragma:
-; CHECK-NEXT: refused: a loop pragma asks for something else
+; CHECK-NEXT: refused: a loop pragma disables a transformation
 define void @pragma(ptr %x) {
 entry:
   br label %i.loop
@@ -431,4 +431,4 @@ i.done:
 }
 
 !0 = distinct !{!0, !1}
-!1 = !{!"llvm.loop.unroll.count", i32 4}
+!1 = !{!"llvm.loop.vectorize.width", i32 1}

@@ -375,19 +375,19 @@ TEST_F(VerifierTest, PackMustNotSpeculateALoad) {
   }
 }
 
-TEST_F(VerifierTest, PackMustNotHoldADivisionThatMayTrap) {
-  for (StringRef Operation : {"mul", "sdiv"}) {
-    buildSquare(forLoop(
-        "k",
-        load("term", {"%B", "%k", "%j"}) +
-            "%whole = fptosi double %term to i64\n%part = " + Operation.str() +
-            " i64 100, %whole\n%new = sitofp i64 %part to double\n" +
-            store({"%A", "%i", "%j"}, "%new")));
-    PlanNode Tile = lanes(J, loop(K, leaf(0)));
-    Tile.Packs.push_back({&statement(0), statement(0).Stored,
-                          /*AlongLanes=*/true, /*Depths=*/{2}, 1});
-    EXPECT_EQ(accepts(loop(I, blocks(J, 0, Tile))), Operation == "mul");
-  }
+TEST_F(VerifierTest, PackMustNotHoldAConditionalDivision) {
+  buildSquare(forLoop("k", load("term", {"%B", "%k", "%j"}) +
+                               "%whole = fptosi double %term to i64\n"
+                               "%part = sdiv i64 100, %whole\n"
+                               "%new = sitofp i64 %part to double\n" +
+                               store({"%A", "%i", "%j"}, "%new")));
+  PlanNode Tile = lanes(J, loop(K, leaf(0)));
+  Tile.Packs.push_back({&statement(0), statement(0).Stored,
+                        /*AlongLanes=*/true, /*Depths=*/{2}, 1});
+  EXPECT_TRUE(accepts(loop(I, blocks(J, 0, Tile))));
+  auto *Division = const_cast<Expr *>(statement(0).Stored->Operands[0]);
+  Division->Guard = Division->Operands[1];
+  EXPECT_FALSE(accepts(loop(I, blocks(J, 0, Tile))));
 }
 
 TEST_F(VerifierTest, SharedLoopMustCarryNothing) {

@@ -64,7 +64,8 @@ struct Scales {
 Scales findScales(const Loop &Root);
 
 /// An edge on every way from the header of \p L to \p BB that a setting
-/// decides, such as a flag or a mode. \p BB may also be an exit, reached from
+/// decides, such as a flag or a mode, or else the check of a subscript. \p BB
+/// may also be an exit, reached from
 /// \p From.
 std::optional<Loop::Edge> findSwitch(BasicBlock *BB, const Loop &L,
                                      const DominatorTree &DT,

@@ -43,6 +43,7 @@ struct Refusal {
     Pragma,
     ReorderingHint,
     ShortChunks,
+    NestWithin,
     ColdCode,
     ExcludedFunction,
     InFunclet,

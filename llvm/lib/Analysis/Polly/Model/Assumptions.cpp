@@ -9,6 +9,7 @@
 #include "Assumptions.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Fortran.h"
 #include "llvm/IR/Module.h"
 #include <set>
 
@@ -160,6 +161,7 @@ void AssumptionCollector::addDisjointArrays() {
       std::pair Pair(First, B.Cell.Target);
       if (First->Id < Pair.second->Id && Used.contains(Pair.second) &&
           (A.IsWrite || B.IsWrite) && !is_contained(N.Assumed.Disjoint, Pair) &&
+          !areDistinctVariables(*A.Inst, *B.Inst) &&
           Fixed.mayOverlap(A.Pointer, B.Pointer))
         N.Assumed.Disjoint.push_back(Pair);
     }

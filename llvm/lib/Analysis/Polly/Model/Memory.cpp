@@ -8,6 +8,7 @@
 
 #include "Memory.h"
 #include "Shapes.h"
+#include "Slices.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -177,9 +178,8 @@ bool Memory::isElementStride(Var Parameter) const {
         for (const auto &Step :
              Other.Location.Offset.collect(Indices::varies).first)
           Followed.insert(Step.first);
-    IsStreamed |= Deepest < 3 ||
-                  (Followed.size() == Steps.size() &&
-                   Flow.depth(Flow.loopOf(S.Inst->getParent())) == Deepest);
+    IsStreamed |= Flow.depth(Flow.loopOf(S.Inst->getParent())) == Deepest &&
+                  (Deepest < 3 || Followed.size() == Steps.size());
   }
   return IsStreamed;
 }
@@ -346,9 +346,14 @@ std::optional<Refusal> Memory::findArrays() {
   MapVector<std::pair<const Expr *, unsigned>, SmallVector<Site *, 8>> Groups;
   for (Site &S : Sites)
     Groups[{S.Location.Base, S.Location.RowLoad != nullptr}].push_back(&S);
-  if (Sites.size() > MaxSites || Groups.size() > MaxArrays)
+  if (Sites.size() > MaxSites)
     return Refusal{Refusal::TooComplex};
+  SmallVector<SmallVector<Site *, 8>, 8> Slices;
   for (const auto &[Key, Members] : Groups)
+    append_range(Slices, findSlices(Members));
+  if (Slices.size() > MaxArrays)
+    return Refusal{Refusal::TooComplex};
+  for (ArrayRef<Site *> Members : Slices)
     if (std::optional<Refusal> R = formArray(Members))
       return R;
   return checkRowTables();

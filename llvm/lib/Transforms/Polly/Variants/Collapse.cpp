@@ -256,22 +256,26 @@ static Loop *splitIntoRows(Variant &Copy, Loop &L) {
     Copy.require(B.CreateIsNotNull(D.Divisor));
   }
 
-  BasicBlock *Top = interpose(L.getLoopPredecessor(), Header),
-             *Bottom = interpose(Header, Exit);
-  Bottom->getTerminator()->replaceSuccessorWith(Exit, Top);
-  Exit->replacePhiUsesWith(Bottom, Top);
+  BasicBlock *After = interpose(Header, Exit),
+             *Top = interpose(L.getLoopPredecessor(), Header),
+             *Bottom = interpose(Header, After);
+  Bottom->getTerminator()->replaceSuccessorWith(After, Top);
+  if (Loop *Parent = L.getParentLoop())
+    Parent->addBasicBlockToLoop(After, Copy.LI);
+  Copy.adopt(After);
   Loop *Rows = surround(L, Top, Bottom, Copy.LI);
   Copy.Root = Copy.Root == &L ? Rows : Copy.Root;
   auto *Row = cast<PHINode>(Column->getIncomingValueForBlock(Top));
   Constant *One = ConstantInt::get(Row->getType(), 1);
   B.SetInsertPoint(Top->getTerminator());
-  Value *RowStart = B.CreateNSWMul(Row, Given);
   ReplaceInstWithInst(
       Top->getTerminator(),
-      BranchInst::Create(Header, Exit, B.CreateICmpSLT(Row, EndRow)));
+      BranchInst::Create(Header, After, B.CreateICmpSLT(Row, EndRow)));
+  B.SetInsertPoint(After->getTerminator());
+  Value *Reached = B.CreateNSWMul(Row, Given);
   for (PHINode &Phi : Header->phis())
     Phi.replaceUsesWithIf(
-        &Phi == Column ? RowStart : Phi.getIncomingValueForBlock(Top),
+        &Phi == Column ? Reached : Phi.getIncomingValueForBlock(Top),
         [&](Use &U) {
           return !Rows->contains(cast<Instruction>(U.getUser()));
         });
@@ -281,11 +285,11 @@ static Loop *splitIntoRows(Variant &Copy, Loop &L) {
   Rows->setLoopID(makePostTransformationMetadata(B.getContext(), L.getLoopID(),
                                                  {ScalarKey}, {}));
   if (L.isInnermost())
-    addStringMetadataToLoop(&L, ScalarKey.data());
+    addStringMetadataToLoop(&L, ScalarKey.data(), !isa<Constant>(Given));
 
   SmallVector<Use *, 8> OfCounter(make_pointer_range(Column->uses()));
   B.SetInsertPoint(Header, Header->getFirstInsertionPt());
-  Value *Counter = B.CreateNSWAdd(RowStart, Column);
+  Value *Counter = B.CreateNSWAdd(B.CreateNSWMul(Row, Given), Column);
   for (Use *U : OfCounter)
     U->set(Counter);
   auto *Branch = cast<BranchInst>(Header->getTerminator());

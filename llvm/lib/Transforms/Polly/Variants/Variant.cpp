@@ -56,19 +56,19 @@ void Variant::require(Value *Condition) {
   Instruction *End = SplitBlockAndInsertIfElse(
       Test, Test->getNextNode(), /*Unreachable=*/true, nullptr, &Updater, &LI);
   IRBuilder<>(End).CreateIntrinsic(Intrinsic::trap, {}, {});
-  Blocks.push_back(End->getParent());
+  adopt(End->getParent());
 }
 
 void Variant::simplify() {
   Header = Root->getHeader();
-  append_range(Blocks, Root->blocks());
+  Blocks.insert(Root->block_begin(), Root->block_end());
   for (BasicBlock *BB : Root->blocks())
     ConstantFoldTerminator(BB);
   // What is cut off must not count among the ways into a block.
   df_iterator_default_set<BasicBlock *> Reached;
   for (auto It = df_ext_begin(Header, Reached);
        It != df_ext_end(Header, Reached);)
-    Root->contains(*It) ? ++It : It.skipChildren();
+    Blocks.contains(*It) ? ++It : It.skipChildren();
   SmallVector<BasicBlock *, 4> Cut;
   copy_if(Blocks, std::back_inserter(Cut),
           [&](BasicBlock *BB) { return !Reached.contains(BB); });
@@ -83,16 +83,19 @@ bool Variant::settle() {
   auto *Choice = cast<BranchInst>(Entry->getTerminator());
   if (IsEmitted) {
     BasicBlock *Refused = *find_if(predecessors(Header), [&](BasicBlock *BB) {
-      return !is_contained(Blocks, BB);
+      return !Blocks.contains(BB);
     });
     Header->removePredecessor(Refused, /*KeepOneInputPHIs=*/true);
     Refused->getTerminator()->replaceSuccessorWith(Header, Fallback);
     Choice->setCondition(Conditions);
+    // The new code goes on where the copy's loops end.
+    for (BasicBlock *BB : depth_first(Start))
+      Blocks.remove(BB);
   } else {
     ReplaceInstWithInst(Choice, BranchInst::Create(Fallback));
-    Blocks.push_back(Start);
+    adopt(Start);
   }
-  DeleteDeadBlocks(Blocks);
+  DeleteDeadBlocks(Blocks.getArrayRef());
   Undecided->eraseFromParent();
   RecursivelyDeleteTriviallyDeadInstructions(Conditions);
   return IsEmitted;

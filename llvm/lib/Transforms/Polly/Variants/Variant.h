@@ -35,6 +35,9 @@ public:
   /// Has the nest run instead of the copy unless \p Condition holds. One that
   /// is computed within the copy becomes a check, which the guard takes over.
   void require(Value *Condition);
+  /// Takes a new block for a part of the copy, even if it is in none of its
+  /// loops.
+  void adopt(BasicBlock *BB) { Blocks.insert(BB); }
   /// Folds what the rewrites have made constant, and completes the copy.
   void simplify();
   /// Deletes the copy. New code that has been emitted for it stays, and falls
@@ -51,7 +54,7 @@ private:
   ValueToValueMapTy Copies;
   BasicBlock *Entry, *Start, *Fallback;
   /// All of the copy, once it is complete.
-  SmallVector<BasicBlock *, 16> Blocks;
+  SmallSetVector<BasicBlock *, 16> Blocks;
   Value *Conditions;
   /// Keeps LLVM from seeing which way is taken.
   Instruction *Undecided;

@@ -14,10 +14,14 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/Debug.h"
 #include "llvm/Transforms/Polly/Requests.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include <list>
+
+#define DEBUG_TYPE "polly-variants"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -214,6 +218,7 @@ void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
         AddAll(Nest.getSubLoops());
     }
     Work.clear();
+
     if (Chosen.empty())
       return;
 
@@ -226,6 +231,8 @@ void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
                   .Copy,
               Found, For.Stride);
     FAM.invalidate(F, PreservedAnalyses::none());
+    LLVM_DEBUG(dbgs() << "With variants:" << F);
+    assert(!verifyFunction(F, &dbgs()) && "a variant is malformed");
     SmallVector<Loop *, 2> Roots;
     for (Attempt &A : Attempts)
       if (Loops().isLoopHeader(A.Copy.Header))
@@ -244,6 +251,7 @@ void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
         settleTurns(*A.AnotherTurn, IsEmitted);
     }
     FAM.invalidate(F, PreservedAnalyses::none());
+    assert(!verifyFunction(F, &dbgs()) && "a variant has left a trace");
     for (BasicBlock *Header : Served)
       for (Loop *L : Loops().getLoopFor(Header)->getLoopsInPreorder())
         addStringMetadataToLoop(L, DoneKey.data());
