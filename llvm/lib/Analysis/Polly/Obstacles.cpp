@@ -194,7 +194,7 @@ Scales polly::findScales(const Loop &Root) {
 
 /// Whether \p V compares sums of counters and settings, as the check of a
 /// subscript does.
-static bool checksRange(const Value *V, const Loop &L) {
+static bool checksRange(const Value *V, const Loop &L, unsigned Steps = Reach) {
   auto IsSum = [&](auto &Self, const Value *Term, unsigned Steps) -> bool {
     if (const auto *Phi = dyn_cast<PHINode>(Term); Phi && L.contains(Phi))
       return any_of(Phi->incoming_values(), [&](const Value *Next) {
@@ -205,33 +205,65 @@ static bool checksRange(const Value *V, const Loop &L) {
             all_of(cast<User>(Term)->operands(),
                    [&](const Value *X) { return Self(Self, X, Steps - 1); }));
   };
+  if (Value * X, *Y; Steps && match(V, m_LogicalOp(m_Value(X), m_Value(Y))))
+    return checksRange(X, L, Steps - 1) && checksRange(Y, L, Steps - 1);
   const auto *Compare = dyn_cast<ICmpInst>(V);
   return Compare && Compare->isRelational() &&
          all_of(Compare->operands(),
                 [&](const Value *Side) { return IsSum(IsSum, Side, Reach); });
 }
 
-std::optional<Loop::Edge> polly::findSwitch(BasicBlock *BB, const Loop &L,
-                                            const DominatorTree &DT,
-                                            BasicBlock *From) {
-  auto IsLoopTest = [&](const BasicBlock *Test) {
-    return any_of(L.getLoopsInPreorder(), [&](const Loop *Inner) {
-      return (Test == Inner->getHeader() || Test == Inner->getLoopLatch()) &&
-             Inner->isLoopExiting(Test);
-    });
+std::optional<Switch> polly::findSwitch(BasicBlock *BB, const Loop &L,
+                                        const DominatorTree &DT,
+                                        BasicBlock *From) {
+  SmallVector<const Loop *, 4> Loops = L.getLoopsInPreorder();
+  auto Decides = [&](const BasicBlock *Test) {
+    const Instruction *Branch = Test->getTerminator();
+    return isa<BranchInst, SwitchInst>(Branch) && !Test->getUniqueSuccessor() &&
+           (isSetting(Branch->getOperand(0), L) ||
+            checksRange(Branch->getOperand(0), L)) &&
+           none_of(Loops, [&](const Loop *Inner) {
+             return (Test == Inner->getHeader() ||
+                     Test == Inner->getLoopLatch()) &&
+                    Inner->isLoopExiting(Test);
+           });
   };
-  while (From || BB != L.getHeader()) {
-    if (!From)
-      From = BB->getUniquePredecessor();
-    if (From) {
-      const Instruction *Branch = From->getTerminator();
-      if (isa<BranchInst, SwitchInst>(Branch) && !From->getUniqueSuccessor() &&
-          (isSetting(Branch->getOperand(0), L) ||
-           checksRange(Branch->getOperand(0), L)) &&
-          !IsLoopTest(From))
-        return Loop::Edge(From, BB);
-    }
-    BB = From ? std::exchange(From, nullptr) : DT[BB]->getIDom()->getBlock();
+  if (From && Decides(From))
+    return Switch{{From, BB}};
+  for (BB = From ? From : BB; BB != L.getHeader();
+       BB = DT[BB]->getIDom()->getBlock()) {
+    // A block in which both ways of a test meet again depends on neither.
+    if (!all_of(predecessors(BB), Decides) ||
+        (!BB->getUniquePredecessor() && any_of(Loops, [&](const Loop *Inner) {
+          return Inner->contains(BB) && Inner->getLoopLatch() &&
+                 DT.dominates(BB, Inner->getLoopLatch());
+        })))
+      continue;
+    Switch Edges;
+    for (BasicBlock *Test : predecessors(BB))
+      Edges.emplace_back(Test, BB);
+    return Edges;
   }
   return std::nullopt;
+}
+
+static bool testsArgument(const Value *V, unsigned Steps = Reach) {
+  if (Value * X, *Y; Steps && match(V, m_LogicalOp(m_Value(X), m_Value(Y))))
+    return testsArgument(X, Steps - 1) && testsArgument(Y, Steps - 1);
+  const auto *Test = dyn_cast<ICmpInst>(V);
+  return Test && Test->isRelational() &&
+         Test->getOperand(0)->getType()->isIntegerTy() &&
+         any_of(Test->operands(), IsaPred<Argument>);
+}
+
+bool polly::followsCheck(const BasicBlock &BB) {
+  return !pred_empty(&BB) &&
+         all_of(predecessors(&BB),
+                [](const BasicBlock *From) {
+                  return isa<BranchInst>(From->getTerminator()) &&
+                         testsArgument(From->getTerminator()->getOperand(0));
+                }) &&
+         all_of(BB, [](const Instruction &I) {
+           return !isa<StoreInst>(I) && (!isa<CallBase>(I) || I.use_empty());
+         });
 }

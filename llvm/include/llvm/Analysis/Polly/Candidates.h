@@ -53,7 +53,7 @@ MDNode *getLoopID(const BasicBlock &BB);
 inline constexpr StringLiteral DoneKey = "polly.done";
 bool isDone(const Loop &L);
 /// The key in that of a loop which stands for one that LLVM cannot vectorize.
-/// Its value is the number of divisions that each iteration of that one takes
+/// Its value is the number of cycles that each iteration of that one takes
 /// more.
 inline constexpr StringLiteral ScalarKey = "polly.scalar";
 

@@ -63,13 +63,19 @@ struct Scales {
 };
 Scales findScales(const Loop &Root);
 
-/// An edge on every way from the header of \p L to \p BB that a setting
-/// decides, such as a flag or a mode, or else the check of a subscript. \p BB
-/// may also be an exit, reached from
-/// \p From.
-std::optional<Loop::Edge> findSwitch(BasicBlock *BB, const Loop &L,
-                                     const DominatorTree &DT,
-                                     BasicBlock *From = nullptr);
+/// Edges that are taken only for some settings, such as a flag or a mode, or if
+/// the check of a subscript fails.
+using Switch = SmallVector<Loop::Edge, 2>;
+
+/// One without which \p BB cannot be reached from the header of \p L. \p BB may
+/// also be an exit, reached from \p From.
+std::optional<Switch> findSwitch(BasicBlock *BB, const Loop &L,
+                                 const DominatorTree &DT,
+                                 BasicBlock *From = nullptr);
+
+/// Whether \p BB only reports that an argument is out of range, as in an
+/// accessor.
+bool followsCheck(const BasicBlock &BB);
 
 } // namespace polly
 } // namespace llvm

@@ -194,7 +194,7 @@ double Computation::innermostCycles(const PlanNode &Loop,
       D.add(1, statement(S, W, &Loop, Around));
     }
     if (IsOriginal)
-      D.add(Info[Lead.Loops[Depth]].HiddenDivisions, priceDivision());
+      D.Slow += Info[Lead.Loops[Depth]].HiddenCycles;
     return D.cycles(M);
   };
   // The core overlaps the end of a short chain with the start of the next.

@@ -109,7 +109,8 @@ SmallVector<Group, 4> polly::findComponents(const Region &At) {
   return Components;
 }
 
-bool polly::mayPermute(const Region &At, DepthMask Blocked, DepthMask Sunk) {
+bool polly::mayPermute(const Region &At, DepthMask Blocked, DepthMask Sunk,
+                       std::optional<unsigned> Innermost) {
   bool Result = true;
   At.Info.forEachDependence(At.G, outside(At.Depth), [&](const Dependence &D) {
     if (D.IsReorderable)
@@ -124,7 +125,14 @@ bool polly::mayPermute(const Region &At, DepthMask Blocked, DepthMask Sunk) {
       Result &= !MayGoBack;
       MayTie = D.Signs[Depth] & Dependence::Zero;
     }
-    Result &= !MayTie || D.Source->Id <= D.Target->Id;
+    // Neighbours in the text stay together in the loop that has moved.
+    bool StaysCarried = Innermost == D.Level &&
+                        D.Source->Loops == D.Target->Loops &&
+                        all_of(At.G, [&](const Statement *S) {
+                          return S->Id < D.Target->Id || S->Id > D.Source->Id ||
+                                 S->Loops == D.Source->Loops;
+                        });
+    Result &= !MayTie || D.Source->Id <= D.Target->Id || StaysCarried;
   });
   return Result;
 }
@@ -140,10 +148,8 @@ SmallVector<const Array *, 2> polly::scalarsFollowing(const Group &G,
   return Result;
 }
 
-/// The scalars whose cells outlive an iteration of the loop at \p Sunk, once it
-/// is innermost.
-static SmallVector<const Array *, 2>
-scalarsToExpand(const Region &At, const PlanNode &Order, unsigned Sunk) {
+SmallVector<const Array *, 2>
+polly::scalarsToExpand(const Region &At, const PlanNode &Order, unsigned Sunk) {
   SmallVector<const Array *, 2> Result = scalarsFollowing(At.G, Sunk);
   erase_if(Result, [&](const Array *Scalar) {
     unsigned Loops = 0;
@@ -188,7 +194,7 @@ void polly::interchange(const Region &At, Proposals Propose) {
   const Survey &Info = At.Info;
   const Statement *Hot = Info.busiest(At.G)[0];
   unsigned Sunk = At.Depth, Bytes = Info[Hot].WidestBits / 8;
-  if (Hot->depth() == Sunk + 1 || !mayPermute(At, 0, bit(Sunk)))
+  if (Hot->depth() == Sunk + 1 || !mayPermute(At, 0, bit(Sunk), Sunk))
     return;
 
   PlanNode Order = originalOrder(At, {0, Sunk});
@@ -198,7 +204,7 @@ void polly::interchange(const Region &At, Proposals Propose) {
     Propose(Order, 0);
   // Strips bound the expanded scalars, and keep a row in the first cache.
   Axis Along = Axis::along(At.G, Sunk);
-  if (mayPermute(At, bit(Sunk), bit(Sunk))) {
+  if (mayPermute(At, bit(Sunk), bit(Sunk), Sunk)) {
     PlanNode Strips = PlanNode::loop(
         Along.inBlocks(
             At.blockSize(Info.Target.Caches[0] / 4 / Bytes, std::nullopt),

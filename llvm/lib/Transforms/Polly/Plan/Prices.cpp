@@ -174,12 +174,6 @@ Demand polly::priceAccess(const Machine &M, Type *Ty, unsigned Lanes,
   return D;
 }
 
-Demand polly::priceDivision() {
-  Demand D;
-  D.Slow = IntegerDivision.Throughput;
-  return D;
-}
-
 Demand polly::priceBranch(double Frequency) {
   Demand D;
   D.Arithmetic = IntegerShare;

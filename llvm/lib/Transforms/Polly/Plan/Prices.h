@@ -40,8 +40,7 @@ Demand priceAccess(const Machine &M, Type *Ty, unsigned Lanes, Spacing Lie,
                    bool IsWrite, bool IsMasked);
 /// A branch on data that is taken with this frequency.
 Demand priceBranch(double Frequency);
-/// Of integers, by a variable.
-Demand priceDivision();
+
 /// In cycles.
 double latencyOf(const Machine &M, const Expr *E);
 

@@ -287,8 +287,11 @@ std::optional<PlanNode> polly::jamRows(const Region &At, const Axis &Rows,
                                        InnerOrder How) {
   unsigned Row = *Rows[*At.G[0]].Depth;
   DepthMask Axes = bit(Row) | (How.Sunk ? bit(*How.Sunk) : 0);
-  if (!isUniform(At, Row, bit(Row)) || !mayPermute(At, bit(Row), Axes) ||
-      (How.Sunk && !scalarsFollowing(At.G, *How.Sunk).empty()))
+  if (!isUniform(At, Row, bit(Row)) ||
+      !mayPermute(At, bit(Row), Axes, How.Sunk) ||
+      (How.Sunk &&
+       !scalarsToExpand(At, originalOrder(At, {0, How.Sunk}), *How.Sunk)
+            .empty()))
     return std::nullopt;
   // Borders along an inner loop would leave no tile full.
   for (const Statement *S : At.G)

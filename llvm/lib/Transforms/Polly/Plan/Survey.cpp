@@ -215,7 +215,7 @@ void Survey::digest(const Statement &S) {
 void Survey::digest(const NestLoop &L) {
   LoopDigest &Result = Loops.emplace_back();
   if (L.Source)
-    Result.HiddenDivisions = getIntLoopAttribute(L.Source, ScalarKey);
+    Result.HiddenCycles = getIntLoopAttribute(L.Source, ScalarKey);
   Var Now = Var::counter(L.Depth);
   auto IsNow = [&](Var V) { return V == Now; };
   Set Pairs = L.Iterations & L.Iterations.toCopy(1, IsNow);

@@ -282,10 +282,10 @@ static Loop *splitIntoRows(Variant &Copy, Loop &L) {
   B.SetInsertPoint(Bottom->getTerminator());
   Row->setIncomingValueForBlock(Rows->getLoopPredecessor(), FirstRow);
   Row->setIncomingValueForBlock(Bottom, B.CreateNSWAdd(Row, One));
+  constexpr unsigned DivisionCycles = 7;
   Rows->setLoopID(makePostTransformationMetadata(B.getContext(), L.getLoopID(),
                                                  {ScalarKey}, {}));
-  if (L.isInnermost())
-    addStringMetadataToLoop(&L, ScalarKey.data(), !isa<Constant>(Given));
+  noteSaving(L, isa<Constant>(Given) ? 1 : DivisionCycles);
 
   SmallVector<Use *, 8> OfCounter(make_pointer_range(Column->uses()));
   B.SetInsertPoint(Header, Header->getFirstInsertionPt());

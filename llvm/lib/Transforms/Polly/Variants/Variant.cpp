@@ -9,6 +9,7 @@
 #include "Variant.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -99,4 +100,10 @@ bool Variant::settle() {
   Undecided->eraseFromParent();
   RecursivelyDeleteTriviallyDeadInstructions(Conditions);
   return IsEmitted;
+}
+
+void polly::noteSaving(Loop &L, unsigned Cycles) {
+  if (L.isInnermost())
+    addStringMetadataToLoop(&L, ScalarKey.data(),
+                            getIntLoopAttribute(&L, ScalarKey) + Cycles);
 }

@@ -60,6 +60,10 @@ private:
   Instruction *Undecided;
 };
 
+/// Notes that each iteration of \p L in a copy is spared something that takes
+/// \p Cycles, and that keeps LLVM from vectorizing the nest's loop.
+void noteSaving(Loop &L, unsigned Cycles);
+
 /// Moves the bound and the divisors of the collapsed loop \p L ahead of \p
 /// Root, and returns whether all are there.
 bool hoistSizes(const Loop &L, Loop &Root, AAResults &AA);

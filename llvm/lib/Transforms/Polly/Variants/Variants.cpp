@@ -67,10 +67,10 @@ struct Attempt {
 /// The edges without which \p Root could be modelled, if there are such.
 static bool findSwitches(const Loop &Root, const TargetLibraryInfo &TLI,
                          const DominatorTree &DT, Obstacles &Found) {
-  auto Add = [&](std::optional<Loop::Edge> Edge) {
-    if (Edge)
-      Found.Switches.insert(*Edge);
-    return Edge.has_value();
+  auto Add = [&](const std::optional<Switch> &Edges) {
+    if (Edges)
+      Found.Switches.set_union(*Edges);
+    return Edges.has_value();
   };
   for (BasicBlock *BB : Root.blocks())
     if (checkBlock(*BB, TLI) && !Add(findSwitch(BB, Root, DT)))
@@ -144,6 +144,11 @@ static void fix(Variant &Copy, Value *Setting, unsigned To) {
 /// Removes the ways from the copy of \p Branch to that of \p To, on condition
 /// that it takes none.
 static void cutOff(Variant &Copy, Instruction *Branch, BasicBlock *To) {
+  // LLVM itself takes a test out of a loop if it can see that nothing changes.
+  constexpr unsigned TestCycles = 2;
+  Loop &Around = *Copy.LI.getLoopFor(Branch->getParent());
+  if (bool Moved; !Around.makeLoopInvariant(Branch->getOperand(0), Moved))
+    noteSaving(Around, TestCycles);
   IRBuilder<> B(Branch);
   if (auto *TwoWays = dyn_cast<BranchInst>(Branch)) {
     Value *Other = B.getInt1(TwoWays->getSuccessor(0) != To);
@@ -151,25 +156,24 @@ static void cutOff(Variant &Copy, Instruction *Branch, BasicBlock *To) {
     TwoWays->setCondition(Other);
     return Copy.require(Holds);
   }
-  auto *Switch = cast<SwitchInst>(Branch);
-  bool IsDefault = Switch->getDefaultDest() == To;
+  auto *Cases = cast<SwitchInst>(Branch);
+  bool IsDefault = Cases->getDefaultDest() == To;
   Value *IsListed = B.getFalse();
-  for (const auto &Case : Switch->cases())
+  for (const auto &Case : Cases->cases())
     if ((Case.getCaseSuccessor() == To) != IsDefault)
       IsListed = B.CreateOr(
-          B.CreateICmpEQ(Switch->getCondition(), Case.getCaseValue()),
-          IsListed);
+          B.CreateICmpEQ(Cases->getCondition(), Case.getCaseValue()), IsListed);
   Value *Holds = IsDefault ? IsListed : B.CreateNot(IsListed);
-  BasicBlock *From = Switch->getParent(),
+  BasicBlock *From = Cases->getParent(),
              *Other = *find_if(successors(From),
                                [&](BasicBlock *BB) { return BB != To; });
-  for (unsigned Way = 0; Way < Switch->getNumSuccessors(); ++Way) {
-    if (Switch->getSuccessor(Way) != To)
+  for (unsigned Way = 0; Way < Cases->getNumSuccessors(); ++Way) {
+    if (Cases->getSuccessor(Way) != To)
       continue;
     To->removePredecessor(From, /*KeepOneInputPHIs=*/true);
     for (PHINode &Phi : Other->phis())
       Phi.addIncoming(Phi.getIncomingValueForBlock(From), From);
-    Switch->setSuccessor(Way, Other);
+    Cases->setSuccessor(Way, Other);
   }
   Copy.DT.recalculate(*From->getParent());
   Copy.require(Holds);

@@ -87,8 +87,9 @@ struct LoopDigest {
   DepthMask Shifted = 0;
   /// It slides a filter over an array, so it is likely to be short.
   bool IsWindow = false;
-  /// Those in each iteration of the program's loop that the model is free of.
-  unsigned HiddenDivisions = 0;
+  /// What each iteration of the program's loop spends on things that the model
+  /// is free of.
+  unsigned HiddenCycles = 0;
   /// What LLVM makes of it as it stands. Until that has been looked at, only a
   /// loop that seems to stay scalar has one.
   std::optional<Preview::Fate> Fate;

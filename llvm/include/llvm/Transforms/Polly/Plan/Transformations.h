@@ -67,10 +67,17 @@ SmallVector<Group, 4> partitionByLoop(const Group &G, unsigned Depth);
 /// The parts into which the loop can be distributed, in an order that is legal.
 SmallVector<Group, 4> findComponents(const Region &At);
 /// Whether the loops \p Blocked can run in blocks outside all others, and those
-/// of \p Sunk, which is a subset, singly inside all others.
-bool mayPermute(const Region &At, DepthMask Blocked, DepthMask Sunk);
+/// of \p Sunk, which is a subset, singly inside all others. One of those may be
+/// the \p Innermost loop, and the rest are axes of a tile.
+bool mayPermute(const Region &At, DepthMask Blocked, DepthMask Sunk,
+                std::optional<unsigned> Innermost = std::nullopt);
 /// The scalars of the group that have a cell for each iteration at \p Depth.
 SmallVector<const Array *, 2> scalarsFollowing(const Group &G, unsigned Depth);
+
+/// Those whose cells outlive an iteration of that loop, once \p Order has made
+/// it innermost.
+SmallVector<const Array *, 2>
+scalarsToExpand(const Region &At, const PlanNode &Order, unsigned Sunk);
 
 /// Keeps an innermost loop that LLVM leaves scalar as it stands. Behind the
 /// guard its invariants move out, and nothing else is in the way of vectors.
