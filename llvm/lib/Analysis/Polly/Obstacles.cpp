@@ -194,7 +194,7 @@ Scales polly::findScales(const Loop &Root) {
 
 /// Whether \p V compares sums of counters and settings, as the check of a
 /// subscript does.
-static bool checksRange(const Value *V, const Loop &L, unsigned Steps = Reach) {
+static bool checksRange(Value *V, const Loop &L, unsigned Steps = Reach) {
   auto IsSum = [&](auto &Self, const Value *Term, unsigned Steps) -> bool {
     if (const auto *Phi = dyn_cast<PHINode>(Term); Phi && L.contains(Phi))
       return any_of(Phi->incoming_values(), [&](const Value *Next) {
@@ -247,7 +247,7 @@ std::optional<Switch> polly::findSwitch(BasicBlock *BB, const Loop &L,
   return std::nullopt;
 }
 
-static bool testsArgument(const Value *V, unsigned Steps = Reach) {
+static bool testsArgument(Value *V, unsigned Steps = Reach) {
   if (Value * X, *Y; Steps && match(V, m_LogicalOp(m_Value(X), m_Value(Y))))
     return testsArgument(X, Steps - 1) && testsArgument(Y, Steps - 1);
   const auto *Test = dyn_cast<ICmpInst>(V);
