@@ -30,7 +30,6 @@ set(POLLY_PACKAGE_MAINTAINER "" CACHE STRING
   "Who answers for the Debian package, as NAME <ADDRESS>.")
 if(POLLY_PACKAGE_MAINTAINER STREQUAL "")
   set(CPACK_PACKAGE_CONTACT "The Polly maintainers")
-  set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/WarnOfMaintainer.cmake")
 elseif(POLLY_PACKAGE_MAINTAINER MATCHES "^[^<>\n]+ <[^<>@ \n]+@[^<>@ \n]+>$")
   set(CPACK_PACKAGE_CONTACT "${POLLY_PACKAGE_MAINTAINER}")
 else()
@@ -42,6 +41,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY
 set(CPACK_PACKAGE_DESCRIPTION
   "Adds -floop-optimize-aggressive to clang 19. The tools are in ${default_prefix}/bin.")
 set(CPACK_PACKAGING_INSTALL_PREFIX "${default_prefix}")
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/DebianDocuments.cmake")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
