@@ -189,6 +189,18 @@ std::optional<Indices::Integer> Indices::evaluateRing(Instruction &I) {
     return Exactly(isa<SExtInst>(I) || I.hasNonNeg()
                        ? signedValue(I.getOperand(0), At)
                        : unsignedValue(I.getOperand(0), At));
+  case Instruction::AShr:
+    // InstCombine's form of the sign extension of a low half.
+    if (Value * Whole;
+        widthOf(&I) == 64 &&
+        match(&I, m_AShr(m_Shl(m_Value(Whole), m_SpecificInt(32)),
+                         m_SpecificInt(32))) &&
+        !Flow.isInOtherLoop(cast<Instruction>(I.getOperand(0))))
+      if (std::optional<Polynomial> P = residue(Whole, At)) {
+        assume(*P, INT32_MIN, INT32_MAX, At);
+        return Integer{*P, true};
+      }
+    return std::nullopt;
   case Instruction::Trunc:
     if (std::optional<Integer> A = Operand(0); A && widthOf(&I) > 1)
       return Integer{A->Residue, false};
@@ -295,20 +307,13 @@ std::optional<Indices::Integer> Indices::evaluateDivision(Instruction &I) {
   else if (!I.isIntDivRem())
     return std::nullopt;
 
-  Value *Operand = I.getOperand(0), *Unshifted;
+  Value *Operand = I.getOperand(0);
   const BasicBlock *At = I.getParent();
   std::optional<Polynomial> P;
-  // These two are how InstCombine spells the extension of a low half.
+  // InstCombine's form of the zero extension of a low half.
   if (Opcode == Instruction::And && Divisor >> 32) {
     if ((P = residue(Operand, At)))
       assume(*P, 0, Divisor - 1, At);
-    return P ? std::optional(Integer{*P, true}) : std::nullopt;
-  }
-  if (match(&I, m_AShr(m_Shl(m_Value(Unshifted), m_SpecificInt(32)),
-                       m_SpecificInt(32))) &&
-      widthOf(&I) == 64 && !Flow.isInOtherLoop(cast<Instruction>(Operand))) {
-    if ((P = residue(Unshifted, At)))
-      assume(*P, INT32_MIN, INT32_MAX, At);
     return P ? std::optional(Integer{*P, true}) : std::nullopt;
   }
 

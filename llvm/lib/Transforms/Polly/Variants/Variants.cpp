@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Transforms/Polly/Variants.h"
+#include "Descriptors.h"
 #include "Variant.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/Polly/Candidates.h"
@@ -34,6 +35,7 @@ namespace {
 struct Obstacles {
   SmallSetVector<Loop::Edge, 2> Switches;
   Scales Factors;
+  SmallVector<ByteStride, 4> ByteStrides;
   bool IsCollapsed = false;
 
   bool hasScales() const {
@@ -121,7 +123,10 @@ static std::optional<Obstacles> findObstacles(Loop &Root,
     Found.IsCollapsed = true;
   }
   Found.Factors = findScales(Root);
-  if (Found.IsCollapsed || Found.hasScales() || !Found.Switches.empty())
+  Found.ByteStrides =
+      findByteStrides(Root, FAM.getResult<DominatorTreeAnalysis>(F));
+  if (Found.IsCollapsed || Found.hasScales() || !Found.Switches.empty() ||
+      (isNest(Root) && !Found.ByteStrides.empty()))
     return Found;
   return std::nullopt;
 }
@@ -194,6 +199,7 @@ static void rewrite(Variant &Copy, const Obstacles &Found, unsigned Stride) {
   for (Value *Factor : Found.Factors.Dilations)
     if (!Found.Factors.Strides.contains(Factor))
       fix(Copy, Factor, 1);
+  assumeUsualStrides(Copy, Found.ByteStrides);
   if (Found.IsCollapsed)
     undoCollapses(Copy);
   Copy.simplify();
