@@ -24,6 +24,7 @@
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Transforms/Polly/Deduction.h"
 #include "llvm/Transforms/Polly/Emit/Emit.h"
+#include "llvm/Transforms/Polly/Emit/Merge.h"
 #include "llvm/Transforms/Polly/Remarks.h"
 #include "llvm/Transforms/Polly/Requests.h"
 #include "llvm/Transforms/Polly/Variants.h"
@@ -184,6 +185,7 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
     explainRejected(Copies, Rejected, FAM, Opts, OptLevel, Remarks);
   }
 
+  Function &LastOld = M.getFunctionList().back();
   SmallVector<Function *> WithNewEffects;
   {
     Drafts Copies(M, FAM, PSI, Outlooks, OptLevel);
@@ -200,6 +202,7 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
     }
   }
   mendAttributes(WithNewEffects);
+  mergeNewFunctions(LastOld, FAM);
 
   // The new functions take pointers that no argument could be before.
   PreservedAnalyses Preserved = PreservedAnalyses::none();

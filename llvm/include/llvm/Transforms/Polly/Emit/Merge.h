@@ -1,0 +1,23 @@
+//===- Merge.h - One copy of equal new functions ----------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_TRANSFORMS_POLLY_EMIT_MERGE_H
+#define LLVM_TRANSFORMS_POLLY_EMIT_MERGE_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace llvm::polly {
+
+/// Keeps one of each set of equal functions that follow \p LastOld in its
+/// module. One that serves an inline function or a template gets a hidden name
+/// after its content, so that the linker keeps one copy too.
+void mergeNewFunctions(Function &LastOld, FunctionAnalysisManager &FAM);
+
+} // namespace llvm::polly
+
+#endif // LLVM_TRANSFORMS_POLLY_EMIT_MERGE_H
