@@ -9,18 +9,21 @@
 #include "llvm/Analysis/Polly/Screen.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/Polly/Obstacles.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -33,6 +36,48 @@ bool polly::isTiny(const Loop &L, ScalarEvolution &SE, uint64_t MaxIterations) {
       return false;
   }
   return true;
+}
+
+/// Whether all ways to \p BB take an edge that a hint has marked as rare.
+static bool followsUnlikelyEdge(const BasicBlock &BB, const LoopInfo &LI) {
+  // __builtin_expect gives one in 2001.
+  constexpr uint64_t Rare = 1000;
+  const BasicBlock *From = BB.getUniquePredecessor();
+  SmallVector<uint32_t, 2> Weights;
+  if (!From || !extractBranchWeights(*From->getTerminator(), Weights))
+    return false;
+  // However long a loop is expected to run, it ends.
+  if (const Loop *Around = LI.getLoopFor(From);
+      Around && !Around->contains(&BB))
+    return false;
+  uint64_t Own = 0, All = 0;
+  for (auto [To, Weight] : zip(successors(From), Weights)) {
+    All += Weight;
+    Own += To == &BB ? Weight : 0;
+  }
+  return Own * Rare < All;
+}
+
+bool polly::isCold(const Loop &L, FunctionAnalysisManager &FAM) {
+  Function &F = *L.getHeader()->getParent();
+  const auto *PSI =
+      FAM.getResult<ModuleAnalysisManagerFunctionProxy>(F)
+          .getCachedResult<ProfileSummaryAnalysis>(*F.getParent());
+  // With a profile, the weights are counts, and a rare nest may still be long.
+  if (F.hasProfileData())
+    return PSI && PSI->hasProfileSummary() && !PSI->hasPartialSampleProfile() &&
+           all_of(L.blocks(), [&](const BasicBlock *BB) {
+             return PSI->isColdBlock(BB,
+                                     &FAM.getResult<BlockFrequencyAnalysis>(F));
+           });
+
+  const auto &LI = FAM.getResult<LoopAnalysis>(F);
+  for (const DomTreeNode *Node =
+           FAM.getResult<DominatorTreeAnalysis>(F)[L.getHeader()];
+       Node; Node = Node->getIDom())
+    if (followsUnlikelyEdge(*Node->getBlock(), LI))
+      return true;
+  return false;
 }
 
 Screen::Screen(Module &M, FunctionAnalysisManager &FAM, bool WantsTiny) {

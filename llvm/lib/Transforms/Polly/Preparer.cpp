@@ -20,6 +20,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Support/TimeProfiler.h"
+#include "llvm/Transforms/Polly/Ast/Size.h"
 #include "llvm/Transforms/Polly/Emit/Emit.h"
 #include "llvm/Transforms/Polly/Normalize.h"
 #include "llvm/Transforms/Polly/Plan/Planner.h"
@@ -74,7 +75,8 @@ std::optional<Refusal> Preparer::checkOrderedSums(const Loop &Root) {
 /// The search for a gain has already looked at the nests within.
 static bool coversInnerNests(Refusal Why, const Loop &Root) {
   return is_contained({Refusal::NoGain, Refusal::ExcludedFunction,
-                       Refusal::InFunclet, Refusal::Bisected},
+                       Refusal::ColdCode, Refusal::InFunclet,
+                       Refusal::Bisected},
                       Why.Reason) ||
          optsOut(Root);
 }
@@ -110,6 +112,8 @@ std::optional<Refusal> Preparer::screen(const Loop &Root) {
     return Why;
   if (std::optional<Refusal> Why = checkForm(Root, Facts.TLI))
     return Why;
+  if (!Opts.ProcessUnprofitable && isCold(Root, FAM))
+    return Refusal{Refusal::ColdCode};
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   if (!Opts.ProcessUnprofitable && isTiny(Root, SE))
     return Refusal{Refusal::NoGain};
@@ -127,46 +131,56 @@ OrRefusal<std::unique_ptr<Nest>> Preparer::model(Loop &Root) {
   return timed("PollyModel", [&] { return buildNest(Root, Facts); });
 }
 
-OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
-  if (std::optional<Refusal> Why = screen(Root))
-    return *Why;
-  OrRefusal<std::unique_ptr<Nest>> Model = model(Root);
-  if (!Model)
-    return Model.refusal();
-
-  if (std::optional<Refusal> Why = checkOrderedSums(Root))
-    return *Why;
-  Nest &N = **Model;
-  if (needsSwitchedOff(N, Opts))
-    return Refusal{Refusal::SwitchedOff};
+/// Removes the false dependences of \p N, and gives those that remain.
+static Dependences normalize(Nest &N, const Options &Opts) {
+  auto Analyze = [&] {
+    return timed("PollyDependences",
+                 [&] { return computeDependences(N, Opts); });
+  };
   if (Opts.ScalarMapping)
     mapScalarsToCells(N);
-  Dependences Deps =
-      timed("PollyDependences", [&] { return computeDependences(N, Opts); });
+  Dependences Deps = Analyze();
   for (auto [Rewrite, IsAllowed] : {std::pair(&privatizeArrays, Opts.Expansion),
                                     {detachExtrema, Opts.Reductions},
                                     {deferStores, true}})
     if (IsAllowed && !IslContext::hasFailed() && Rewrite(N, Deps))
-      Deps = timed("PollyDependences",
-                   [&] { return computeDependences(N, Opts); });
+      Deps = Analyze();
   LLVM_DEBUG(N.print(dbgs()));
-  if (IslContext::hasFailed())
-    return Refusal::ofIsl();
-  Machine Target = Machine::get(F, TTI, Opts, &N);
-  Options Own = Opts;
-  Own.Parallel = Own.Parallel && !dependsOnThread(N, Facts.TLI);
-  Survey Info(N, Deps, Target, Own);
+  return Deps;
+}
 
-  // Looking at what LLVM does takes time, so a guess comes first.
-  if (!Own.ProcessUnprofitable) {
-    if (timed("PollyPlan", [&] { return mayGain(Info); }))
-      Info.learn(preview());
-    else if (!Own.Parallel)
-      return IslContext::hasFailed() ? Refusal::ofIsl()
-                                     : Refusal{Refusal::NoGain};
-  }
+/// After a failure of isl, no other reason can be trusted.
+static Refusal unlessIslFailed(Refusal Why) {
+  return IslContext::hasFailed() ? Refusal::ofIsl() : Why;
+}
 
-  // A plan that fails gives way to the next best.
+/// Tells \p Info what LLVM would make of the loops. That takes time, so a guess
+/// at the gain comes first.
+std::optional<Refusal> Preparer::foresee(Survey &Info) {
+  if (Info.Opts.ProcessUnprofitable)
+    return std::nullopt;
+  if (timed("PollyPlan", [&] { return mayGain(Info); }))
+    Info.learn(preview());
+  else if (!Info.Opts.Parallel)
+    return unlessIslFailed({Refusal::NoGain});
+  return std::nullopt;
+}
+
+/// Gives threads to a plan that has been verified, and builds its program.
+static OrRefusal<std::unique_ptr<Ast>>
+lower(Nest &N, const Survey &Info, Plan &Chosen, const Verdict &Verified) {
+  if (Verified.Culprit)
+    return Refusal{Refusal::FailedVerification};
+  if (Info.Opts.Parallel &&
+      timed("PollyThreads", [&] { return shareLoops(Info, Chosen); }))
+    assumeApartFromErrno(N);
+  else if (Chosen.AtLeast.NeedsThreads)
+    return Refusal{Refusal::NoGain};
+  return timed("PollyAst", [&] { return buildAst(Info, Chosen, Verified); });
+}
+
+/// The best plan that can be verified and lowered, as yet without its model.
+static OrRefusal<Prepared> findProgram(Nest &N, const Survey &Info) {
   constexpr unsigned MaxAttempts = 8;
   DenseSet<uint64_t> RuledOut;
   Refusal Last{Refusal::TooComplex};
@@ -174,30 +188,21 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
        ++Attempt) {
     OrRefusal<Plan> Chosen =
         timed("PollyPlan", [&] { return choosePlan(Info, RuledOut); });
+    if (!Chosen || IslContext::hasFailed())
+      return unlessIslFailed(Chosen || Last.Reason == Refusal::UnknownTraps
+                                 ? Last
+                                 : Chosen.refusal());
+    Verdict Verified = timed(
+        "PollyVerify", [&] { return verifyPlan(N, Info.Deps, Chosen->Root); });
+    OrRefusal<std::unique_ptr<Ast>> Program = lower(N, Info, *Chosen, Verified);
     if (IslContext::hasFailed())
       break;
-    if (!Chosen)
-      return Last.Reason == Refusal::UnknownTraps ? Last : Chosen.refusal();
-    Verdict Verified =
-        timed("PollyVerify", [&] { return verifyPlan(N, Deps, Chosen->Root); });
-    Last = {Refusal::FailedVerification};
-    if (!Verified.Culprit) {
-      bool IsShared = Own.Parallel && timed("PollyThreads", [&] {
-                        return shareLoops(Info, *Chosen);
-                      });
-      if (Chosen->AtLeast.NeedsThreads && !IsShared)
-        return IslContext::hasFailed() ? Refusal::ofIsl()
-                                       : Refusal{Refusal::NoGain};
-      if (IsShared)
-        assumeApartFromErrno(N);
-      auto Program =
-          timed("PollyAst", [&] { return buildAst(Info, *Chosen, Verified); });
-      if (Program && !IslContext::hasFailed())
-        return Prepared{std::move(*Model), std::move(*Chosen),
-                        std::move(*Program)};
-      if (!Program)
-        Last = Program.refusal();
-    }
+    if (Program)
+      return Prepared{nullptr, std::move(*Chosen), std::move(*Program)};
+
+    Last = Program.refusal();
+    if (Last.Reason == Refusal::NoGain)
+      break;
     ++NumRejectedPlans;
     LLVM_DEBUG(dbgs() << "Rejected, as " << Last.message() << ":\n";
                Chosen->Root.print(dbgs()));
@@ -209,5 +214,39 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
                 : Failed,
             Verified.Culprit, RuledOut);
   }
-  return IslContext::hasFailed() ? Refusal::ofIsl() : Last;
+  return unlessIslFailed(Last);
+}
+
+OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
+  if (std::optional<Refusal> Why = screen(Root))
+    return *Why;
+
+  OrRefusal<std::unique_ptr<Nest>> Model = model(Root);
+  if (!Model)
+    return Model.refusal();
+  Nest &N = **Model;
+  if (std::optional<Refusal> Why = checkOrderedSums(Root))
+    return *Why;
+  if (needsSwitchedOff(N, Opts))
+    return Refusal{Refusal::SwitchedOff};
+
+  Dependences Deps = normalize(N, Opts);
+  if (IslContext::hasFailed())
+    return Refusal::ofIsl();
+
+  Machine Target = Machine::get(F, TTI, Opts, &N);
+  Options Own = Opts;
+  Own.Parallel = Own.Parallel && !dependsOnThread(N, Facts.TLI);
+  Survey Info(N, Deps, Target, Own);
+  if (std::optional<Refusal> Why = foresee(Info))
+    return *Why;
+
+  OrRefusal<Prepared> Result = findProgram(N, Info);
+  if (!Result)
+    return Result.refusal();
+  if (!Own.ProcessUnprofitable &&
+      !earnsItsSize(*Result->Program, Result->Chosen, Target))
+    return Refusal{Refusal::NoGain};
+  Result->Model = std::move(*Model);
+  return Result;
 }

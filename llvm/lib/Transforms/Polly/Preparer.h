@@ -46,6 +46,7 @@ public:
 private:
   const Preview &preview();
   std::optional<Refusal> checkOrderedSums(const Loop &Root);
+  std::optional<Refusal> foresee(Survey &Info);
 
   Function &F;
   FunctionAnalysisManager &FAM;

@@ -33,6 +33,10 @@ namespace polly {
 /// callers gain more from the straight code than Polly could offer.
 bool isTiny(const Loop &L, ScalarEvolution &SE, uint64_t MaxIterations = 256);
 
+/// Whether a profile says that \p L seldom runs. Without one: whether the way
+/// to it takes a branch marked unlikely.
+bool isCold(const Loop &L, FunctionAnalysisManager &FAM);
+
 class Screen {
 public:
   struct Outlook {

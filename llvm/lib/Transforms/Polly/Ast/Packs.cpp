@@ -113,12 +113,38 @@ void Lowering::copyTogether(const PlanNode &Tile, const Pack &P,
   Scope.Prologue->emplace_back().K = AstNode::Barrier;
 }
 
+/// Whether both packs would copy the same values at the same times, as those of
+/// the two halves of a complex product do.
+static bool areTwins(const PlanNode &Tile, const Pack &P, const Pack &Q) {
+  auto Form = [](const Pack &X) {
+    return std::tie(X.AlongLanes, X.Depths, X.NumLoopsInside, X.Descends,
+                    X.IsShared);
+  };
+  const Expr &A = *P.Operand, &B = *Q.Operand;
+  return Form(P) == Form(Q) &&
+         panelsOf(Tile, P)[*P.User].Position ==
+             panelsOf(Tile, Q)[*Q.User].Position &&
+         (A.K == Expr::Read && B.K == Expr::Read
+              ? A.Cell->isObviouslySameCell(*B.Cell)
+              : A.isObviouslySame(B));
+}
+
 /// Provides the current panel, and redirects its user's reads.
 AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
   std::vector<AstNode> Steps;
   Frame Scope = P.NumLoopsInside ? Frames.end()[-int(P.NumLoopsInside)]
                                  : Frame{&Here, &Steps};
   const Axis &Panels = panelsOf(Tile, P);
+  for (auto [Earlier, Its] : Here.Packed) {
+    auto RunTogether = [&, Other = Earlier->User](const State &At) {
+      return At.Instances.at(Other->Id).isEqualTo(At.Instances.at(P.User->Id));
+    };
+    if (areTwins(Tile, *Earlier, P) && RunTogether(Here) &&
+        RunTogether(*Scope.Entry)) {
+      Here.Packed.emplace_back(&P, Its);
+      return {};
+    }
+  }
 
   // { Copy[counters of the operand] }, for the panel, over the whole scope.
   Set Copies =

@@ -15,6 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "llvm/Transforms/Polly/Ast/Size.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -24,20 +25,13 @@ static constexpr unsigned LeastChains = 4;
 /// With so many masked gathers and scatters, vectors gain nothing on scalars.
 static constexpr unsigned ManyGathers = 4;
 
-/// The accesses in \p Node whose lanes are not next to each other.
-static unsigned countGathers(const AstNode &Node) {
-  auto IsGather = [](const Cell &C) {
-    return C.Memory && !C.Subscripts.empty() &&
-           (any_of(drop_end(C.Subscripts),
-                   [](const Formula &F) { return F.involves(Var::lane()); }) ||
-            uint64_t(C.Subscripts.back().slope(Var::lane()).value_or(2)) > 1);
-  };
-  unsigned Count = 0;
-  if (const Assignment *A = Node.Write.get())
-    Count =
-        IsGather(A->Target) + count_if(make_second_range(A->Reads), IsGather);
+/// The gathers in the innermost loops of \p Node, or in all of it if it has
+/// none.
+static unsigned countBusyGathers(const AstNode &Node) {
+  unsigned Count = Node.Write ? countGathers(*Node.Write) : 0;
   for (const AstNode &Child : Node.Children)
-    Count += countGathers(Child);
+    if (!holdsLoop(Node) || Child.K == AstNode::For || holdsLoop(Child))
+      Count += countBusyGathers(Child);
   return Count;
 }
 
@@ -103,7 +97,7 @@ bool Lowering::areLanesIndependent(const State &Here) const {
 
 AstNode Lowering::narrowEdge(AstNode Edge, const State &Here) {
   unsigned Vectors = 1, Lanes = Edge.Lanes.getFixedValue();
-  if (countGathers(Edge) >= ManyGathers)
+  if (Edge.Rows == 1 && countBusyGathers(Edge) >= ManyGathers)
     Lanes = 1;
   else
     while (Edge.Vectors % Vectors ||

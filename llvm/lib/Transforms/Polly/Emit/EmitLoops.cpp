@@ -9,6 +9,7 @@
 #include "Fork.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Transforms/Polly/Ast/Size.h"
 #include "llvm/Transforms/Polly/Plan/Transformations.h"
 
 using namespace llvm;
@@ -50,12 +51,6 @@ void LoopEmitter::emitThread(const AstNode &Node) {
                             ConstantFP::get(E.SquareRoot->getType(), -1.0))
                    ->setCallingConv(E.SquareRoot->getCallingConv());
              });
-}
-
-static bool holdsLoop(const AstNode &Node) {
-  return any_of(Node.Children, [](const AstNode &Child) {
-    return Child.K == AstNode::For || holdsLoop(Child);
-  });
 }
 
 void LoopEmitter::emitFor(const AstNode &Node) {

@@ -1,0 +1,68 @@
+//===- Size.cpp - How much code a program is ------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Ast/Size.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+/// The gain that even the least code must promise, and the operations for each
+/// of which it must promise as much again. Those come to about 30 KB.
+static constexpr double LeastGain = 1.4, OperationsPerGain = 2500;
+/// Code counts once more for each time that its guard asks for so many
+/// iterations, or for data that fill this share of the last cache.
+static constexpr double RareWork = 1 << 24, RareShareOfCache = 0.25;
+
+bool polly::holdsLoop(const AstNode &Node) {
+  return any_of(Node.Children, [](const AstNode &Child) {
+    return Child.K == AstNode::For || holdsLoop(Child);
+  });
+}
+
+unsigned polly::countGathers(const Assignment &A) {
+  auto IsGather = [](const Cell &C) {
+    return C.Memory && !C.Subscripts.empty() &&
+           (any_of(drop_end(C.Subscripts),
+                   [](const Formula &F) { return F.involves(Var::lane()); }) ||
+            uint64_t(C.Subscripts.back().slope(Var::lane()).value_or(2)) > 1);
+  };
+  return IsGather(A.Target) + count_if(make_second_range(A.Reads), IsGather);
+}
+
+static uint64_t countOperations(const AstNode &Node, const AstNode &Tile) {
+  constexpr unsigned PerLoop = 10, PerGatheredLane = 2;
+  uint64_t Count = Node.K == AstNode::For ? PerLoop : 0;
+  if (const Assignment *A = Node.Write.get()) {
+    SmallVector<const Expr *, 8> Leaves(make_first_range(A->Reads));
+    Count +=
+        Tile.Rows * Tile.Vectors *
+        (postOrder({A->Guard, A->Stored}, Leaves).size() +
+         PerGatheredLane * Tile.Lanes.getKnownMinValue() * countGathers(*A));
+  }
+  for (const AstNode &Child : Node.Children)
+    Count += countOperations(Child, Node.K == AstNode::Tile ? Node : Tile);
+  return Count;
+}
+
+bool polly::earnsItsSize(const Ast &Program, const Plan &Chosen,
+                         const Machine &Target) {
+  const Thresholds &AtLeast = Chosen.AtLeast;
+  // The estimate is for one thread.
+  if (AtLeast.ThreadWork)
+    return true;
+  double Rarity = 1;
+  if (any_of(Program.Checks.WorkFactors, [](const Formula &F) {
+        return F.involves([](Var) { return true; });
+      }))
+    Rarity += AtLeast.Work / RareWork +
+              AtLeast.Bytes /
+                  (RareShareOfCache * Target.Caches[Machine::NumCaches - 1]);
+  double Price =
+      Rarity * countOperations(Program.Body, AstNode()) / OperationsPerGain;
+  return Chosen.OriginalCost >= Chosen.Cost * LeastGain * (1 + Price);
+}
