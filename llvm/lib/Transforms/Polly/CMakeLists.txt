@@ -21,6 +21,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Ast/Guard.cpp
   Ast/Loops.cpp
   Ast/Packs.cpp
+  Ast/Size.cpp
   Ast/Tiles.cpp
   Ast/Traps.cpp
   Deduction/Deduction.cpp
@@ -36,6 +37,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/EmitOverlap.cpp
   Emit/Emitter.cpp
   Emit/Fork.cpp
+  Emit/Merge.cpp
   Emit/Outline.cpp
   Emit/RunReport.cpp
   Emit/Runtime.cpp
