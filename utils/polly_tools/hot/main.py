@@ -49,7 +49,8 @@ def _read_remarks(paths: Iterable[Path]) -> list[polly.Remark]:
     if not files:
         raise UsageError("no *.opt.yaml found; build with -fsave-optimization-record")
     remarks = []
-    for file in files:
+    # What the linker says of a nest is later than what the compiler said.
+    for file in sorted(files, key=lambda each: ".opt.ld." in each.name):
         try:
             remarks += polly.read_remarks(file)
         except (yaml.YAMLError, KeyError, TypeError, AttributeError, ValueError):

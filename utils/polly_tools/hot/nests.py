@@ -40,7 +40,8 @@ def _to_nest(remark: Remark) -> Nest:
 class Nests:
     def __init__(self, remarks: Iterable[Remark]) -> None:
         self._by_name: dict[str, list[Nest]] = defaultdict(list)
-        for nest in dict.fromkeys(map(_to_nest, remarks)):
+        # Of two remarks on one nest, the later counts.
+        for nest in {each: each for each in map(_to_nest, remarks)}.values():
             self._by_name[posixpath.basename(nest.file)].append(nest)
 
     def around(self, inner: Nest) -> list[Nest]:
