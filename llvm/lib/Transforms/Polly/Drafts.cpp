@@ -218,7 +218,9 @@ void Drafts::inlineCalls(Function &F, unsigned Depth) {
 void Drafts::write(Function &F, unsigned Depth) {
   const Function &Original = *Open[&F].Original;
   ValueToValueMapTy Copies;
-  if (!(Open[&F].IsLoaded = loadBody(F, Original)))
+  Open[&F].IsLoaded =
+      loadBody(F, Original, FAM.getResult<TargetLibraryAnalysis>(F));
+  if (!Open[&F].IsLoaded)
     copyBody(Original, F, Copies);
   inlineCalls(F, Depth);
   if (!FAM.getResult<LoopAnalysis>(F).empty())
@@ -295,16 +297,48 @@ SmallPtrSet<const Function *, 16> Drafts::findNeeded() const {
   return Needed;
 }
 
-/// Saves the helpers that could complete a nest in another file.
-void Drafts::saveHelpers() {
+/// Thin LTO leaves a single loop in a form that can still be read.
+bool Drafts::isHelperForOthers(const Function &F) const {
+  Screen::Outlook Own = Outlooks[&F];
+  return isForFullLTO(M) && Own.IsPlain && !Own.HasNest &&
+         !F.hasFnAttribute(Attribute::NoInline);
+}
+
+/// Whether a loop passes rows and numbers to a function of another file.
+bool Drafts::awaitsHelper(Function &F) {
+  const TargetLibraryInfo &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
+  auto IsNumber = [](const Value *V) {
+    return V->getType()->isFloatingPointTy();
+  };
+  auto IsRow = [](const Value *V) {
+    return V->getType()->isPointerTy() && isa<Instruction>(V);
+  };
+  return any_of(instructions(F), [&](const Instruction &I) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    LibFunc Known;
+    return Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
+           !Callee->isVarArg() && any_of(Call->args(), IsRow) &&
+           (IsNumber(Call) || any_of(Call->args(), IsNumber)) &&
+           !TLI.getLibFunc(*Callee, Known) &&
+           FAM.getResult<LoopAnalysis>(F).getLoopFor(I.getParent());
+  });
+}
+
+/// Saves both halves of the nests that only the linker will see whole.
+void Drafts::saveForLinker() {
+  constexpr unsigned MaxCallerSize = 2000;
   for (Function *F : Outlooks.bottomUp()) {
-    Screen::Outlook Own = Outlooks[F];
-    if (!Own.IsPlain || !Own.HasLoop || Own.HasNest || F->hasLocalLinkage() ||
-        F->isInterposable() || F->hasFnAttribute(Attribute::NoInline) ||
-        !isEligible(*F))
+    if (!Outlooks[F].HasLoop || F->hasLocalLinkage() || F->isInterposable() ||
+        F->hasAvailableExternallyLinkage() || !isEligible(*F))
+      continue;
+    unsigned MaxSize = isHelperForOthers(*F) ? MaxHelperSize
+                       : awaitsHelper(*F)    ? MaxCallerSize
+                                             : 0;
+    if (!MaxSize)
       continue;
     open(*F);
-    if (Open.contains(F) && F->getInstructionCount() <= MaxHelperSize &&
+    if (Open.contains(F) && F->getInstructionCount() <= MaxSize &&
         !FAM.getResult<LoopAnalysis>(*F).empty())
       saveBody(*F);
   }
@@ -334,8 +368,8 @@ SmallVector<Function *> Drafts::openCandidates() {
                                          decide(*Call, 0) != Inlining::No;
                                 })))
       open(*F);
-  if (awaitsFullLTO(M) && !isInstrumented())
-    saveHelpers();
+  if (awaitsLTO(M) && !isInstrumented())
+    saveForLinker();
 
   SmallPtrSet<const Function *, 16> Needed = findNeeded();
   SmallVector<Function *> Result;
@@ -351,6 +385,15 @@ void Drafts::restore(Function &F, Function &Original) {
   moveBody(Original, F);
 }
 
+void Drafts::finish(Function &F) {
+  dropSavedBody(F);
+  auto IsLoaded = [&](Function *Part) { return Open[Part].IsLoaded; };
+  if (isForFullLTO(M) && (IsLoaded(&F) || any_of(Open[&F].Inlined, IsLoaded))) {
+    SilenceRemarks Quiet(M.getContext());
+    buildCatchUp(OptLevel).run(F, FAM);
+  }
+}
+
 Drafts::~Drafts() {
   // Otherwise LLVM would inline a nest that was planned without what is known
   // in the caller, or against the caller's wish.
@@ -361,10 +404,12 @@ Drafts::~Drafts() {
     });
   for (auto &[F, Own] : Open) {
     FAM.clear(*Own.Original, "");
-    if (Own.IsKept)
+    if (Own.IsKept) {
       Absorbed.set_union(Own.Inlined);
-    else
+      finish(*F);
+    } else {
       restore(*F, *Own.Original);
+    }
     Own.Original->eraseFromParent();
   }
 
@@ -382,10 +427,10 @@ Drafts::~Drafts() {
     if (F.isDeclaration() && F.use_empty())
       F.eraseFromParent();
   }
-  for (GlobalVariable &G : make_early_inc_range(reverse(M.globals()))) {
-    if (&G == LastVariable)
-      break;
+  auto FirstNew =
+      LastVariable ? std::next(LastVariable->getIterator()) : M.global_begin();
+  for (GlobalVariable &G :
+       make_early_inc_range(make_range(FirstNew, M.global_end())))
     if (G.hasPrivateLinkage() && G.use_empty())
       G.eraseFromParent();
-  }
 }

@@ -89,8 +89,11 @@ private:
   void inlineCalls(Function &F, unsigned Depth);
   void write(Function &F, unsigned Depth);
   bool mayRoundOtherwise(Function &F);
-  void saveHelpers();
+  bool isHelperForOthers(const Function &F) const;
+  bool awaitsHelper(Function &F);
+  void saveForLinker();
   SmallPtrSet<const Function *, 16> findNeeded() const;
+  void finish(Function &F);
   void restore(Function &F, Function &Original);
 
   Module &M;
@@ -107,7 +110,7 @@ private:
   SmallPtrSet<const Function *, 16> CalledOnce;
   /// Whatever follows these in the module is new.
   const Function *LastFunction;
-  const GlobalVariable *LastVariable;
+  GlobalVariable *LastVariable;
 };
 
 } // namespace polly

@@ -75,10 +75,14 @@ static bool hasOptIn() { return FrontEnd && FrontEnd->HasOptIn; }
 
 bool polly::isInstrumented() { return FrontEnd && FrontEnd->IsInstrumented; }
 
-bool polly::awaitsFullLTO(const Module &M) {
+bool polly::awaitsLTO(const Module &M) {
+  return FrontEnd && M.getModuleFlag("EnableSplitLTOUnit");
+}
+
+bool polly::isForFullLTO(const Module &M) {
   const auto *IsThin =
       mdconst::extract_or_null<ConstantInt>(M.getModuleFlag("ThinLTO"));
-  return FrontEnd && IsThin && IsThin->isZero();
+  return IsThin && IsThin->isZero();
 }
 
 bool polly::isRequested() {

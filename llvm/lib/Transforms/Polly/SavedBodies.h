@@ -1,4 +1,4 @@
-//===- SavedBodies.h - Helpers, as a linker should see them -----*- C++ -*-===//
+//===- SavedBodies.h - Drafts that travel to the linker ---------*- C++ -*-===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.
@@ -7,29 +7,40 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Under full LTO, the compiler unrolls and vectorizes a helper's loop before
-/// the linker sees the nest that calls it. So the helper's draft travels along,
-/// as bitcode in its metadata. That changes no pass's view of the function, and
-/// a link without Polly drops it.
+/// Where a nest and its inner loop are in different files, the compiler has
+/// reshaped both before the linker sees them together. So their drafts travel
+/// along, as bitcode in the functions' metadata. That changes no pass's view of
+/// a function, and a link without Polly drops it.
+///
+/// Passes change functions and variables to suit the uses that they see, and
+/// they do not see those of a saved body. So it may refer only to constants and
+/// to what its file declares. The compiler keeps all calls of that, with their
+/// arguments, and so what the linker deduces of them holds for either body.
 ///
 //===----------------------------------------------------------------------===//
 
 #ifndef LLVM_LIB_TRANSFORMS_POLLY_SAVEDBODIES_H
 #define LLVM_LIB_TRANSFORMS_POLLY_SAVEDBODIES_H
 
+#include "llvm/IR/PassManager.h"
+
 namespace llvm {
 
-class Function;
+class TargetLibraryInfo;
 
 namespace polly {
 
-/// Does nothing if the body refers to anything but declared functions, since
-/// other passes may change what it does not seem to use.
+/// Does nothing if the body refers to more than it may.
 void saveBody(Function &F);
+void dropSavedBody(Function &F);
 
 /// Gives the empty \p F its saved body, if that can still stand for the body
 /// that \p Current holds. Returns whether it has.
-bool loadBody(Function &F, const Function &Current);
+bool loadBody(Function &F, const Function &Current,
+              const TargetLibraryInfo &TLI);
+
+/// The passes that a saved body has missed, and that full LTO does not repeat.
+FunctionPassManager buildCatchUp(unsigned OptLevel);
 
 } // namespace polly
 } // namespace llvm

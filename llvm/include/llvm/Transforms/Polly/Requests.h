@@ -33,8 +33,12 @@ bool haveSameRequests(const Function &A, const Function &B);
 /// Whether the front end will instrument all functions.
 bool isInstrumented();
 
-/// Whether a front end is compiling \p M for full link-time optimization.
-bool awaitsFullLTO(const Module &M);
+/// Whether a front end is compiling \p M for link-time optimization.
+bool awaitsLTO(const Module &M);
+
+/// Whether \p M is for full rather than thin LTO, or is the result of such a
+/// link.
+bool isForFullLTO(const Module &M);
 
 /// Whether \p L belongs to a function that opts out.
 bool optsOut(const Loop &L);
