@@ -1,1 +1,1 @@
-"""Measures what the optimizer adds to a compile: utils/compile-cost."""
+"""Measures what the optimizer adds to a compile, for hostile nests and for many."""

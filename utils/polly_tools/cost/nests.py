@@ -112,13 +112,17 @@ def inner_products(size: int) -> str:
     return _function(_nest("t", products))
 
 
+def _column_sums(factor: int) -> str:
+    """The factor keeps any two from sharing their new code."""
+    return _nest("ji", [f"C[j] += {factor + 2} * A[i * n + j];"])
+
+
 def nests_in_one_function(size: int) -> str:
-    return _function("\n".join([_nest("ijk", [_PRODUCT])] * size))
+    return _function("\n".join(map(_column_sums, range(size))))
 
 
 def nests_in_many_functions(size: int) -> str:
-    product = _nest("ijk", [_PRODUCT])
-    return "".join(_function(product, name=f"f{at}") for at in range(size))
+    return "".join(_function(_column_sums(at), name=f"f{at}") for at in range(size))
 
 
 Family = Callable[[int], str]

@@ -120,18 +120,19 @@ Screen::Outlook Screen::lookAt(Function &F, FunctionAnalysisManager &FAM,
   const TargetLibraryInfo &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
   Outlook Result;
   DenseMap<const BasicBlock *, Outlook> Blocks;
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>, 8> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
   // What only leads to an exception or an abort does not count.
   df_iterator_default_set<BasicBlock *> Seen;
   for (BasicBlock &Last : F)
     if (isa<ReturnInst>(Last.getTerminator()))
       for (BasicBlock *BB : inverse_depth_first_ext(&Last, Seen)) {
         Outlook Own = Blocks[BB] = lookAt(*BB, TLI);
-        Result.IsPlain &= Own.IsPlain;
+        Result.IsPlain &=
+            Own.IsPlain || (BackEdges.empty() && followsCheck(*BB));
         Result.HasLoop |= Own.HasLoop;
       }
 
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>, 8> BackEdges;
-  FindFunctionBackedges(F, BackEdges);
   if (BackEdges.empty())
     return Result;
   // A collapsed loop takes its counter apart.
