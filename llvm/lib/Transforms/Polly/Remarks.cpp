@@ -22,8 +22,7 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-bool Reporter::isNew(const Loop &Root, StringRef What) {
-  DebugLoc Where = Root.getStartLoc();
+bool Reporter::isNew(const DebugLoc &Where, StringRef What) {
   // Who bisects counts the remarks.
   return !Where || isBisecting() ||
          Said.insert({Where->getScope(), Where.getLine(), Where.getCol(), What})
@@ -236,7 +235,8 @@ static DebugLoc locate(const Loop &Root, Refusal Why) {
 
 void Reporter::optimized(OptimizationRemarkEmitter &ORE, const Nest &N,
                          const Plan &Chosen, const Ast &Program) {
-  if (!ORE.allowExtraAnalysis(DEBUG_TYPE) || !isNew(*N.Root, "Optimized"))
+  if (!ORE.allowExtraAnalysis(DEBUG_TYPE) ||
+      !isNew(N.Root->getStartLoc(), "Optimized"))
     return;
   DebugLoc Where = leaveSystemHeaders(N.Root->getStartLoc(),
                                       *N.Root->getHeader()->getParent());
@@ -277,15 +277,15 @@ void Reporter::refused(OptimizationRemarkEmitter &ORE, const Loop &Root,
   if (!wantsRefusals(Root.getHeader()->getContext()))
     return;
   Refused.insert_or_assign(&Root, Why);
+  const Function &F = *Root.getHeader()->getParent();
   auto Outer = Refused.find(Root.getParentLoop());
   if ((Outer != Refused.end() && Outer->second.Reason == Why.Reason &&
        Outer->second.Culprit == Why.Culprit && !isBisecting()) ||
-      !isNew(Root, "Missed"))
+      !isNew(leaveSystemHeaders(Root.getStartLoc(), F), "Missed"))
     return;
-  OptimizationRemarkMissed Remark(
-      DEBUG_TYPE, Why.name(),
-      leaveSystemHeaders(locate(Root, Why), *Root.getHeader()->getParent()),
-      Root.getHeader());
+  OptimizationRemarkMissed Remark(DEBUG_TYPE, Why.name(),
+                                  leaveSystemHeaders(locate(Root, Why), F),
+                                  Root.getHeader());
   Remark << "loop nest left as it was: " << ore::NV("Reason", Why.message());
   if (std::string Remedy = FindRemedy ? FindRemedy() : ""; !Remedy.empty())
     Remark << "; " << ore::NV("Remedy", Remedy);

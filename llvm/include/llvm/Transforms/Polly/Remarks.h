@@ -34,8 +34,8 @@ public:
                function_ref<std::string()> FindRemedy);
 
 private:
-  /// Notes that \p What is said of \p Root, and tells whether that is new.
-  bool isNew(const Loop &Root, StringRef What);
+  /// Notes that \p What is said of \p Where, and tells whether that is new.
+  bool isNew(const DebugLoc &Where, StringRef What);
 
   std::set<std::tuple<const DIScope *, unsigned, unsigned, StringRef>> Said;
   DenseMap<const Loop *, Refusal> Refused;
