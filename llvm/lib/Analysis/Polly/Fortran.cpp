@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Analysis/Polly/Fortran.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
@@ -67,6 +68,13 @@ static std::optional<Tag> getOwnTag(const Instruction &Access) {
        (Symbol.empty() || Symbol == "_")))
     return Found;
   return std::nullopt;
+}
+
+bool polly::isFortran(const Loop &L) {
+  return any_of(L.blocks(), [](const BasicBlock *BB) {
+    return any_of(*BB,
+                  [](const Instruction &I) { return getTag(I).has_value(); });
+  });
 }
 
 bool polly::readsDescriptor(const Instruction &Load) {

@@ -19,9 +19,13 @@
 
 namespace llvm {
 class Instruction;
+class Loop;
 class Value;
 
 namespace polly {
+
+/// Whether flang has written an access in \p L.
+bool isFortran(const Loop &L);
 
 /// Whether \p Load reads a part of the descriptor of an array.
 bool readsDescriptor(const Instruction &Load);
