@@ -18,7 +18,7 @@ from .compilers import EXACT, Compiler, add_compiler_options, find_compiler
 _PROGRAMS = ROOT / "polly/benchmarks/fortran"
 _HARNESS = _PROGRAMS / "harness.f90"
 # The last stands for the program's own size.
-_SIZES = (["0"], ["1"], ["2"], ["9"], ["33"], [])
+_SIZES: list[list[str]] = [["0"], ["1"], ["2"], ["9"], ["33"], []]
 _RUNS = 3
 
 
@@ -54,9 +54,7 @@ def _test(source: Path, plain: Compiler, ours: Compiler, work: Path) -> str | No
                 fast_runs += sum(report.outcomes["fast"] for report in reports)
     except RuntimeError as error:
         return str(error)
-    if ("! NEVER-RUNS:" in source.read_text()) != (fast_runs == 0):
-        return f"the new code ran {fast_runs} times"
-    return None
+    return None if fast_runs else "the new code never ran"
 
 
 def _time(source: Path, compilers: list[Compiler], work: Path) -> list[float]:

@@ -54,7 +54,8 @@ def _parse_arguments() -> argparse.Namespace:
 
 
 def _select_calls(options: argparse.Namespace) -> list[Call]:
-    calls = [call for each in dict.fromkeys(options.precisions) for call in list_calls(each)]
+    precisions = dict.fromkeys(options.precisions)
+    calls = [call for each in precisions for call in list_calls(each)]
     if unknown := set(options.routines) - {call.routine for call in calls}:
         raise UsageError(f"'{min(unknown)}' is not a routine that this tool times")
     return [each for each in calls if each.routine in options.routines] or calls
@@ -91,7 +92,7 @@ def _build_timer() -> Path:
 
 
 def _print_row(label: str, cells: Sequence[str]) -> None:
-    print(f"{label:<34}" + "".join(f"{cell:>10}" for cell in cells), flush=True)
+    print(f"{label:<28}" + "".join(f"{cell:>14}" for cell in cells), flush=True)
 
 
 def _time(
@@ -106,7 +107,8 @@ def _time(
         for call in calls:
             if call.group == "factorizations" and size < _LEAST_FACTORIZATION:
                 continue
-            words = [f"{call.routine}_", str(size), "".join(call.options + call.arguments)]
+            letters = "".join(call.options + call.arguments)
+            words = [f"{call.routine}_", str(size), letters]
             finished = run([timer, *words, *libraries.values()], environment=settings)
             if not finished.ok:
                 print(finished.explain())
@@ -127,10 +129,10 @@ def _time(
                 print(f"  the result of {name} is off by {errors[name]}")
             passed, failed = passed + (not wrong), failed + bool(wrong)
 
-    for title, summarize in ("Geometric mean", geometric_mean), ("Least", min):
-        _print_row(f"\n{title} ", ["", *list(libraries)[1:]])
-        for label, rows in speeds.items():
-            _print_row(label, ["", *(f"{summarize(each):.2f}" for each in zip(*rows))])
+    _print_row("Geometric mean (least)", ["", *list(libraries)[1:]])
+    for label, rows in speeds.items():
+        cells = [f"{geometric_mean(each):.2f} ({min(each):.2f})" for each in zip(*rows)]
+        _print_row(label, ["", *cells])
     return passed, failed
 
 

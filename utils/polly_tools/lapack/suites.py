@@ -10,6 +10,7 @@ from ..process import run
 
 PACKAGES = ("libblas-test", "liblapack-test", "libblas3", "liblapack3")
 LIBRARIES = Path("/usr/lib") / sysconfig.get_config_var("MULTIARCH")
+_FAILURE = re.compile(r"^.*(?:FAIL|FATAL|SUSPECT|failed|\*\*\* ).*", re.M)
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Suite:
 
     def judge(self, summary: str) -> tuple[int, list[str]]:
         """The number of successes, and the lines that report a failure."""
-        failures = re.findall(r"^.*(?:FAIL|FATAL|SUSPECT|failed|\*\*\* ).*", summary, re.M)
+        failures = _FAILURE.findall(summary)
         successes = summary.count(self.success)
         return successes, failures or ([] if successes else ["nothing was tested"])
 

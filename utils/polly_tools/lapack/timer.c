@@ -24,7 +24,9 @@ typedef void Routine(P, P, P, P, P, P, P, P, P, P, P, P, P, P, P, P, P, P);
 
 static int n, parts, is_single;
 
-static size_t bytes(size_t count) { return count * parts * (is_single ? 4 : 8); }
+static size_t bytes(size_t count) {
+  return count * parts * (is_single ? 4 : 8);
+}
 
 static double get(const void *array, size_t i) {
   return is_single ? ((const float *)array)[i] : ((const double *)array)[i];
