@@ -19,11 +19,16 @@ def find_routines(source: Path) -> dict[str, Path]:
     }
 
 
+def _run_binutil(*command: str | Path) -> str:
+    finished = run(command)
+    if not finished.ok:
+        raise UsageError(finished.explain())
+    return finished.stdout
+
+
 def _find_callees(objects: Iterable[Path]) -> set[str]:
-    symbols = run(["nm", "--undefined-only", "--just-symbols", *objects])
-    if not symbols.ok:
-        raise UsageError(symbols.explain())
-    return {word.removesuffix("_") for word in symbols.stdout.split()}
+    symbols = _run_binutil("nm", "--undefined-only", "--just-symbols", *objects)
+    return {word.removesuffix("_") for word in symbols.split()}
 
 
 def build_library(
@@ -39,6 +44,8 @@ def build_library(
         result, partial = own / f"{name}.o", own / f"{name}.partial"
         if not result.exists():
             compiler.run(["-fPIC", "-c", sources[name], "-o", partial], own)
+            # Or a routine's speed would depend on the sizes of those before it.
+            _run_binutil("objcopy", "--set-section-alignment=.text=4096", partial)
             partial.rename(result)
         return result
 

@@ -153,8 +153,8 @@ int main(int argc, char **argv) {
   }
 
   // A call that is long beside the noise is not repeated.
-  enum { Rounds = 15 };
-  const double enough = 0.1, batch_time = 1e-4;
+  enum { Rounds = 100 };
+  const double enough = 0.05, batch_time = 1e-4;
   for (int round = 0; round < Rounds; round++)
     for (int i = 0; i < count; i++) {
       if (spent[i] > enough)
