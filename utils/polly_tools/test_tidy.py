@@ -31,7 +31,7 @@ class TidyTest(unittest.TestCase):
             "clang-diagnostic-error": "int broken(",
         }.items():
             with self.subTest(check):
-                parts = split_clashes(self.batch(a="int a();", b=text))
+                parts = split_clashes(self.batch(a="int a();", b=text, c="int c();"))
                 faults = [each for p in parts for each in find_faults(p).items()]
                 self.assertEqual([file.stem for file, _ in faults], ["b"])
                 self.assertIn(check, faults[0][1])

@@ -6,8 +6,10 @@ import json
 import re
 import shlex
 import tempfile
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 from .. import ROOT
@@ -27,14 +29,23 @@ class Batch:
     def flags(self) -> list[str]:
         return [*self.command[1:], f"-iquote{self.files[0].parent}"]
 
+    def texts(self) -> list[bytes]:
+        return [
+            f"#undef DEBUG_TYPE\n#line 1 {_quoted(file)}\n".encode()
+            + file.read_bytes()
+            + b"\n"
+            for file in self.files
+        ]
+
     def join(self, folder: str) -> Path:
         """Not by #include, since some checks look only at the main file."""
         joined = Path(folder, "joined.cpp")
-        with joined.open("wb") as output:
-            for file in self.files:
-                output.write(f"\n#undef DEBUG_TYPE\n#line 1 {_quoted(file)}\n".encode())
-                output.write(file.read_bytes())
+        joined.write_bytes(b"".join(self.texts()))
         return joined
+
+    def file_at(self, joined_line: int) -> Path:
+        ends = list(accumulate(text.count(b"\n") for text in self.texts()))
+        return self.files[min(bisect_left(ends, joined_line), len(ends) - 1)]
 
 
 def _quoted(file: Path) -> str:
@@ -78,12 +89,19 @@ def _tidy(file: Path, batch: Batch, *options: str) -> Finished:
 
 
 def find_faults(batch: Batch) -> dict[Path, str]:
+    suspects = set(batch.files)
     if len(batch.files) > 1:
         with tempfile.TemporaryDirectory() as folder:
+            joined = batch.join(folder)
             # clang-format checks the order of includes, in the files as they are.
-            if _tidy(batch.join(folder), batch, "--checks=-llvm-include-order").ok:
-                return {}
-    singly = {file: _tidy(file, batch) for file in batch.files}
+            together = _tidy(joined, batch, "--checks=-llvm-include-order")
+        if together.ok:
+            return {}
+        places = re.findall(r"^(.*):(\d+):\d+: error: ", together.stdout, re.M)
+        # A fault in a header may show in any file.
+        if places and all(file == str(joined) for file, _ in places):
+            suspects = {batch.file_at(int(line)) for _, line in places}
+    singly = {file: _tidy(file, batch) for file in sorted(suspects)}
     return {
         file: each.stdout or each.explain()
         for file, each in singly.items()
