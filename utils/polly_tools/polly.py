@@ -19,16 +19,12 @@ PARALLEL = ("-mllvm", "-polly-parallel")
 REPORT_RUNS = ("-mllvm", "-polly-report-runs")
 # Writes the remarks of NAME.o to NAME.opt.yaml.
 RECORD = ("-fsave-optimization-record", "-foptimization-record-passes=polly")
-REMARKS = ("-Rpass=polly", "-Rpass-missed=polly", "-fno-caret-diagnostics")
 
 # The optimizer promises to add no more than this to a compile.
 SECONDS_PER_NEST = 2.0
 
 GUARD_OUTCOMES = ("fast", "small", "range", "shape", "overlap", "memory")
 
-_REMARK = re.compile(
-    r"^(.*?):(\d+):\d+: remark: (.*) \[-Rpass(-missed)?=polly\]$", re.M
-)
 _RUN_REPORT = re.compile(r"^polly: (.*?):(\d+): .*: (fast \d+.*)$", re.M)
 
 
@@ -71,6 +67,10 @@ class Remark:
     @property
     def refused(self) -> bool:
         return self.kind == "Missed"
+
+    @property
+    def forbids_traps(self) -> bool:
+        return "floating-point traps are off" in self.arguments.get("Conditions", "")
 
     @property
     def transformations(self) -> set[str]:
@@ -118,13 +118,6 @@ def _to_remark(record: dict[str, Any]) -> Remark:
         {key: value for key, value in parts if key != "String"},
         "".join(value for _, value in parts),
     )
-
-
-def parse_remarks(diagnostics: str) -> list[Remark]:
-    return [
-        Remark("Missed" if missed else "Passed", "", "", file, int(line), {}, text)
-        for file, line, text, missed in _REMARK.findall(diagnostics)
-    ]
 
 
 @dataclass(frozen=True)

@@ -197,3 +197,9 @@ class JudgeTest(unittest.TestCase):
         self.assertIsNone(find_difference(plain, "A 1, raised overflow\n"))
         for wrong in ("A 1, raised divide-by-zero\n", "A 2, raised\n", "A 1\n"):
             self.assertIsNotNone(find_difference(plain, wrong))
+
+    def test_a_speculating_nest_may_gain_flags_but_no_trap(self) -> None:
+        plain = "nest1 A 1, raised"
+        self.assertIsNone(find_difference(plain, plain + " invalid", {"nest1"}))
+        self.assertIsNotNone(find_difference(plain, plain + " invalid", {"nest2"}))
+        self.assertIsNotNone(find_difference(plain, plain + " trap", {"nest1"}))

@@ -3,6 +3,7 @@
 import shlex
 import signal
 import tempfile
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -58,6 +59,8 @@ class Case:
     run_seconds: int = 10
     # Agreeing with -O0 proves nothing, and all of LLVM has to run.
     same_flags_only: bool = False
+    # The lines of each nest, by the name that starts its lines of output.
+    spans: Mapping[str, range] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -157,13 +160,19 @@ def _linked(command: list[str], source: Path, executable: Path) -> Build:
     return Build([[*command, "-fuse-ld=lld", *files]], executable)
 
 
-def find_difference(plain: str, optimized: str) -> str | None:
-    """The optimized program may raise fewer floating-point exceptions."""
+def find_difference(
+    plain: str, optimized: str, speculating: Container[str] = ()
+) -> str | None:
+    """The optimized program may raise fewer floating-point exceptions. A nest that
+    runs only while traps are off may also set other flags, but may not trap."""
     lines = optimized.split("\n")
     for at, (wanted, got) in enumerate(zip(plain.split("\n"), lines)):
         results, mark, raised = got.partition(", raised")
         allowed = wanted.partition(", raised")[2]
-        if mark and set(raised.split()) <= set(allowed.split()):
+        added = set(raised.split()) - set(allowed.split())
+        if got.partition(" ")[0] in speculating:
+            added &= {"trap"}
+        if mark and not added:
             lines[at] = results + mark + allowed
     return first_difference(plain, "\n".join(lines))
 
@@ -188,6 +197,11 @@ def _compare(
         cause = built.stderr.splitlines()
         return verdict.failing(fault, "\n".join([built.ending, *cause[:12]]))
     verdict.remarks = polly.read_remarks(_records(ours.executable))
+    speculating = {
+        nest
+        for nest, span in case.spans.items()
+        if any(each.line in span and each.forbids_traps for each in verdict.remarks)
+    }
 
     for launcher in launchers:
         actual = ours.run(_SLACK * case.run_seconds, launcher)
@@ -197,7 +211,7 @@ def _compare(
             last_trial = actual.stdout.rpartition("\n")[2]
             detail = setting + last_trial + actual.ending
             return verdict.failing(Fault.PROGRAM_CRASH, detail)
-        if difference := find_difference(expected.stdout, actual.stdout):
+        if difference := find_difference(expected.stdout, actual.stdout, speculating):
             return verdict.failing(Fault.WRONG_RESULT, setting + difference)
     if verdict.added_seconds > case.allowed_seconds:
         detail = f"the optimizer added {verdict.added_seconds:.1f} s"

@@ -17,14 +17,16 @@ REDUCTION_ATTEMPTS = 200
 
 
 def to_case(program: Program) -> Case:
+    source = to_source(program)
     return Case(
-        to_source(program).text,
+        source.text,
         program.suffix,
         # C++'s wrappers of the C headers take longer to parse than the nests.
         (*program.flags, *LINK_FLAGS, f"-I{TESTS}", "-nostdinc++"),
         program.optimizer_flags,
         SECONDS_PER_NEST * len(program.nests),
         same_flags_only=program.same_flags_only,
+        spans=source.spans,
     )
 
 
