@@ -227,6 +227,7 @@ void Drafts::write(Function &F, unsigned Depth) {
     LoopCleanUp.run(F, FAM);
 }
 
+/// Whether the bits of a loop depend on which passes come to it, and when.
 bool Drafts::mayRoundOtherwise(Function &F) {
   const LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
   return any_of(LI, [&](const Loop *L) {
@@ -339,7 +340,7 @@ void Drafts::saveForLinker() {
       continue;
     open(*F);
     if (Open.contains(F) && F->getInstructionCount() <= MaxSize &&
-        !FAM.getResult<LoopAnalysis>(*F).empty())
+        !FAM.getResult<LoopAnalysis>(*F).empty() && !mayRoundOtherwise(*F))
       saveBody(*F);
   }
 }
