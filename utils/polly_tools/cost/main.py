@@ -28,6 +28,7 @@ class Cost:
 
     seconds: float
     effort: float
+    plain_effort: float
     megabytes: float
     optimized: int
     refused: int
@@ -42,15 +43,20 @@ class Cost:
         return not self.failure and fits and self.seconds <= allowed
 
     def is_in_proportion(self, fewer: "Cost") -> bool:
+        """Some of LLVM's passes are quadratic in a function, and so in its guards."""
         growth = SCALING_SLACK * self.optimized / max(fewer.optimized, 1)
-        return self.effort <= growth * fewer.effort and (
+        plain_growth = SCALING_SLACK * self.plain_effort / fewer.plain_effort
+        return self.effort <= max(growth, plain_growth) * fewer.effort and (
             self.megabytes <= growth * max(fewer.megabytes, _NOISE_MEGABYTES)
         )
 
     def __str__(self) -> str:
         counted = f"{self.effort / 1e9:>+8.2f} G" * meter.counts_instructions()
         outcome = self.failure or f"{self.optimized} optimized, {self.refused} refused"
-        return f"{self.seconds:>+8.2f} s{counted}{self.megabytes:>+6.0f} MB  {outcome}"
+        return (
+            f"{self.seconds:>+8.2f} s{counted}{self.effort / self.plain_effort:>+8.0%}"
+            f"{self.megabytes:>+6.0f} MB  {outcome}"
+        )
 
 
 def _measure(command: list[str], source: str, cpu_limit: float) -> Cost:
@@ -69,6 +75,7 @@ def _measure(command: list[str], source: str, cpu_limit: float) -> Cost:
     return Cost(
         ours.finished.cpu_seconds - plain.finished.cpu_seconds,
         ours.effort - plain.effort,
+        plain.effort,
         (ours.finished.peak_kib - plain.finished.peak_kib) / 1024,
         counts.get("polly.NumOptimized", 0),
         counts.get("polly.NumRefused", 0),

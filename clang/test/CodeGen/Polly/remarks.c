@@ -1,5 +1,6 @@
 // One remark for each source nest, in the order of the text and in the source's
-// names. One about an obstacle points at it.
+// names. One about an obstacle points at it. Functions that the screen turns
+// away come first.
 // REQUIRES: x86-registered-target
 // DEFINE: %{cc} = %clang --target=x86_64-linux-gnu -march=haswell -O3 -c -o %t.o \
 // DEFINE:   -floop-optimize-aggressive -fno-caret-diagnostics %s
@@ -38,6 +39,16 @@ typedef struct {
   double *cells;
 } Matrix;
 
+void search(int n, double *A) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      // CHECK: remarks.c:[[#@LINE+1]]:24: remark: {{.*}} this test may leave a loop early
+      if (A[j * n + i] < 0)
+        break;
+      A[j * n + i] *= 2;
+    }
+}
+
 static inline __attribute__((always_inline)) void product(int n, Matrix *C, double *A, double **B) {
   // CHECK: remarks.c:[[#@LINE+1]]:3: remark: packed 'A' and 'B', 6x8 register tile, vectorized over 'j'; runs when 'C.cells' does not overlap 'A' or 'B.table' or 'B'
   for (int i = 0; i < n; i++)
@@ -55,16 +66,6 @@ void ragged(int n, int *Lengths, double *A) {
       // CHECK: remarks.c:[[#@LINE+1]]:27: remark: {{.*}} the number of iterations
       for (int j = 0; j < Lengths[i]; j++)
         A[i * n + j] *= t;
-}
-
-void search(int n, double *A) {
-  for (int i = 0; i < n; i++)
-    for (int j = 0; j < n; j++) {
-      // CHECK: remarks.c:[[#@LINE+1]]:24: remark: {{.*}} this test may leave a loop early
-      if (A[j * n + i] < 0)
-        break;
-      A[j * n + i] *= 2;
-    }
 }
 
 void scale(int n, double *A) {

@@ -6,11 +6,11 @@
 // RUN: %{cc} -verify=expected,before
 // RUN: %{cc} -verify=expected,after -DAPPLIED
 
-// RUN: %{cc} -DAPPLIED -mllvm -polly-only-func=pragma -mllvm -polly-budget=100000 \
+// RUN: %{cc} -DAPPLIED -mllvm -polly-only-func=pragma -mllvm -polly-budget=50000 \
 // RUN:   2>&1 | FileCheck %s --check-prefix=SHORT
-// RUN: %{cc} -DAPPLIED -mllvm -polly-only-func=pragma -mllvm -polly-budget=400000 \
+// RUN: %{cc} -DAPPLIED -mllvm -polly-only-func=pragma -mllvm -polly-budget=200000 \
 // RUN:   2>&1 | FileCheck %s --check-prefix=ENOUGH
-// SHORT: budget ran out; pass -mllvm -polly-budget=400000
+// SHORT: budget ran out; pass -mllvm -polly-budget=200000
 // ENOUGH: register tile
 
 // A directive must stay on one line.

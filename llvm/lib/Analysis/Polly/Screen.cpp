@@ -9,6 +9,7 @@
 #include "llvm/Analysis/Polly/Screen.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -80,6 +81,61 @@ bool polly::isCold(const Loop &L, FunctionAnalysisManager &FAM) {
   return false;
 }
 
+/// The instructions of \p L that \p V is computed from. A call may ignore its
+/// arguments, so the search ends there.
+static SmallSetVector<const Instruction *, 16> findInputs(const Value *V,
+                                                          const Loop &L) {
+  constexpr unsigned MaxInputs = 32;
+  SmallSetVector<const Instruction *, 16> Inputs;
+  auto Add = [&](const Value *Input) {
+    if (const auto *I = dyn_cast<Instruction>(Input);
+        I && L.contains(I) && !isa<CallBase>(I))
+      Inputs.insert(I);
+  };
+  Add(V);
+  for (unsigned Next = 0; Next < std::min<size_t>(Inputs.size(), MaxInputs);
+       ++Next)
+    for_each(Inputs[Next]->operands(), Add);
+  return Inputs;
+}
+
+const Instruction *polly::findExitOnData(const Loop &L,
+                                         const DominatorTree &DT) {
+  auto IsCarried = [&](const Instruction *I) {
+    return isa<PHINode>(I) && I->getParent() == L.getHeader();
+  };
+  auto ReadsOn = [&](const Instruction *I) {
+    return isa<LoadInst>(I) &&
+           any_of(findInputs(I->getOperand(0), L), IsCarried);
+  };
+  for (auto [From, To] : getExits(L))
+    if (const Instruction *Branch = From->getTerminator();
+        isa<BranchInst, SwitchInst>(Branch) &&
+        any_of(findInputs(Branch->getOperand(0), L), ReadsOn) &&
+        !findSwitch(To, L, DT, From))
+      return Branch;
+  return nullptr;
+}
+
+/// The blocks that remain of \p L once settings have switched off all that is
+/// not plain. None if they cannot.
+static SmallVector<BasicBlock *, 16>
+findPlainPart(const Loop &L, const DominatorTree &DT,
+              function_ref<bool(BasicBlock *)> IsPlain) {
+  SmallVector<BasicBlock *, 16> Left(L.blocks());
+  for (BasicBlock *BB : L.blocks()) {
+    if (IsPlain(BB))
+      continue;
+    std::optional<Switch> Edges = findSwitch(BB, L, DT);
+    if (!Edges)
+      return {};
+    erase_if(Left, [&](BasicBlock *Other) {
+      return DT.dominates(Edges->front().second, Other);
+    });
+  }
+  return Left;
+}
+
 Screen::Screen(Module &M, FunctionAnalysisManager &FAM, bool WantsTiny) {
   CallGraph Calls(M);
   SmallPtrSet<CallGraphNode *, 32> Seen;
@@ -141,25 +197,38 @@ Screen::Outlook Screen::lookAt(Function &F, FunctionAnalysisManager &FAM,
                        return I.isIntDivRem() || I.isShift();
                      });
   Result.HasLoop = true;
-  if (!MayHaveNest)
+  // Its callers must learn of a loop that ends on data.
+  if (!MayHaveNest && (!Result.IsPlain || F.use_empty()))
     return Result;
 
-  for (const Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
-    bool IsPlain = true, CallsLoop = false;
-    for (BasicBlock *BB : L->blocks()) {
+  const auto &LI = FAM.getResult<LoopAnalysis>(F);
+  SmallVector<Loop *, 4> Loops = LI.getLoopsInPreorder();
+  const auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  for (const Loop *L : Loops)
+    if (findExitOnData(*L, DT)) {
+      BasicBlock *Header = L->getHeader();
+      Result.IsPlain &= !Blocks.contains(Header);
+      Blocks[Header] = lookAt(*Header, TLI);
+      Blocks[Header].IsPlain = false;
+    }
+
+  for (const Loop *L : Loops) {
+    for (BasicBlock *BB : L->blocks())
       if (!Blocks.contains(BB))
         Blocks[BB] = lookAt(*BB, TLI);
-      IsPlain = IsPlain &&
-                (Blocks[BB].IsPlain ||
-                 findSwitch(BB, *L, FAM.getResult<DominatorTreeAnalysis>(F)));
-      CallsLoop |= Blocks[BB].HasLoop;
-    }
-    if ((!CallsLoop && !isNest(*L) && !isCollapsed(*L)) || isDone(*L))
+    auto CallsLoop = [&](BasicBlock *BB) { return Blocks[BB].HasLoop; };
+    auto IsInLoop = [&](BasicBlock *BB) {
+      return CallsLoop(BB) || LI.getLoopFor(BB) != L;
+    };
+    if ((none_of(L->blocks(), IsInLoop) && !isCollapsed(*L)) || isDone(*L))
       continue;
     Result.HasNest = true;
+    SmallVector<BasicBlock *, 16> Left = findPlainPart(
+        *L, DT, [&](BasicBlock *BB) { return Blocks[BB].IsPlain; });
     Result.HasCandidate =
-        IsPlain && (CallsLoop || WantsTiny ||
-                    !isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)));
+        !Left.empty() && (any_of(Left, IsInLoop) || isCollapsed(*L)) &&
+        (any_of(Left, CallsLoop) || WantsTiny ||
+         !isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)));
     if (Result.HasCandidate)
       break;
   }

@@ -112,6 +112,9 @@ std::optional<Refusal> Preparer::screen(const Loop &Root) {
     return Why;
   if (std::optional<Refusal> Why = checkForm(Root, Facts.TLI))
     return Why;
+  for (const Loop *L : Root.getLoopsInPreorder())
+    if (const Instruction *Exit = findExitOnData(*L, Facts.DT))
+      return Refusal{Refusal::NonAffineBound, Exit};
   if (!Opts.ProcessUnprofitable && isCold(Root, FAM))
     return Refusal{Refusal::ColdCode};
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);

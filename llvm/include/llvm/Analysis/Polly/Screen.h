@@ -22,6 +22,8 @@
 namespace llvm {
 
 class CallBase;
+class DominatorTree;
+class Instruction;
 class Loop;
 class ScalarEvolution;
 class TargetLibraryInfo;
@@ -36,6 +38,10 @@ bool isTiny(const Loop &L, ScalarEvolution &SE, uint64_t MaxIterations = 256);
 /// Whether a profile says that \p L seldom runs. Without one: whether the way
 /// to it takes a branch marked unlikely.
 bool isCold(const Loop &L, FunctionAnalysisManager &FAM);
+
+/// A branch that leaves \p L on what the loop has just read, as a search or a
+/// walk along a list does. No set of integers describes such a loop.
+const Instruction *findExitOnData(const Loop &L, const DominatorTree &DT);
 
 class Screen {
 public:
