@@ -51,7 +51,11 @@ double Computation::latency(const Statement *S, const Access *From) const {
     double Start = E->Cell == From ? 0 : -1;
     for (const Expr *Input : E->inputs())
       Start = std::max(Start, Ready[Input]);
-    Ready[E] = Start < 0 ? Start : Start + latencyOf(M, E);
+    Ready[E] = Start < 0
+                   ? Start
+                   : Start + latencyOf(M, E) * (IsOriginal && !Info[S].ReadsIf
+                                                    ? Info[S].Shares.lookup(E)
+                                                    : 1);
   }
   return std::max(Ready[S->Stored], 0.0) *
          (IsOriginal && Info[S].ReadsIf ? Frequency : 1);

@@ -28,8 +28,9 @@ static const Expr *commonTest(const Survey &Info, const Group &G,
                !Info[S].Tests[Index]->isObviouslySame(*Tests[Index]);
       }))
     return nullptr;
-  bool IsSteady = none_of(postOrder(Tests[Index]), [](const Expr *E) {
-    return E->SetsErrno || (E->Cell && E->Cell->Target->K == Array::Scalar);
+  bool IsSteady = none_of(postOrder(Tests[Index]), [&](const Expr *E) {
+    return E->SetsErrno || (E->Cell && E->Cell->Target->K == Array::Scalar &&
+                            Info.writes(G, E->Cell->Target));
   });
   Info.forEachDependence(G, Fixed, [&](const Dependence &D) {
     IsSteady &= !D.isFlow() || none_of(postOrder(Info[D.Target].Tests[Index]),
@@ -40,25 +41,33 @@ static const Expr *commonTest(const Survey &Info, const Group &G,
   return IsSteady ? Tests[Index] : nullptr;
 }
 
+static bool readsScalar(const Expr *Test) {
+  return any_of(postOrder(Test), [](const Expr *E) {
+    return E->Cell && E->Cell->Target->K == Array::Scalar;
+  });
+}
+
 static void placeTestsWithin(const Survey &Info, PlanNode &Node,
-                             DepthMask Fixed, unsigned Settled) {
+                             DepthMask Fixed, unsigned Settled, bool IsInTile) {
   // A test in straight code would only keep LLVM from vectorizing around it.
   for (Node.NumTests = 0; !Info.isUnrolled(Node); ++Node.NumTests) {
     const Expr *Test =
         commonTest(Info, Node.Statements, Settled + Node.NumTests, Fixed);
-    if (!Test || (Info.follows(Test) & ~Fixed))
+    if (!Test || (Info.follows(Test) & ~Fixed) ||
+        (IsInTile && readsScalar(Test)))
       break;
   }
   Settled += Node.NumTests + Node.Listed.has_value();
   for (unsigned Depth = 0; Depth < MaxDepth; ++Depth)
     Fixed |= Node.scansCounter(Depth) ? bit(Depth) : 0;
   for (PlanNode &Child : Node.Children)
-    placeTestsWithin(Info, Child, Fixed, Settled);
+    placeTestsWithin(Info, Child, Fixed, Settled,
+                     IsInTile || Node.K == PlanNode::Tile);
 }
 
 void polly::placeTests(const Survey &Info, PlanNode &Node, DepthMask Fixed) {
   if (any_of(Node.Statements, [](const Statement *S) { return S->Guard; }))
-    placeTestsWithin(Info, Node, Fixed, 0);
+    placeTestsWithin(Info, Node, Fixed, 0, false);
 }
 
 bool polly::mayChooseByTest(const Survey &Info) {

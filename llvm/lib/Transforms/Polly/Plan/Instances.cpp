@@ -234,7 +234,10 @@ Demand Computation::statement(const Statement *S, const Widening &W,
       D.add(Times,
             lookup(S, E, W, IsMasked || Around.Masked, Innermost, Around));
     } else if (E->K == Expr::Operation) {
-      D.add(Times, priceOperation(M, E, Lanes));
+      D.add(Times * (IsOriginal && !HasLanes && !ReadsIf
+                         ? Info[S].Shares.lookup(E)
+                         : 1),
+            priceOperation(M, E, Lanes));
     } else if (E->K == Expr::Member && !Around.IsInterior) {
       D.Arithmetic += 2 * Times;
     }

@@ -105,12 +105,28 @@ static bool hasElementStride(const Nest &N, const Array &A) {
          });
 }
 
+static void findShares(const Statement &S, StatementDigest &Digest) {
+  for (const Expr *Root : {S.Stored, S.Guard, S.Write->Row})
+    Digest.Shares[Root] = 1;
+  for (const Expr *E : reverse(Digest.Nodes)) {
+    double Own = Digest.Shares[E];
+    // The branches of the program have become selects without a source.
+    bool IsBranch = E->Opcode == Instruction::Select && !E->Source &&
+                    !E->Ty->isIntegerTy(1);
+    for (auto [Index, Input] : enumerate(E->inputs())) {
+      double &Share = Digest.Shares[Input];
+      Share = std::max(Share, IsBranch && Index > 0 ? Own / 2 : Own);
+    }
+  }
+}
+
 void Survey::digest(const Statement &S) {
   const DataLayout &DL = N.Root->getHeader()->getModule()->getDataLayout();
   StatementDigest &Result = Statements.emplace_back();
   Result.Nodes = S.nodes();
   Result.Accesses = S.accesses();
   Result.Tests = S.tests();
+  findShares(S, Result);
   for (const Expr *E : postOrder(S.Stored))
     if (E->Guard && E->Guard->K != Expr::Member &&
         E->Opcode != Instruction::Call)
@@ -250,16 +266,24 @@ void Survey::digest(const NestLoop &L) {
 
 /// Whether \p S has something that stops LLVM's vectorizer, and that the new
 /// code is free of.
-static bool hindersVectors(const Nest &N, const Statement &S,
-                           const StatementDigest &Digest) {
+static bool hindersVectors(const Survey &Info, const Statement &S,
+                           unsigned Depth) {
+  const StatementDigest &Digest = Info[&S];
   constexpr unsigned ManyChecks = 8;
   const Array *Written = S.Write->Target;
   return (Written->K != Array::Scalar && Digest.Accesses.size() > ManyChecks) ||
          any_of(Digest.Nodes,
-                [](const Expr *E) {
+                [&](const Expr *E) {
+                  // A fixed cell of the array that the loop writes is loaded
+                  // anew.
+                  if (E->Cell && E->Cell->Target == Written &&
+                      Written->K != Array::Scalar &&
+                      !(Info[E->Cell].Follows & bit(Depth)) &&
+                      (Info[S.Write].Follows & bit(Depth)))
+                    return true;
                   return E->Extremum || (E->SetsErrno && isSquareRoot(*E));
                 }) ||
-         any_of(N.Assumed.Loads, [&](const HoistedLoad &H) {
+         any_of(Info.N.Assumed.Loads, [&](const HoistedLoad &H) {
            return is_contained(H.Clobbers, Written);
          });
 }
@@ -277,7 +301,7 @@ Survey::Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
     digest(S);
     auto Long = find_if(reverse(S.Loops), [&](auto *L) { return !isTiny(L); });
     if (Long != S.Loops.rend() && (standsForScalarLoop(**Long) ||
-                                   hindersVectors(N, S, Statements.back())))
+                                   hindersVectors(*this, S, (*Long)->Depth)))
       Loops[(*Long)->Id].Fate.emplace().Lanes = 1;
   }
 }

@@ -212,9 +212,12 @@ void Verifier::checkTest(const PlanNode &Node, std::optional<unsigned> Listed,
     });
   };
   require(none_of(Nodes,
-                  [](const Expr *E) {
+                  [&](const Expr *E) {
+                    // A scalar must have its storage by now, and not by lane.
                     return E->SetsErrno ||
-                           (E->Cell && E->Cell->Target->K == Array::Scalar);
+                           (E->Cell && E->Cell->Target->K == Array::Scalar &&
+                            (Here.Tile ||
+                             !is_contained(Here.Placed, E->Cell->Target)));
                   }),
           First);
   Set All = Set::empty();

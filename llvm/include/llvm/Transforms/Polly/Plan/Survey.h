@@ -71,6 +71,9 @@ struct StatementDigest {
   /// It sums into memory that, for all LLVM can tell, the loop also reads. So
   /// LLVM will not vectorize the sum, though it may reorder it.
   bool SumsInMemory = false;
+  /// How often the program computes each node, if its branches go either way as
+  /// often. Vectors, and the new code, compute all.
+  SmallDenseMap<const Expr *, double, 16> Shares;
   SmallVector<const Expr *, 2> Tests;
   /// The condition on data under which it reads, where that is not its guard.
   const Expr *ReadsIf = nullptr;
