@@ -143,7 +143,21 @@ def listed_neighbours(w: Writer) -> None:
     w.body += w.loop("i", "m", *w.loop("j", "n", *w.loop("q", count, move)))
 
 
+def solved_rows(w: Writer) -> None:
+    """Each row is a triangular problem of its own."""
+    w.index = w.pick("int", "int64_t")
+    w.array("A", "n * n")
+    w.array("C", "m * (n + 1)")
+    row = "C[i * (n + 1) + {}]"
+    terms = f"for ({w.index} k = j + {w.pick('1', '1', '0', '2')}; k < n; k++)"
+    cell = [f"{w.real} s = {row.format(w.pick('j', 'j + 1'))};", terms]
+    cell += [f"  s -= A[j * n + k] * {row.format('k')} / 64;", row.format("j") + " = s;"]
+    order = w.pick("j = 0; j < n; j++", "j = n - 1; j >= 0; j--", "j = n - 2; j > 0; j--")
+    w.body += w.loop("i", "m", f"for ({w.index} {order}) {{", *indented(cell), "}")
+
+
 KINDS: list[Kind] = [
+    solved_rows,
     collapsed_loop,
     decoded_subscripts,
     padded_window,

@@ -61,3 +61,17 @@ void on_some_data(ARRAYS) {
       C[i * n + j] = s;
     }
 }
+
+// The test of the setting stands in the outermost loop.
+void on_two_requests(void *log, int is_verbose, ARRAYS) {
+  for (int i = 0; i < n; i++) { // expected-remark {{packed 'A' and 'B'}}
+    if (log)
+      report(0);
+    for (int j = 0; j < n; j++) {
+      DOT;
+      if (is_verbose)
+        report(s);
+      C[i * n + j] = s;
+    }
+  }
+}

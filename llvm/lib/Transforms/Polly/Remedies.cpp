@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Fortran.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -102,6 +103,9 @@ static std::string raiseBudget(Options &Opts,
 
 std::string polly::findRemedy(Loop &Root, Refusal Why, Options &Opts,
                               function_ref<bool()> IsOptimized) {
+  // The declarations and pragmas are those of C.
+  if (Why.Reason != Refusal::OutOfBudget && isFortran(Root))
+    return "";
   switch (Why.Reason) {
   case Refusal::UnknownCall:
     if (const auto *Call = dyn_cast_or_null<CallInst>(Why.Culprit))

@@ -25,6 +25,11 @@ void mapScalarsToCells(Nest &N);
 /// copies its values back. Returns whether \p Deps have become stale.
 bool privatizeArrays(Nest &N, const Dependences &Deps);
 
+/// Gives each iteration of a loop a copy of its row of an array, where it goes
+/// over that row again and again in an order that rules out vectors along it.
+/// Returns whether \p Deps have become stale.
+bool privatizeRows(Nest &N, const Dependences &Deps);
+
 /// Lets a minimum or maximum over cells of its own table start afresh, and
 /// joins it to the cell afterwards. Then it can begin before the cell's first
 /// value is known. Returns whether \p Deps have become stale.

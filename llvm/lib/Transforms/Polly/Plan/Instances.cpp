@@ -114,7 +114,9 @@ bool Computation::isReadByNextRow(const Statement *S, const Access *A,
 void Computation::noteJumps(const Statement *S, const Access *A,
                             const Widening &W, const PlanNode *Innermost,
                             const Surroundings &Around) {
-  if (!Innermost || !Innermost->Scan[*S].Depth)
+  // A buffer is laid out to suit its vectors.
+  if (!Innermost || !Innermost->Scan[*S].Depth ||
+      (W.LaneBit & outside(A->Target->Scope)))
     return;
   unsigned Depth = *Innermost->Scan[*S].Depth;
   // A tile that stores whole vectors to one row after another prefetches those,

@@ -152,7 +152,8 @@ static void cutOff(Variant &Copy, Instruction *Branch, BasicBlock *To) {
   // LLVM itself takes a test out of a loop if it can see that nothing changes.
   constexpr unsigned TestCycles = 2;
   Loop &Around = *Copy.LI.getLoopFor(Branch->getParent());
-  if (bool Moved; !Around.makeLoopInvariant(Branch->getOperand(0), Moved))
+  if (auto *Test = dyn_cast<Instruction>(Branch->getOperand(0));
+ Test && Around.contains(Test) && !Around.hasLoopInvariantOperands(Test))
     noteSaving(Around, TestCycles);
   IRBuilder<> B(Branch);
   if (auto *TwoWays = dyn_cast<BranchInst>(Branch)) {
