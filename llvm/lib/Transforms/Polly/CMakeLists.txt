@@ -45,6 +45,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Normalize/Accumulators.cpp
   Normalize/Extrema.cpp
   Normalize/InPlace.cpp
+  Normalize/Rows.cpp
   Normalize/WorkArrays.cpp
   Plan/Borders.cpp
   Plan/Computation.cpp
