@@ -1,9 +1,10 @@
 """One side of the comparison: a compiler with its flags, and what it cost."""
 
 import json
+import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..cli import in_parallel
@@ -19,7 +20,9 @@ class BuildFailure(Exception):
 def step(folder: Path, *command: str | Path, **environment: str) -> Finished:
     finished = run(command, _STEP_LIMIT_SECONDS, environment, folder)
     if not finished.ok:
-        raise BuildFailure(finished.explain())
+        # A crash names its cause ahead of a long stack.
+        brief = re.sub(r"(?m)^ *#\d+ 0x.*\n", "", finished.stderr)
+        raise BuildFailure(replace(finished, stderr=brief).explain())
     return finished
 
 
