@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
+from . import ROOT
 from .process import run
 from .race import measure, plot, report, sizes
 from .race.generate import FAST_MATH, FLAG_SETS, generate
@@ -65,7 +66,7 @@ def link(folder, nests, plain, ours, flags=()):
 class GeneratorTest(unittest.TestCase):
     def test_seed_alone_decides_the_nest(self):
         nest = generate(5)
-        elsewhere = run([Path(__file__).parents[1] / "race", "--print", "--seed=5"])
+        elsewhere = run([ROOT / "utils/tool", "race", "--print", "--seed=5"])
         self.assertEqual(elsewhere.stdout, stand_alone(nest, sizes.choose_sizes(nest)))
         self.assertNotEqual(nest.body, generate(6).body)
 

@@ -211,7 +211,12 @@ def _compare(
             last_trial = actual.stdout.rpartition("\n")[2]
             detail = setting + last_trial + actual.ending
             return verdict.failing(Fault.PROGRAM_CRASH, detail)
-        if difference := find_difference(expected.stdout, actual.stdout, speculating):
+        difference = find_difference(expected.stdout, actual.stdout, speculating)
+        if difference and launcher != launchers[0]:
+            # How plain code rounds a sum may depend on the vector length.
+            alike = plain.run(case.run_seconds, launcher).stdout
+            difference = find_difference(alike, actual.stdout, speculating)
+        if difference:
             return verdict.failing(Fault.WRONG_RESULT, setting + difference)
     if verdict.added_seconds > case.allowed_seconds:
         detail = f"the optimizer added {verdict.added_seconds:.1f} s"
