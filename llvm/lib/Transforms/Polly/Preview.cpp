@@ -20,8 +20,10 @@
 #include "llvm/Transforms/Scalar/LICM.h"
 #include "llvm/Transforms/Scalar/LoopDeletion.h"
 #include "llvm/Transforms/Scalar/LoopIdiomRecognize.h"
+#include "llvm/Transforms/Scalar/LoopInstSimplify.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 #include "llvm/Transforms/Scalar/LoopRotation.h"
+#include "llvm/Transforms/Scalar/LoopSimplifyCFG.h"
 #include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 #include "llvm/Transforms/Scalar/Reassociate.h"
 #include "llvm/Transforms/Scalar/SROA.h"
@@ -46,6 +48,8 @@ static FunctionPassManager buildLoopPasses(unsigned OptLevel) {
     Passes.addPass(InstCombinePass());
   };
   LoopPassManager Hoisting, Reshaping;
+  Hoisting.addPass(LoopInstSimplifyPass());
+  Hoisting.addPass(LoopSimplifyCFGPass());
   Hoisting.addPass(LoopRotatePass());
   Hoisting.addPass(LICMPass(LICMOptions()));
   Hoisting.addPass(SimpleLoopUnswitchPass(/*NonTrivial=*/OptLevel > 2));
