@@ -91,7 +91,7 @@ def _judge(
             cost = _measure(command, family(size), _STALL_SECONDS)
             yield size, cost, cost.is_bounded
         return
-    fewer = None
+    fewer: Cost | None = None
     for size in counts:
         limit = _STALL_SECONDS + size * polly.SECONDS_PER_NEST
         cost = _measure(command, family(size), limit)

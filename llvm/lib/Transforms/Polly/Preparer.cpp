@@ -144,6 +144,7 @@ static Dependences normalize(Nest &N, const Options &Opts) {
     mapScalarsToCells(N);
   Dependences Deps = Analyze();
   for (auto [Rewrite, IsAllowed] : {std::pair(&privatizeArrays, Opts.Expansion),
+                                    {privatizeRows, Opts.Expansion},
                                     {detachExtrema, Opts.Reductions},
                                     {deferStores, true}})
     if (IsAllowed && !IslContext::hasFailed() && Rewrite(N, Deps))

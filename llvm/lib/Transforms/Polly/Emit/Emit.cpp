@@ -151,8 +151,7 @@ bool polly::emitNest(const Nest &N, const Ast &Program,
   else
     hideThresholds(E, Original);
   std::deque<Fork> Forks;
-  if (E.Opts.AliasScopes)
-    addAliasScopes(E);
+  addAliasScopes(E);
   E.placeBuffers();
   emitLoops(E, Forks);
   if (Ticket)
