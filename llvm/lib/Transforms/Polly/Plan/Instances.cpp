@@ -217,6 +217,11 @@ Demand Computation::statement(const Statement *S, const Widening &W,
     Varies[E] = Own;
     if (Innermost && !(Own & Open))
       continue;
+    // LLVM computes once what statements in one block have in common.
+    if (const Statement *Earlier = Info[S].Repeats.lookup(E);
+        Earlier && Innermost && Innermost->contains(Earlier) && !IsGuarded &&
+        !IsMasked && (IsOriginal || !Around.Tile))
+      continue;
     // Under a guard, the rows of a tile share nothing.
     double Times =
         Count(IsGuarded && Around.Tile ? ~0u : Own) * (IsTested ? 1 : Taken);
@@ -264,6 +269,10 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   if (Innermost && !Around.IsInterior && (Info[S].Conditional & Open))
     D.Arithmetic += Around.Tile ? 1 : Count(Unrolled) * (HasLanes ? 9 : 3);
   Demand Result;
-  Result.add(IsUnswitched ? Frequency : 1, D);
+  // It also pairs up the scalars of partners.
+  constexpr double PairedShare = 0.65;
+  Result.add((IsUnswitched ? Frequency : 1) *
+                 (IsOriginal && !HasLanes && Info[S].Partner ? PairedShare : 1),
+             D);
   return Result;
 }

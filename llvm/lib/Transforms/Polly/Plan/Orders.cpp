@@ -88,6 +88,9 @@ SmallVector<Group, 4> polly::findComponents(const Region &At) {
   At.Info.forEachDependence(At.G, outside(At.Depth), [&](const Dependence &D) {
     Before[D.Target->Id] |= uint64_t(1) << D.Source->Id;
   });
+  for (const Statement *S : At.G)
+    if (is_contained(At.G, At.Info[S].Partner))
+      Before[S->Id] |= uint64_t(1) << At.Info[S].Partner->Id;
   for (const Statement *Via : At.G)
     for (const Statement *S : At.G)
       if (Before[S->Id] >> Via->Id & 1)

@@ -228,6 +228,32 @@ void Survey::digest(const Statement &S) {
           Loops[S.Loops[Depth]->Id].IsWindow = true;
 }
 
+void Survey::relate(const Statement &Earlier, const Statement &S) {
+  StatementDigest &Own = Statements[S.Id];
+  if (Earlier.Loops != S.Loops || S.Loops.empty())
+    return;
+  for (const Expr *E : Own.Nodes)
+    if (any_of(Statements[Earlier.Id].Nodes, [&](const Expr *Other) {
+          return E->Cell ? Other->Cell && isAmong(E->Cell, Other->Cell)
+                         : E->Source && E->Source == Other->Source &&
+                               E->Part == Other->Part;
+        }))
+      Own.Repeats.try_emplace(E, &Earlier);
+
+  AccessDigest Next = Accesses[Earlier.Write];
+  if (S.Write->Target != Earlier.Write->Target || Next.Subscripts.empty() ||
+      none_of(Next.Subscripts.back().Coefficients, [](auto &Term) {
+        return isCounter(Term.first) && std::abs(Term.second) == 2;
+      }))
+    return;
+  ++Next.Subscripts.back().Constant;
+  if (Next.isSameCell(Accesses[S.Write]) && !Own.Partner &&
+      !Statements[Earlier.Id].Partner) {
+    Own.Partner = &Earlier;
+    Statements[Earlier.Id].Partner = &S;
+  }
+}
+
 void Survey::digest(const NestLoop &L) {
   LoopDigest &Result = Loops.emplace_back();
   if (L.Source)
@@ -299,6 +325,8 @@ Survey::Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
     digest(L);
   for (const Statement &S : N.Statements) {
     digest(S);
+    for (const Statement &Earlier : ArrayRef(N.Statements).take_front(S.Id))
+      relate(Earlier, S);
     auto Long = find_if(reverse(S.Loops), [&](auto *L) { return !isTiny(L); });
     if (Long != S.Loops.rend() && (standsForScalarLoop(**Long) ||
                                    hindersVectors(*this, S, (*Long)->Depth)))

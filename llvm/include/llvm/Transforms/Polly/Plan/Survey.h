@@ -74,6 +74,11 @@ struct StatementDigest {
   /// How often the program computes each node, if its branches go either way as
   /// often. Vectors, and the new code, compute all.
   SmallDenseMap<const Expr *, double, 16> Shares;
+  /// The nodes that an earlier statement of the same loops computes too.
+  SmallDenseMap<const Expr *, const Statement *, 8> Repeats;
+  /// One that writes the cells between those of this one, as the other part of
+  /// a complex number. Together they fill whole vectors.
+  const Statement *Partner = nullptr;
   SmallVector<const Expr *, 2> Tests;
   /// The condition on data under which it reads, where that is not its guard.
   const Expr *ReadsIf = nullptr;
@@ -156,6 +161,7 @@ public:
 private:
   void digest(const Statement &S);
   void digest(const NestLoop &L);
+  void relate(const Statement &Earlier, const Statement &S);
 
   DenseMap<const Access *, AccessDigest> Accesses;
   DenseMap<const Expr *, DepthMask> Follows;
