@@ -102,11 +102,12 @@ def real_extremum(w: Writer) -> None:
         "  if ((c + trial.seed) % 3 == 0 || trial.seed % 4 == 0)",
         f"    A[c] = (c + trial.seed) % 5 < 2 ? {special} : -(c % 2 * 0.0);",
     ]
-    value = w.pick("{}", "__builtin_fabs" + w.f + "({})", "-__builtin_fabs" + w.f + "({})")
+    size = f"__builtin_fabs{w.f}({{}})"
+    value = w.pick("{}", size, "-" + size)
     cell = w.pick("A[i * n + j]", "A[j * m + i]")
     test = w.pick("x > e", "x < e", "e < x", "x >= e", "!(x <= e)")
     update = w.pick(f"if ({test}) e = x;", f"e = {test} ? e : x;")
-    start = w.pick("0.0", "0.0", "-0.0", "1", "-1", "__builtin_inf()", "-__builtin_inf()")
+    start = w.pick("", "", "-") + w.pick("0.0", "0.0", "1", "__builtin_inf()")
     step = [f"{w.real} x = {value.format(cell)};", update]
     w.body += [f"{w.real} e = {start};", *w.loop("i", "m", *w.loop("j", "n", *step))]
     w.body.append("observe_real(e);")
@@ -151,8 +152,9 @@ def solved_rows(w: Writer) -> None:
     row = "C[i * (n + 1) + {}]"
     terms = f"for ({w.index} k = j + {w.pick('1', '1', '0', '2')}; k < n; k++)"
     cell = [f"{w.real} s = {row.format(w.pick('j', 'j + 1'))};", terms]
-    cell += [f"  s -= A[j * n + k] * {row.format('k')} / 64;", row.format("j") + " = s;"]
-    order = w.pick("j = 0; j < n; j++", "j = n - 1; j >= 0; j--", "j = n - 2; j > 0; j--")
+    cell.append(f"  s -= A[j * n + k] * {row.format('k')} / 64;")
+    cell.append(row.format("j") + " = s;")
+    order = w.pick("j = 0; j < n; j++", *(f"j = n - {d}; j >= 0; j--" for d in (1, 2)))
     w.body += w.loop("i", "m", f"for ({w.index} {order}) {{", *indented(cell), "}")
 
 

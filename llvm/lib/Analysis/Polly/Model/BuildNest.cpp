@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Assumptions.h"
+#include "Domains.h"
 #include "Extrema.h"
 #include "Statements.h"
 #include "Unflatten.h"
@@ -53,7 +54,7 @@ OrRefusal<std::unique_ptr<Nest>> polly::buildNest(Loop &Root,
   Indices Ix(*N, Flow, Fixed);
   Memory Mem(*N, Flow, Ix, Fixed);
 
-  std::optional<Refusal> R = Flow.findDomains(Ix);
+  std::optional<Refusal> R = DomainFinder(*N, Flow, Ix).run();
   if (!R)
     R = Mem.findArrays();
   if (!R && !IslContext::hasFailed())

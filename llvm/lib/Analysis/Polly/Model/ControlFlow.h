@@ -16,8 +16,6 @@
 
 namespace llvm::polly {
 
-class Indices;
-
 /// The instances in which a block runs or an edge is taken.
 struct Reach {
   Set Domain;
@@ -25,7 +23,7 @@ struct Reach {
   bool DependsOnData = false;
 };
 
-/// Orders the blocks of a nest as text, and finds the domain of each.
+/// Orders the blocks of a nest as text, and keeps the domain of each.
 class ControlFlow {
 public:
   /// A place in the text. There is room for statements between instructions.
@@ -35,8 +33,6 @@ public:
   ControlFlow(Nest &N, const FunctionFacts &Facts) : N(N), Facts(Facts) {}
 
   std::optional<Refusal> orderBlocks();
-  /// Also sets the loops and the context of the nest.
-  std::optional<Refusal> findDomains(Indices &Ix);
 
   ArrayRef<BasicBlock *> blocks() const { return Order; }
   Position position(const Instruction *I) const { return Positions.lookup(I); }
@@ -69,7 +65,7 @@ public:
     return Facts.LI.isLoopHeader(BB);
   }
 
-  /// Null until findDomains gets there.
+  /// Null until the DomainFinder gets there.
   const Reach *reach(const BasicBlock *BB) const;
   const Reach *reach(const BasicBlock *From, const BasicBlock *To) const;
   const Reach &entry(const Loop *L) const {
@@ -95,16 +91,10 @@ public:
   }
 
 private:
+  friend class DomainFinder;
   using Edge = std::pair<const BasicBlock *, const BasicBlock *>;
 
   bool orderLoop(Loop *L);
-  Reach reachFromPredecessors(BasicBlock *BB, Indices &Ix);
-  std::optional<Refusal> followBranch(BasicBlock *BB, Indices &Ix);
-  std::optional<Refusal> followSwitch(SwitchInst &Switch, Indices &Ix);
-  std::optional<Refusal> closeLoop(Loop *L, const Set &Leaves);
-  void assumeKnownRanges();
-  void assumeLoopsRepeat();
-  std::optional<Refusal> assumeCountersFit();
 
   Nest &N;
   const FunctionFacts &Facts;
@@ -116,8 +106,7 @@ private:
   SmallVector<const Instruction *, 4> Checks;
   DenseMap<const Loop *, NestLoop *> Models;
   DenseMap<const Loop *, Set> Leaving;
-  /// The first iteration of each loop whose exit test lies ahead.
-  SmallVector<std::pair<const Loop *, Set>, 4> OpenLoops;
+
   DenseMap<const BasicBlock *, std::pair<Set, Set>> Certain;
   DenseMap<const BasicBlock *, unsigned> RangesAhead;
 };

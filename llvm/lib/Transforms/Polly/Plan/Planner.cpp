@@ -365,15 +365,19 @@ static void addDensePlan(const Survey &Info, const DenseSet<uint64_t> &RuledOut,
                estimateCycles(Dense, Own.Node, Author::Polly, 0, Call) >
            estimateCycles(Info, General.Node, Author::Polly, 0, Call)))
     return;
-  // Any other gain on sparse data is small, and would hold the guard to the
-  // sizes that it needs.
+  // A small gain on sparse data would hold the guard to the sizes that it
+  // needs.
+  constexpr double LargeGain = 3;
   bool HasList = false;
   General.Node.walk(
       [&](const PlanNode &Node) { HasList |= bool(Node.Listed); });
-  if (!HasList && !Info.Opts.ProcessUnprofitable) {
-    General.Node = originalOrder({Info, General.Node.Statements, 0});
-    finish(Info, General.Node, 0);
-  }
+  PlanNode Original = originalOrder({Info, General.Node.Statements, 0});
+  finish(Info, Original, 0);
+  Call.Frequency = 0.5;
+  if (!HasList && !Info.Opts.ProcessUnprofitable &&
+      LargeGain * estimateCycles(Info, General.Node, Author::Polly, 0, Call) >
+          estimateCycles(Info, Original, Author::Program, 0, Call))
+    General.Node = std::move(Original);
   General.Node = PlanNode::choice(std::move(Own.Node), std::move(General.Node));
   General.Node.Summary = "looked whether the condition always holds";
   General.IsChanged = true;

@@ -79,6 +79,8 @@ SmallVector<const Array *, 2> scalarsFollowing(const Group &G, unsigned Depth);
 SmallVector<const Array *, 2>
 scalarsToExpand(const Region &At, const PlanNode &Order, unsigned Sunk);
 
+// Reordering.cpp
+
 /// Keeps an innermost loop that LLVM leaves scalar as it stands. Behind the
 /// guard its invariants move out, and nothing else is in the way of vectors.
 void clearForVectors(const Region &At, Proposals Propose);
@@ -154,9 +156,19 @@ std::string packOperands(const Region &At, const Group &Hot, PlanNode &Tile,
 
 // Cores.cpp
 
+/// A statement's instances in one tile, parted around the core.
+struct Parting {
+  Set Head, Core, Tail;
+};
+/// \p Bounds limit the counter at \p Depth, and hold all through the core.
+Parting partAround(ArrayRef<Linear> Bounds, unsigned Depth, bool HasHead);
+
 /// Tiles a triangular or in-place nest. Within each tile, the iterations that
 /// all its cells have in common run in lockstep, and the rest as they were.
 void tileCores(const Region &At, Proposals Propose);
+
+// Wavefronts.cpp
+
 /// Runs the rows of a recurrence together, each some steps behind the last.
 void jamWavefront(const Region &At, Proposals Propose);
 
