@@ -21,6 +21,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Model/BuildNest.cpp
   Model/Conditions.cpp
   Model/ControlFlow.cpp
+  Model/Domains.cpp
   Model/Expressions.cpp
   Model/Extrema.cpp
   Model/HoistedLoads.cpp

@@ -61,6 +61,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Planner.cpp
   Plan/Prices.cpp
   Plan/RegisterTiles.cpp
+  Plan/Reordering.cpp
   Plan/Splitting.cpp
   Plan/Storage.cpp
   Plan/Survey.cpp
@@ -68,6 +69,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Thresholds.cpp
   Plan/TimeTiles.cpp
   Plan/Traffic.cpp
+  Plan/Wavefronts.cpp
   Variants/Collapse.cpp
   Variants/Descriptors.cpp
   Variants/Variant.cpp
