@@ -374,8 +374,10 @@ const Expr *StatementBuilder::compute(Instruction *I, unsigned Part, Place &P) {
                   });
     if (IsFree)
       return Invariant;
-    // Calls that all set errno to one value may be repeated and reordered.
+    // Calls that all set errno to one value may be repeated and reordered,
+    // though LLVM would not merge them again.
     if ((P.L != L && isExpensive(I)) ||
+        (SetsErrno && Call && !isLibrarySquareRoot(*Call) && !I->hasOneUse()) ||
         (SetsErrno && (N.OrdersErrno || P.BB != I->getParent() ||
                        Flow.reach(P.BB)->DependsOnData)))
       return readSaved(I, Part, nullptr, P);

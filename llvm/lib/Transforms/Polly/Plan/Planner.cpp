@@ -29,8 +29,9 @@ using namespace llvm::polly;
 
 /// A change must promise this much to be worth the risk of a wrong estimate.
 static constexpr double RequiredGain = 1.2;
-/// In statements rated. Beyond it, the search keeps the remaining loops.
-static constexpr uint64_t MaxEffort = 20000;
+/// In statements rated, a long one counting as several. Beyond it, the search
+/// keeps the remaining loops.
+static constexpr uint64_t MaxEffort = 12000;
 
 namespace {
 
@@ -118,7 +119,8 @@ bool Search::losesOnSparseData(const PlanNode &Node, unsigned Depth) const {
 }
 
 Choice Search::rate(PlanNode Node, unsigned Depth, bool IsChanged) {
-  Effort += Node.Statements.size() * (1 + Info.Deps.size() / 64);
+  for (const Statement *S : Node.Statements)
+    Effort += (1 + Info[S].Nodes.size() / 8) * (1 + Info.Deps.size() / 64);
   finish(Info, Node, Depth);
   append_range(Node.Expanded, Ambient);
   // Large sizes count thrice, but a plan should not need them.
