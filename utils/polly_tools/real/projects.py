@@ -42,7 +42,9 @@ class Project:
 
     def unit(self, source: Path, *flags: str) -> Unit:
         folders = [self.generated, *(self.sources / each for each in self.includes)]
-        search = [f"-I{each}" for each in (*folders, TESTS)]
+        if source.parent == _JOBS:
+            folders.append(TESTS)
+        search = [f"-I{each}" for each in folders]
         return Unit(source, [*search, *self.flags, *flags])
 
     def units(self) -> list[Unit]:
