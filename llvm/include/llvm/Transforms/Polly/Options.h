@@ -55,8 +55,6 @@ struct Options {
   /// reorder any reduction, or one that multiplies.
   bool ScalarMapping = true, Expansion = true, Reductions = true,
        MultiplicativeReductions = true;
-  /// In the new code.
-  bool AliasScopes = true;
   /// A nest that needs one of these is left alone without it.
   bool AliasChecks = true, LoadHoisting = true, Delinearization = true,
        NonAffineAccesses = true, NonAffineBranches = true, MemoryCalls = true,
