@@ -171,6 +171,8 @@ def _compare(
     programs = [plain.programs[0].path, ours.programs[0].path]
     if project.peer:
         programs.append(plain.link(project.peer, driver, f"-l{project.peer}").path)
+        kernels = openblas_kernels().get("OPENBLAS_CORETYPE")
+        _say(f"Peer: {project.peer}, with {kernels or 'its own choice of'} kernels")
     before, after, *peer = _time(project, programs, options.rounds)
     tests |= {
         f"{part} gives the same results": part in after

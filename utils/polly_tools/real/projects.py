@@ -319,6 +319,7 @@ class Stb(Project):
 
     needs = ["libstb-dev", "fonts-dejavu-core"]
     files = ["stb.c"]
+    flags = ["-DSTBI_NO_SIMD"]
 
 
 class Eigen(Project):
