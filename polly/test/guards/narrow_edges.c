@@ -19,18 +19,6 @@ KERNEL void upper(int n, int p, const double *A, double *C) {
         C[i * n + j] += A[k * n + i] * A[k * n + j];
 }
 
-// So many gathers that the edge runs on scalars.
-KERNEL void four_rows(int n, int p, const double *A, double *sums) {
-  for (int i = 0; i < n; i++) {
-    double s = 1;
-    for (int k = 0; k < p; k++) {
-      const double *at = A + i * 4 * p + 4 * k;
-      s = (s + at[0]) / (2 + at[1] * at[1]) + at[2] - at[3];
-    }
-    sums[i] = s;
-  }
-}
-
 static double *at_edge(size_t count) {
   double *values = random_doubles(count);
   double *result = before_guard_page(count * sizeof *result);
@@ -42,12 +30,10 @@ static double *at_edge(size_t count) {
 int main(void) {
   int m = opaque(13), p = opaque(37);
   for (int n = 1; n <= 70; n++) {
-    double *C = at_edge(m * n), *U = at_edge(n * n), *sums = at_edge(n);
+    double *C = at_edge(m * n), *U = at_edge(n * n);
     multiply(m, n, p, at_edge(m * p), at_edge(n * p), C);
     upper(n, p, at_edge(p * n), U);
-    four_rows(n, p, at_edge(4 * n * p), sums);
     PRINT_HASH(C, m * n);
     PRINT_HASH(U, n * n);
-    PRINT_HASH(sums, n);
   }
 }

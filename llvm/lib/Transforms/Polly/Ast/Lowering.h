@@ -111,8 +111,7 @@ private:
   AstNode lockstep(const PlanNode &Tile, TileJob Job, bool HasRows,
                    bool HasLanes, State Here, Body Inside);
   AstNode narrowEdge(AstNode Edge, const State &Here);
-  AstNode inPieces(AstNode Tile, unsigned Vectors, unsigned Lanes,
-                   FormulaInterval InUse);
+  AstNode inPieces(AstNode Tile, unsigned Vectors, FormulaInterval InUse);
   bool areLanesIndependent(const State &Here) const;
 
   // Conditions.cpp

@@ -24,7 +24,8 @@ bool polly::holdsLoop(const AstNode &Node) {
   });
 }
 
-unsigned polly::countGathers(const Assignment &A) {
+/// The reads and writes of memory whose lanes are not next to each other.
+static unsigned countGathers(const Assignment &A) {
   auto IsGather = [](const Cell &C) {
     return C.Memory && !C.Subscripts.empty() &&
            (any_of(drop_end(C.Subscripts),

@@ -15,25 +15,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
-#include "llvm/Transforms/Polly/Ast/Size.h"
 
 using namespace llvm;
 using namespace llvm::polly;
 
 /// Sums that must be under way at once to hide most of their latency.
 static constexpr unsigned LeastChains = 4;
-/// With so many masked gathers and scatters, vectors gain nothing on scalars.
-static constexpr unsigned ManyGathers = 4;
-
-/// The gathers in the innermost loops of \p Node, or in all of it if it has
-/// none.
-static unsigned countBusyGathers(const AstNode &Node) {
-  unsigned Count = Node.Write ? countGathers(*Node.Write) : 0;
-  for (const AstNode &Child : Node.Children)
-    if (!holdsLoop(Node) || Child.K == AstNode::For || holdsLoop(Child))
-      Count += countBusyGathers(Child);
-  return Count;
-}
 
 static void substitute(AstNode &Node, const std::map<Var, Formula> &Values) {
   auto InAll = [&](auto &&Formulas) {
@@ -52,13 +39,13 @@ static void substitute(AstNode &Node, const std::map<Var, Formula> &Values) {
     substitute(Child, Values);
 }
 
-/// Runs \p Tile in pieces of so many \p Vectors of \p Lanes, one after another,
+/// Runs \p Tile in pieces of so many \p Vectors, one after another,
 /// as far as they hold any of the lanes \p InUse.
-AstNode Lowering::inPieces(AstNode Tile, unsigned Vectors, unsigned Lanes,
+AstNode Lowering::inPieces(AstNode Tile, unsigned Vectors,
                            FormulaInterval InUse) {
-  int64_t Width = Vectors * Lanes;
-  if (Width == Tile.Vectors * Tile.Lanes.getFixedValue())
+  if (Vectors == Tile.Vectors)
     return Tile;
+  int64_t Width = int64_t(Vectors) * Tile.Lanes.getFixedValue();
   AstNode Loop;
   Loop.K = AstNode::For;
   Loop.Treatment = AstNode::LeaveAlone;
@@ -69,7 +56,6 @@ AstNode Lowering::inPieces(AstNode Tile, unsigned Vectors, unsigned Lanes,
              {{Var::lane(),
                Formula(Linear{{{Loop.Bound, Width}, {Var::lane(), 1}}})}});
   Tile.Vectors = Vectors;
-  Tile.Lanes = ElementCount::getFixed(Lanes);
   Loop.Children.push_back(std::move(Tile));
   return Loop;
 }
@@ -96,14 +82,11 @@ bool Lowering::areLanesIndependent(const State &Here) const {
 }
 
 AstNode Lowering::narrowEdge(AstNode Edge, const State &Here) {
-  unsigned Vectors = 1, Lanes = Edge.Lanes.getFixedValue();
-  if (Edge.Rows == 1 && countBusyGathers(Edge) >= ManyGathers)
-    Lanes = 1;
-  else
-    while (Edge.Vectors % Vectors ||
-           (Vectors < Edge.Vectors && Edge.Rows * Vectors < LeastChains))
-      ++Vectors;
-  if (Vectors * Lanes == Here.Tile->Lanes.Size || !areLanesIndependent(Here))
+  unsigned Vectors = 1;
+  while (Edge.Vectors % Vectors ||
+         (Vectors < Edge.Vectors && Edge.Rows * Vectors < LeastChains))
+    ++Vectors;
+  if (Vectors == Edge.Vectors || !areLanesIndependent(Here))
     return Edge;
 
   Set InUse = Set::empty();
@@ -114,7 +97,7 @@ AstNode Lowering::narrowEdge(AstNode Edge, const State &Here) {
       boundsOf(InUse.hull() &
                    Here.Shape.projectOut([](Var V) { return V == Var::row(); }),
                Var::lane(), Here.Context);
-  return Range ? inPieces(std::move(Edge), Vectors, Lanes, *Range) : Edge;
+  return Range ? inPieces(std::move(Edge), Vectors, *Range) : Edge;
 }
 
 /// Lowers the inside of a tile with masks, and again without if it can be full.
@@ -165,8 +148,7 @@ AstNode Lowering::lockstep(const PlanNode &Tile, TileJob Job, bool HasRows,
   Size += EdgeSize;
   bool CanNarrow = HasLanes && Node.Lanes.isFixed();
   if (CanNarrow && Job == Packing)
-    Edge = inPieces(std::move(Edge), 1, Tile.LanesPerVector,
-                    {0, Tile.Lanes.Size - 1});
+    Edge = inPieces(std::move(Edge), 1, {0, Tile.Lanes.Size - 1});
   else if (CanNarrow)
     Edge = narrowEdge(std::move(Edge), Here);
 

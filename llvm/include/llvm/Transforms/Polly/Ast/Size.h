@@ -16,9 +16,6 @@ namespace llvm::polly {
 /// Whether there is a loop beneath \p Node.
 bool holdsLoop(const AstNode &Node);
 
-/// The reads and writes of memory whose lanes are not next to each other.
-unsigned countGathers(const Assignment &A);
-
 /// Whether the gain of \p Chosen pays for the code of \p Program. It must be
 /// the greater, the more code there is and the fewer calls the guard lets
 /// through.
