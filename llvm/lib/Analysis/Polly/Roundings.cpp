@@ -321,6 +321,21 @@ static bool mayFoldFunction(const CallInst &Call, Folding &Constants) {
   return Constants.mayFold(&Call);
 }
 
+bool polly::becomesReal(const Value &Integer, const Loop &Root) {
+  SmallSetVector<const Value *, 8> Reached;
+  if (!isa<Constant>(Integer))
+    Reached.insert(&Integer);
+  for (unsigned Next = 0; Next < Reached.size(); ++Next)
+    for (const User *U : Reached[Next]->users()) {
+      if (U->getType()->isFloatingPointTy() && isa<CastInst>(U) &&
+          Root.contains(cast<Instruction>(U)))
+        return true;
+      if (isa<CastInst, BinaryOperator>(U) && U->getType()->isIntegerTy())
+        Reached.insert(U);
+    }
+  return false;
+}
+
 bool polly::beginsToFuse(const Function &Caller, const Function &Callee) {
   auto Fuses = [](const Function &F) {
     return F.getFnAttribute("target-features")

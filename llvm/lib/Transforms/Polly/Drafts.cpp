@@ -96,27 +96,30 @@ bool Drafts::bringsNest(const CallBase &Call) const {
 
 /// Whether constant arguments could change how \p Helper rounds, as they do
 /// those of pow.
-static bool mayFoldArguments(const Function &Helper) {
-  SmallSetVector<const Value *, 32> Loaded;
-  for (const Instruction &I : instructions(Helper))
-    if (isa<LoadInst>(I))
-      Loaded.insert(&I);
-  for (unsigned Next = 0; Next < Loaded.size(); ++Next)
-    for (const User *U : Loaded[Next]->users())
+static bool mayFoldArguments(const Function &Helper, const LoopInfo &LI) {
+  // What follows a counter is no constant. A fixed cell may well hold one.
+  SmallSetVector<const Value *, 32> Varying;
+  for (const Loop *L : LI.getLoopsInPreorder())
+    for (const PHINode &Phi : L->getHeader()->phis())
+      if (!Phi.getType()->isFloatingPointTy())
+        Varying.insert(&Phi);
+  for (unsigned Next = 0; Next < Varying.size(); ++Next)
+    for (const User *U : Varying[Next]->users())
       if (!isa<PHINode, SelectInst>(U))
-        Loaded.insert(U);
+        Varying.insert(U);
   return any_of(instructions(Helper), [&](const Instruction &I) {
     const auto *Call = dyn_cast<CallBase>(&I);
     if (!Call || !Call->getType()->isFPOrFPVectorTy())
       return false;
     if (isStrictMultiplyAdd(I))
-      return !Loaded.contains(Call);
+      return !Varying.contains(Call->getArgOperand(0)) &&
+             !Varying.contains(Call->getArgOperand(1));
     return !is_contained({Intrinsic::fabs, Intrinsic::sqrt, Intrinsic::minnum,
                           Intrinsic::maxnum, Intrinsic::copysign,
                           Intrinsic::fma, Intrinsic::fmuladd},
                          Call->getIntrinsicID()) &&
            any_of(Call->args(), [&](const Value *Given) {
-             return !isa<Constant>(Given) && !Loaded.contains(Given);
+             return !isa<Constant>(Given) && !Varying.contains(Given);
            });
   });
 }
@@ -131,7 +134,7 @@ bool Drafts::completesNest(CallBase &Call) {
   if (!Around || Brought.empty() ||
       any_of(Brought, [](const Loop *L) { return isNest(*L); }) ||
       !isEligible(Caller) || !isSelected(*Around) || optsOut(*Around) ||
-      beginsToFuse(Caller, Callee) || mayFoldArguments(Callee))
+      beginsToFuse(Caller, Callee) || mayFoldArguments(Callee, Brought))
     return false;
   // How such a sum rounds depends on what is known of its length.
   return !FAM.getResult<TargetIRAnalysis>(Callee).enableOrderedReductions() ||

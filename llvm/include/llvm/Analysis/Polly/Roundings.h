@@ -27,6 +27,7 @@ class Loop;
 class LoopInfo;
 class ScalarEvolution;
 class TargetLibraryInfo;
+class Value;
 
 namespace polly {
 
@@ -35,6 +36,10 @@ namespace polly {
 std::optional<Refusal> checkRoundings(const Loop &Root, const LoopInfo &LI,
                                       ScalarEvolution &SE,
                                       const TargetLibraryInfo &TLI);
+
+/// Whether \p Root converts to a real what it computes from \p Integer. If the
+/// guard fixed that, LLVM might fold what the program rounds at run time.
+bool becomesReal(const Value &Integer, const Loop &Root);
 
 /// Whether only \p Caller has instructions for fused multiply-adds.
 bool beginsToFuse(const Function &Caller, const Function &Callee);

@@ -10,6 +10,7 @@
 #include "Shapes.h"
 #include "Slices.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Roundings.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include <numeric>
@@ -189,7 +190,9 @@ void Memory::assumeUnitStrides() {
   for (unsigned Index = 0; Index < N.Parameters.size(); ++Index) {
     Var Parameter = Var::param(Index);
     Set IsOne = N.Assumed.Context & equals(Parameter, 1);
-    if (!isElementStride(Parameter) || IsOne.isEmpty())
+    const Expr *Given = N.Parameters[Index].Integer;
+    if (!isElementStride(Parameter) || IsOne.isEmpty() ||
+        (Given && Given->Source && becomesReal(*Given->Source, *N.Root)))
       continue;
     N.Assumed.Context = IsOne;
     N.Assumed.UnitStrides.push_back(Parameter);

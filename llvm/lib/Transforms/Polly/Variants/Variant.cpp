@@ -64,7 +64,15 @@ void Variant::simplify() {
   Header = Root->getHeader();
   Blocks.insert(Root->block_begin(), Root->block_end());
   for (BasicBlock *BB : Root->blocks())
-    ConstantFoldTerminator(BB);
+    if (auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
+        Branch && isa<ConstantInt>(Branch->getOperand(0))) {
+      bool IsFirst = cast<ConstantInt>(Branch->getCondition())->isOne();
+      Branch->getSuccessor(IsFirst)->removePredecessor(
+          BB, /*KeepOneInputPHIs=*/true);
+      auto *Jump = BranchInst::Create(Branch->getSuccessor(!IsFirst));
+      Jump->copyMetadata(*Branch, LLVMContext::MD_loop);
+      ReplaceInstWithInst(Branch, Jump);
+    }
   // What is cut off must not count among the ways into a block.
   df_iterator_default_set<BasicBlock *> Reached;
   for (auto It = df_ext_begin(Header, Reached);
@@ -74,8 +82,18 @@ void Variant::simplify() {
   copy_if(Blocks, std::back_inserter(Cut),
           [&](BasicBlock *BB) { return !Reached.contains(BB); });
   detachDeadBlocks(Cut, nullptr, /*KeepOneInputPHIs=*/true);
+  // Reals stay as they are, for checkRoundings to see what the nest would
+  // compute at run time and the copy would fold.
+  SmallVector<WeakTrackingVH, 16> Unused;
   for (BasicBlock *BB : Blocks)
-    SimplifyInstructionsInBlock(BB);
+    for (Instruction &I : *BB) {
+      if (I.getType()->isIntOrPtrTy())
+        if (Value *Simpler = simplifyInstruction(&I, BB->getDataLayout());
+            Simpler && Simpler != &I)
+          I.replaceAllUsesWith(Simpler);
+      Unused.emplace_back(&I);
+    }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
 }
 
 bool Variant::settle() {

@@ -34,13 +34,7 @@ namespace {
 /// What a variant of one nest would do without.
 struct Obstacles {
   SmallSetVector<Loop::Edge, 2> Switches;
-  Scales Factors;
-  SmallVector<ByteStride, 4> ByteStrides;
-  bool IsCollapsed = false;
-
-  bool hasScales() const {
-    return !Factors.Strides.empty() || !Factors.Dilations.empty();
-  }
+  bool IsCollapsed = false, HasStrides = false;
 };
 
 /// A nest that is yet to get a variant.
@@ -57,8 +51,7 @@ struct Attempt {
 
   Attempt(Request For, Loop &Nest, const Obstacles &Found, LoopInfo &LI,
           DominatorTree &DT)
-      : For(For),
-        HasNextStride(!Found.Factors.Strides.empty() && For.Stride < MaxStride),
+      : For(For), HasNextStride(Found.HasStrides && For.Stride < MaxStride),
         AnotherTurn(For.Stride == 1 && Found.IsCollapsed && isCollapsed(Nest)
                         ? cutAtRows(Nest, LI, DT)
                         : nullptr),
@@ -82,7 +75,14 @@ static bool findSwitches(const Loop &Root, const TargetLibraryInfo &TLI,
       if (From != L->getHeader() && From != L->getLoopLatch() &&
           !getExiting(*L) && !Add(findSwitch(To, Root, DT, From)))
         return false;
-  return !Found.Switches.empty();
+  return !Found.Switches.empty() &&
+         none_of(Found.Switches, [&](Loop::Edge Edge) {
+           Value *Setting = Edge.first->getTerminator()->getOperand(0);
+           auto *Test = dyn_cast<ICmpInst>(Setting);
+           return becomesReal(Test && Test->isEquality() ? *Test->getOperand(0)
+                                                         : *Setting,
+                              Root);
+         });
 }
 
 static std::optional<Obstacles> findObstacles(Loop &Root,
@@ -122,11 +122,12 @@ static std::optional<Obstacles> findObstacles(Loop &Root,
       return std::nullopt;
     Found.IsCollapsed = true;
   }
-  Found.Factors = findScales(Root);
-  Found.ByteStrides =
-      findByteStrides(Root, FAM.getResult<DominatorTreeAnalysis>(F));
-  if (Found.IsCollapsed || Found.hasScales() || !Found.Switches.empty() ||
-      (isNest(Root) && !Found.ByteStrides.empty()))
+  Scales Factors = findScales(Root);
+  Found.HasStrides = !Factors.Strides.empty();
+  if (Found.IsCollapsed || Found.HasStrides || !Factors.Dilations.empty() ||
+      !Found.Switches.empty() ||
+      (isNest(Root) &&
+       !findByteStrides(Root, FAM.getResult<DominatorTreeAnalysis>(F)).empty()))
     return Found;
   return std::nullopt;
 }
@@ -153,7 +154,7 @@ static void cutOff(Variant &Copy, Instruction *Branch, BasicBlock *To) {
   constexpr unsigned TestCycles = 2;
   Loop &Around = *Copy.LI.getLoopFor(Branch->getParent());
   if (auto *Test = dyn_cast<Instruction>(Branch->getOperand(0));
- Test && Around.contains(Test) && !Around.hasLoopInvariantOperands(Test))
+      Test && Around.contains(Test) && !Around.hasLoopInvariantOperands(Test))
     noteSaving(Around, TestCycles);
   IRBuilder<> B(Branch);
   if (auto *TwoWays = dyn_cast<BranchInst>(Branch)) {
@@ -185,7 +186,11 @@ static void cutOff(Variant &Copy, Instruction *Branch, BasicBlock *To) {
   Copy.require(Holds);
 }
 
-static void rewrite(Variant &Copy, const Obstacles &Found, unsigned Stride) {
+static void rewrite(Variant &Copy, const Loop &Nest, const Obstacles &Found,
+                    unsigned Stride) {
+  // Values are found anew, as other copies have put phis in the place of some.
+  Scales Factors = findScales(Nest);
+  SmallVector<ByteStride, 4> ByteStrides = findByteStrides(Nest, Copy.DT);
   // Checks split blocks, so the branches are found first.
   auto Branches = map_to_vector(Found.Switches, [&](Loop::Edge Edge) {
     return std::pair(Copy.copyOf(Edge.first->getTerminator()),
@@ -195,15 +200,14 @@ static void rewrite(Variant &Copy, const Obstacles &Found, unsigned Stride) {
     if (any_of(successors(Branch),
                [To = To](BasicBlock *BB) { return BB != To; }))
       cutOff(Copy, Branch, To);
-  for (Value *Factor : Found.Factors.Strides)
+  for (Value *Factor : Factors.Strides)
     fix(Copy, Factor, Stride);
-  for (Value *Factor : Found.Factors.Dilations)
-    if (!Found.Factors.Strides.contains(Factor))
+  for (Value *Factor : Factors.Dilations)
+    if (!Factors.Strides.contains(Factor))
       fix(Copy, Factor, 1);
-  assumeUsualStrides(Copy, Found.ByteStrides);
+  assumeUsualStrides(Copy, ByteStrides);
   if (Found.IsCollapsed)
     undoCollapses(Copy);
-  Copy.simplify();
 }
 
 void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
@@ -234,13 +238,16 @@ void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
       return;
 
     std::list<Attempt> Attempts;
-    for (const auto &[For, Found] : Chosen)
+    for (const auto &[For, Found] : Chosen) {
+      Loop &Nest = *Loops().getLoopFor(For.Header);
       rewrite(Attempts
-                  .emplace_back(For, *Loops().getLoopFor(For.Header), Found,
-                                Loops(),
+                  .emplace_back(For, Nest, Found, Loops(),
                                 FAM.getResult<DominatorTreeAnalysis>(F))
                   .Copy,
-              Found, For.Stride);
+              Nest, Found, For.Stride);
+    }
+    for (Attempt &A : Attempts)
+      A.Copy.simplify();
     FAM.invalidate(F, PreservedAnalyses::none());
     LLVM_DEBUG(dbgs() << "With variants:" << F);
     assert(!verifyFunction(F, &dbgs()) && "a variant is malformed");
