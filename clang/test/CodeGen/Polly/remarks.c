@@ -69,7 +69,7 @@ void ragged(int n, int *Lengths, double *A) {
 }
 
 void scale(int n, double *A) {
-  // CHECK: remarks.c:[[#@LINE+1]]:3: remark: loop nest left as it was: nothing to gain
+  // CHECK: remarks.c:[[#@LINE+1]]:3: remark: loop nest left as it was: no plan was found that beats the original: no order that the dependences allow
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
       A[i * n + j] *= 2;

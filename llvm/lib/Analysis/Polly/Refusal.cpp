@@ -87,7 +87,7 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
   case Refusal::InFunclet:
     return {"InFunclet", "it lies in a handler for Windows exceptions"};
   case Refusal::NoGain:
-    return {"NoGain", "nothing to gain"};
+    return {"NoGain", "no plan was found that beats the original"};
   case Refusal::FailedVerification:
     return {"FailedVerification", "the plan did not pass the final check"};
   case Refusal::OptedOut:

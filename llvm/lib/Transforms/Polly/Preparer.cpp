@@ -119,7 +119,7 @@ std::optional<Refusal> Preparer::screen(const Loop &Root) {
     return Refusal{Refusal::ColdCode};
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   if (!Opts.ProcessUnprofitable && isTiny(Root, SE))
-    return Refusal{Refusal::NoGain};
+    return Refusal::noGain("LLVM unrolls loops this short");
   return checkRoundings(Root, Facts.LI, SE, Facts.TLI);
 }
 
@@ -166,7 +166,7 @@ std::optional<Refusal> Preparer::foresee(Survey &Info) {
   if (timed("PollyPlan", [&] { return mayGain(Info); }))
     Info.learn(preview());
   else if (!Info.Opts.Parallel)
-    return unlessIslFailed({Refusal::NoGain});
+    return unlessIslFailed(Refusal::noGain(NoBetterOrder));
   return std::nullopt;
 }
 
@@ -179,7 +179,7 @@ lower(Nest &N, const Survey &Info, Plan &Chosen, const Verdict &Verified) {
       timed("PollyThreads", [&] { return shareLoops(Info, Chosen); }))
     assumeApartFromErrno(N);
   else if (Chosen.AtLeast.NeedsThreads)
-    return Refusal{Refusal::NoGain};
+    return Refusal::noGain("no loop is worth sharing among threads");
   return timed("PollyAst", [&] { return buildAst(Info, Chosen, Verified); });
 }
 
@@ -250,7 +250,7 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
     return Result.refusal();
   if (!Own.ProcessUnprofitable &&
       !earnsItsSize(*Result->Program, Result->Chosen, Target))
-    return Refusal{Refusal::NoGain};
+    return Refusal::noGain("the best gains too little for its size");
   Result->Model = std::move(*Model);
   return Result;
 }

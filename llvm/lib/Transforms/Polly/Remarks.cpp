@@ -287,6 +287,8 @@ void Reporter::refused(OptimizationRemarkEmitter &ORE, const Loop &Root,
                                   leaveSystemHeaders(locate(Root, Why), F),
                                   Root.getHeader());
   Remark << "loop nest left as it was: " << ore::NV("Reason", Why.message());
+  if (!Why.Detail.empty())
+    Remark << ": " << ore::NV("Detail", Why.Detail);
   if (std::string Remedy = FindRemedy ? FindRemedy() : ""; !Remedy.empty())
     Remark << "; " << ore::NV("Remedy", Remedy);
   addRange(Remark, Root);

@@ -62,7 +62,7 @@ i.done:
 ; CHECK-NOT: with i1
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: borders
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @clamped_row(ptr %A, ptr %B, i64 %n) {
 entry:
   br label %i.loop

@@ -67,7 +67,7 @@ declare double @shade(double) nounwind willreturn memory(none)
 ; CHECK-NOT: for i1 in blocks
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: for the cache
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @backward_dependence(ptr %A, ptr %B, i64 %n) {
 entry:
   br label %i.loop

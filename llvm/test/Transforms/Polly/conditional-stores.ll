@@ -74,7 +74,7 @@ i.done:
 ; CHECK-NOT: lanes i1
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: vectorized
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @chained(ptr %limits, ptr %x, i64 %n) {
 entry:
   br label %i.loop

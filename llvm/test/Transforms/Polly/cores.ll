@@ -76,7 +76,7 @@ i.done:
 ; CHECK-NOT: rows i0
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: packed
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @nearest_first(ptr %L, ptr %B, i64 %n) {
 entry:
   br label %i.loop

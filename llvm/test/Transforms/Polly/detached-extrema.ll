@@ -82,7 +82,7 @@ i.done:
 ; CHECK-NOT: private
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: register tile
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @reads_running_value(ptr %T, i64 %n) {
 entry:
   br label %i.loop

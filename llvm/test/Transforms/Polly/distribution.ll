@@ -66,7 +66,7 @@ i.done:
 ; CHECK-NEXT: {{for i|refused}}
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: distributed
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @cyclic(ptr %A, ptr %B, i64 %n) {
 entry:
   br label %i.loop

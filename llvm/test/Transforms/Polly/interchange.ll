@@ -57,7 +57,7 @@ j.done:
 ; CHECK-NOT: {{for i0[[:space:]]+S1}}
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: moved 'j'
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @running_total(ptr %A, ptr %y, i64 %n) {
 entry:
   br label %j.loop

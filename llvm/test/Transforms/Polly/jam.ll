@@ -58,7 +58,7 @@ i.done:
 ; CHECK-NOT: tile
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: jammed
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @single_sum(ptr %A, ptr %x, ptr %y, i64 %n) {
 entry:
   br label %i.loop

@@ -69,7 +69,7 @@ k.done:
 ; CHECK-NOT: with i2 = i0
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: split loop
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @also_recurrent(ptr %D, i64 %n) {
 entry:
   br label %k.loop

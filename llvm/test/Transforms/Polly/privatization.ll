@@ -89,7 +89,7 @@ i.done:
 ; CHECK-NOT: private w
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: packed
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @carried_array(ptr %A, ptr %B, ptr %w, i64 %n) {
 entry:
   br label %i.loop

@@ -84,7 +84,7 @@ i.done:
 ; CHECK-NOT: lanes
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: register tile
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @product_in_place(ptr %C, i64 %n) {
 entry:
   br label %i.loop

@@ -85,7 +85,7 @@ t.done:
 ; CHECK-NOT: for i0 in blocks
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: skewed
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @far_neighbour(ptr %A, ptr %B, i64 %steps, i64 %n) {
 entry:
   br label %t.loop

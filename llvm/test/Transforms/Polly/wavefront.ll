@@ -63,7 +63,7 @@ i.done:
 ; CHECK-NOT: for i1 +
 ; REMARK-NEXT: remark:
 ; REMARK-NOT: wavefront
-; REMARK-SAME: {{nothing to gain|runs when}}
+; REMARK-SAME: {{no plan was found|runs when}}
 define void @mirrored(ptr %A, i64 %n) {
 entry:
   br label %i.loop

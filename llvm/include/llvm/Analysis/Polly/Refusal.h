@@ -55,6 +55,11 @@ struct Refusal {
   };
   Kind Reason;
   const Instruction *Culprit = nullptr;
+  /// What the remark adds to the message.
+  StringRef Detail = {};
+
+  /// \p Why says what became of the best plan.
+  static Refusal noGain(StringRef Why) { return {NoGain, nullptr, Why}; }
 
   /// For a failure of the current IslContext.
   static Refusal ofIsl();

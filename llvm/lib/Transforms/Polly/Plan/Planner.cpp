@@ -419,6 +419,7 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
   PlanNode Original = originalOrder({Info, All, 0});
   finish(Info, Original, 0);
 
+  StringRef Loss = NoBetterOrder;
   for (double Length : chooseLengths(Info, All)) {
     Choice Best = searchAll(Info, RuledOut, Length);
     if (mayChooseByTest(Info))
@@ -436,15 +437,21 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
       std::optional<Thresholds> AtLeast =
           findThresholds(Info, Original, Result.Root, Length);
       if (!AtLeast ||
-          AtLeast->Bytes > 64 * Info.Target.Caches[Machine::NumCaches - 1])
+          AtLeast->Bytes > 64 * Info.Target.Caches[Machine::NumCaches - 1]) {
+        Loss = AtLeast ? "the best gains only on huge arrays"
+               : Info.dependsOnData(All)
+                   ? "the best gains too little, or loses where a condition "
+                     "seldom holds"
+                   : "the best gains less than the estimate may err";
         continue;
+      }
       Result.AtLeast = *AtLeast;
     }
     placeScalars(Info, Result.Root);
     return Result;
   }
   if (!Info.Opts.Parallel)
-    return Refusal{Refusal::NoGain};
+    return Refusal::noGain(Loss);
 
   double Typical = chooseLengths(Info, All)[0];
   double Cost = estimateCycles(Info, Original, Author::Program, 0,

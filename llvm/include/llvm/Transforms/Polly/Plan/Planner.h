@@ -14,6 +14,9 @@
 
 namespace llvm::polly {
 
+inline constexpr StringLiteral NoBetterOrder =
+    "no order that the dependences allow is rated faster";
+
 /// Whether any order promises to be faster than the original.
 bool mayGain(const Survey &Info);
 
