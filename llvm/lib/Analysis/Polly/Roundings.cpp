@@ -10,6 +10,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Calls.h"
+#include "llvm/Analysis/Polly/Hints.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -362,11 +363,36 @@ static bool mayBeInlinedAndFused(const Function &F) {
   return false;
 }
 
+/// A sum or product of reals in \p L that only a pragma lets LLVM reorder. How
+/// it rounds depends on the vectors, and so on what is known of its length.
+static const Instruction *findPermittedSum(const Loop &L) {
+  auto IsRunning = [&](const Value *V) {
+    if (const auto *Phi = dyn_cast<PHINode>(V))
+      return Phi->getParent() == L.getHeader();
+    const auto *Load = dyn_cast<LoadInst>(V);
+    return Load && L.isLoopInvariant(Load->getPointerOperand()) &&
+           any_of(Load->getPointerOperand()->users(), [&](const User *U) {
+             return isa<StoreInst>(U) && L.contains(cast<StoreInst>(U));
+           });
+  };
+  if (permitsReordering(L))
+    for (const BasicBlock *BB : L.blocks())
+      for (const Instruction &I : *BB)
+        if (I.getType()->isFPOrFPVectorTy() &&
+            (I.isBinaryOp() || isStrictMultiplyAdd(I)) &&
+            !I.hasAllowReassoc() && any_of(I.operands(), IsRunning))
+          return &I;
+  return nullptr;
+}
+
 std::optional<Refusal> polly::checkRoundings(const Loop &Root,
                                              const LoopInfo &LI,
                                              ScalarEvolution &SE,
                                              const TargetLibraryInfo &TLI) {
   const Function &F = *Root.getHeader()->getParent();
+  for (const Loop *L : Root.getLoopsInPreorder())
+    if (const Instruction *Sum = findPermittedSum(*L))
+      return Refusal{Refusal::ReorderingHint, Sum};
   Folding Constants(F, LI, SE);
   const CallInst *Fusable = nullptr;
   for (const BasicBlock *BB : Root.blocks())

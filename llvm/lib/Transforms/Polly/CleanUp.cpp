@@ -15,6 +15,7 @@
 #include "Drafts.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Hints.h"
 #include "llvm/Analysis/Polly/Obstacles.h"
 #include "llvm/Analysis/Polly/Roundings.h"
 #include "llvm/Analysis/Polly/Screen.h"
@@ -90,6 +91,7 @@ struct ExposeLocalsPass : PassInfoMixin<ExposeLocalsPass> {
     SmallVector<Loop *, 4> Chosen;
     for (Loop *L : LI.getLoopsInPreorder())
       if (!L->isOutermost() && hasUnrollTransformation(L) == TM_Unspecified &&
+          !permitsReordering(*L) &&
           (indexesSmallLocal(*L) || readsOffsets(*L)) &&
           unrollsCheaply(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)) &&
           !checkRoundings(*L, LI, FAM.getResult<ScalarEvolutionAnalysis>(F),

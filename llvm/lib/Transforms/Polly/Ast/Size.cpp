@@ -65,5 +65,8 @@ bool polly::earnsItsSize(const Ast &Program, const Plan &Chosen,
                   (RareShareOfCache * Target.Caches[Machine::NumCaches - 1]);
   double Price =
       Rarity * countOperations(Program.Body, AstNode()) / OperationsPerGain;
-  return Chosen.OriginalCost >= Chosen.Cost * LeastGain * (1 + Price);
+  // Speed comes before size.
+  constexpr double SureGain = 3;
+  return Chosen.OriginalCost >=
+         Chosen.Cost * std::min(LeastGain * (1 + Price), SureGain);
 }
