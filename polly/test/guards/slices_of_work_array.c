@@ -27,7 +27,8 @@ KERNEL void apply(int n, int m, double *QUALIFIER work, int matrix, int in,
 }
 
 int main(int argc, char **argv) {
-  int n = size_argument(argc, argv, 5), m = n + 2, count = 2 * n * m + 10 * n + 4;
+  int n = size_argument(argc, argv, 5), m = n + 2,
+      count = 2 * n * m + 10 * n + 4;
   double *start = random_matrix(1, count), *work = ALLOC(double, count);
   for (int out = 0; out <= n * m + 5 * n; out++) {
     for (int i = 0; i < count; i++)

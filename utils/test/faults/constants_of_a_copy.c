@@ -33,15 +33,19 @@ __attribute__((noinline)) void by_mode(int n, float *out, const float *in,
 
 // Too long for LLVM to inline.
 #define TERMS(k)                                                               \
-  t += in[i + k] * in[i + k + 1] * 1e-9f +                                     \
-       in[i + k + 2] * in[i + k + 3] * 1e-9f;
+  t += in[i + k] * in[i + k + 1] * 1e-9f + in[i + k + 2] * in[i + k + 3] * 1e-9f
 void row(int n, float *restrict out, const float *restrict in, float a, float b,
          const float *exponent) {
   for (int i = 0; i < n; i++) {
     float t = a * b + in[i];
-    TERMS(0)
-    TERMS(4) TERMS(8) TERMS(12) TERMS(16) TERMS(20) TERMS(24) out[i] +=
-        t + powf(in[i], *exponent);
+    TERMS(0);
+    TERMS(4);
+    TERMS(8);
+    TERMS(12);
+    TERMS(16);
+    TERMS(20);
+    TERMS(24);
+    out[i] += t + powf(in[i], *exponent);
   }
 }
 

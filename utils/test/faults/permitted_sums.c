@@ -8,12 +8,18 @@ static const int offsets[16] = {0, 1, 2,  3,  4,  5,  6,  7,
                                 8, 9, 10, 11, 12, 13, 14, 15};
 
 // Too long for LLVM to inline.
-#define TERMS(k) s += x[i + k] * x[i + k + 1] + x[i + k + 2] * x[i + k + 3];
+#define TERMS(k) s += x[i + k] * x[i + k + 1] + x[i + k + 2] * x[i + k + 3]
 float total(int n, const float *x) {
   float s = 0;
 #pragma omp simd reduction(+ : s)
   for (int i = 0; i < n; i++) {
-    TERMS(0) TERMS(4) TERMS(8) TERMS(12) TERMS(16) TERMS(20) TERMS(24)
+    TERMS(0);
+    TERMS(4);
+    TERMS(8);
+    TERMS(12);
+    TERMS(16);
+    TERMS(20);
+    TERMS(24);
   }
   return s;
 }

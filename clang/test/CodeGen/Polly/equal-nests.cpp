@@ -1,5 +1,5 @@
-// Equal nests share one new function. That of an inline function is named by its
-// content, so that the linker keeps one, and is not exported.
+// Equal nests share one new function. That of an inline function is named by
+// its content, so that the linker keeps one, and is not exported.
 // REQUIRES: x86-registered-target
 // DEFINE: %{compile} = %clang -march=znver3 -O2 -floop-optimize-aggressive -S -emit-llvm %s
 // RUN: %{compile} --target=x86_64-linux-gnu -o %t
@@ -30,8 +30,7 @@ COLUMNS(unsigned, without_sign, 3)
 // CHECK: call {{.*}}@other_factor.polly(
 COLUMNS(int, other_factor, 5)
 
-inline COLUMNS(float, in_header, 3)
-auto address = in_header;
+inline COLUMNS(float, in_header, 3) auto address = in_header;
 }
 
 // CHECK: define linkonce_odr hidden {{.*}}@in_header.polly.[[DIGEST:[0-9a-f]+]](

@@ -50,12 +50,12 @@ MDNode *getLoopID(const BasicBlock &BB);
 
 /// The key in the metadata of a loop that Polly has made, or keeps as a
 /// fallback.
-inline constexpr StringLiteral DoneKey = "polly.done";
+inline constexpr char DoneKey[] = "polly.done";
 bool isDone(const Loop &L);
 /// The key in that of a loop which stands for one that LLVM cannot vectorize.
 /// Its value is the number of cycles that each iteration of that one takes
 /// more.
-inline constexpr StringLiteral ScalarKey = "polly.scalar";
+inline constexpr char ScalarKey[] = "polly.scalar";
 
 /// Whether \p L is a loop around another.
 bool isNest(const Loop &L);

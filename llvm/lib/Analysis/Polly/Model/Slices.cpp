@@ -8,6 +8,7 @@
 
 #include "Slices.h"
 #include "Shapes.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include <numeric>
 
 using namespace llvm;
@@ -74,6 +75,9 @@ static bool seemsSliced(ArrayRef<Site *> Members) {
 /// Whether they start at most a few rows and cells from each other.
 static bool areNeighbours(const Site &A, const Site &B) {
   constexpr int64_t MostRows = 2;
+  // A move is written so because its two ends may overlap.
+  if (A.Inst == B.Inst && isa<MemMoveInst>(A.Inst))
+    return true;
   Polynomial Gap = gapBetween(A.Location.Offset, B.Location.Offset);
   for (const Site *S : {&A, &B})
     for (const auto &[Counter, Step] :
@@ -96,10 +100,19 @@ polly::findSlices(ArrayRef<Site *> Members) {
     return {to_vector<8>(Members)};
   SmallVector<SmallVector<Site *, 8>, 1> Slices;
   for (Site *S : Members) {
-    auto *Near = find_if(Slices, [&](ArrayRef<Site *> Slice) {
-      return any_of(Slice, [&](Site *T) { return areNeighbours(*S, *T); });
+    // It may join several.
+    SmallVector<Site *, 8> Joined{S};
+    erase_if(Slices, [&](ArrayRef<Site *> Slice) {
+      bool IsNear =
+          any_of(Slice, [&](Site *T) { return areNeighbours(*S, *T); });
+      if (IsNear)
+        append_range(Joined, Slice);
+      return IsNear;
     });
-    (Near == Slices.end() ? Slices.emplace_back() : *Near).push_back(S);
+    // The sites of a nest lie in one vector, in the order of the text.
+    sort(Joined);
+    Slices.push_back(std::move(Joined));
   }
+  sort(Slices);
   return Slices;
 }

@@ -135,7 +135,7 @@ AstNode Lowering::lowerPack(const PlanNode &Tile, const Pack &P, State &Here) {
   Frame Scope = P.NumLoopsInside ? Frames.end()[-int(P.NumLoopsInside)]
                                  : Frame{&Here, &Steps};
   const Axis &Panels = panelsOf(Tile, P);
-  for (auto [Earlier, Its] : Here.Packed) {
+  for (const auto &[Earlier, Its] : Here.Packed) {
     auto RunTogether = [&, Other = Earlier->User](const State &At) {
       return At.Instances.at(Other->Id).isEqualTo(At.Instances.at(P.User->Id));
     };

@@ -284,7 +284,7 @@ static Loop *splitIntoRows(Variant &Copy, Loop &L) {
   Row->setIncomingValueForBlock(Bottom, B.CreateNSWAdd(Row, One));
   constexpr unsigned DivisionCycles = 7;
   Rows->setLoopID(makePostTransformationMetadata(B.getContext(), L.getLoopID(),
-                                                 {ScalarKey}, {}));
+                                                 {StringRef(ScalarKey)}, {}));
   noteSaving(L, isa<Constant>(Given) ? 1 : DivisionCycles);
 
   SmallVector<Use *, 8> OfCounter(make_pointer_range(Column->uses()));

@@ -122,6 +122,6 @@ bool Variant::settle() {
 
 void polly::noteSaving(Loop &L, unsigned Cycles) {
   if (L.isInnermost())
-    addStringMetadataToLoop(&L, ScalarKey.data(),
+    addStringMetadataToLoop(&L, ScalarKey,
                             getIntLoopAttribute(&L, ScalarKey) + Cycles);
 }

@@ -272,7 +272,7 @@ void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
     assert(!verifyFunction(F, &dbgs()) && "a variant has left a trace");
     for (BasicBlock *Header : Served)
       for (Loop *L : Loops().getLoopFor(Header)->getLoopsInPreorder())
-        addStringMetadataToLoop(L, DoneKey.data());
+        addStringMetadataToLoop(L, DoneKey);
     for (BasicBlock *Header : Declined)
       AddAll(Loops().getLoopFor(Header)->getSubLoops());
   }
