@@ -83,8 +83,24 @@ static bool speculates(const AstNode &Node, bool InScalarLoop,
   });
 }
 
+/// LLVM may pair up two divisions of floats, and divide zeros in the other half
+/// of the register.
+static bool dividesSingleFloats(const AstNode &Node) {
+  if (Node.K == AstNode::Tile && Node.Lanes.isVector())
+    return false;
+  if (const Assignment *A = Node.Write.get()) {
+    SmallVector<const Expr *, 8> Leaves(make_first_range(A->Reads));
+    return any_of(postOrder(A->Stored, Leaves), [](const Expr *E) {
+      return E->Opcode == Instruction::FDiv && E->Ty->isFloatTy() &&
+             mayRaise(*E);
+    });
+  }
+  return any_of(Node.Children, dividesSingleFloats);
+}
+
 bool polly::speculatesOnReals(const Ast &Program) {
-  return speculates(Program.Body, false, false);
+  return speculates(Program.Body, false, false) ||
+         dividesSingleFloats(Program.Body);
 }
 
 bool polly::canSeeTraps(const Triple &Target) {
