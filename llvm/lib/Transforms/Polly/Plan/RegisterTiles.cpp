@@ -313,6 +313,10 @@ static void proposeJam(const Region &At, unsigned Row,
                        std::optional<unsigned> Sunk, Proposals Propose) {
   for (bool Splits : {false, true})
     for (unsigned Size : {8, 4}) {
+      // Much of so short a loop would be left over.
+      if (const NestLoop *L = &At.loop(Row);
+          At.Info.isTiny(L) && *At.Info[L].MaxTrips % Size)
+        continue;
       Axis Rows = Axis::along(At.G, Row).inBlocks(Size, RowTile);
       std::optional<PlanNode> Jammed = jamRows(At, Rows, {0, Sunk, Splits});
       if (!Jammed)

@@ -79,9 +79,12 @@ Estimator::Footprint Estimator::footprint(const Group &G,
       Region Mine{A, linesOf(Info[A], All[S->Id]), Run ? 1 / Run : 0,
                   A == S->Write};
       // A line is fetched if any of the tests that lead to it passes.
-      if (const Expr *If = Info[S].Tests.empty() ? Info[S].ReadsIf : S->Guard;
-          Frequency < 1 && If &&
-          none_of(postOrder(If), [&](const Expr *E) { return E->Cell == A; })) {
+      for (const Expr *If : Info[S].Tests.empty() ? ArrayRef(Info[S].ReadsIf)
+                                                  : ArrayRef(Info[S].Tests)) {
+        if (Frequency == 1 || !If || any_of(postOrder(If), [&](const Expr *E) {
+              return E->Cell && Info.isAmong(E->Cell, A);
+            }))
+          break;
         double Tests = 1;
         for (unsigned Depth = 0; Depth < S->depth(); ++Depth)
           if (Info.follows(If) & bit(Depth))
