@@ -79,6 +79,7 @@ private:
   bool isSilencedBy(const Expr *Node, const Expr *Packed) const;
   void silence(const Expr *Node, Position At,
                MutableArrayRef<Value *> Operands);
+  Value *hide(Value *Mask);
   Value *selectRareCall(const Expr *Node, Position At);
   Value *operate(const Expr *Node, Position At);
   Value *value(const Expr *Node, Position At);

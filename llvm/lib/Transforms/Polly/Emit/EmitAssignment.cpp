@@ -272,7 +272,7 @@ void AssignmentEmitter::run() {
         if (A.Guard)
           Passed = value(A.Guard, At);
         Value *Stored = value(A.Stored, At);
-        Value *Active = both(mask(At), Passed);
+        Value *Active = both(hide(mask(At)), Passed);
         if (!Passed || isRegisters(A.Target)) {
           write(Stored, Active, At);
           continue;
