@@ -24,3 +24,15 @@ void seven_taps(int n, const float *A, const float *B, float *C) {
     C[i] = s;
   }
 }
+
+// A branch skips what a mask would still compute.
+void skipped_rows(int n, const double *A, const double *used, double *C) {
+  for (int i = 0; i < n; i++) // expected-remark {{no plan was found}}
+    for (int j = 0; j < n; j++) {
+      double least = 100;
+      for (int k = 0; k < 5; k++)
+        if (used[k] != 0 && A[(i + k) * n + j] < least)
+          least = A[(i + k) * n + j];
+      C[i * n + j] = least;
+    }
+}

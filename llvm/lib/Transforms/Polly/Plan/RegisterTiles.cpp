@@ -211,6 +211,16 @@ static bool needsSlowMasks(const Region &At, unsigned Lane) {
   });
 }
 
+/// Whether vectors of masks would stand for what is a branch in the original,
+/// and the same for all lanes.
+static bool masksBranch(const Region &At, const Group &Hot, unsigned Lane) {
+  return !At.Info.Target.HasPredicates && !At.Info.Opts.ProcessUnprofitable &&
+         any_of(Hot, [&](const Statement *S) {
+           const Expr *If = At.Info[S].ReadsIf;
+           return If && !(At.Info.follows(If) & bit(Lane));
+         });
+}
+
 static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
                                unsigned Lane, bool HasBetween,
                                Proposals Propose) {
@@ -226,7 +236,7 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
       BetweenMask |= bit(Depth);
     }
   DepthMask Outer = Axes | BetweenMask;
-  if (!Row && HasBetween && Between.empty())
+  if ((!Row && HasBetween && Between.empty()) || masksBranch(At, Hot, Lane))
     return;
   if (!(outside(Hot[0]->depth()) & ~outside(At.Depth) & ~Outer) ||
       !isUniform(At, Lane, Outer) || (Row && !isUniform(At, *Row, Outer)) ||
