@@ -26,13 +26,17 @@ void seven_taps(int n, const float *A, const float *B, float *C) {
 }
 
 // A branch skips what a mask would still compute.
-void skipped_rows(int n, const double *A, const double *used, double *C) {
+void skipped_rows(int n, const double *A, const double *B, const double *used,
+                  double *C) {
   for (int i = 0; i < n; i++) // expected-remark {{no plan was found}}
     for (int j = 0; j < n; j++) {
       double least = 100;
       for (int k = 0; k < 5; k++)
-        if (used[k] != 0 && A[(i + k) * n + j] < least)
-          least = A[(i + k) * n + j];
+        if (used[k] != 0) {
+          double term = A[(i + k) * n + j] * B[k];
+          if (term < least)
+            least = term;
+        }
       C[i * n + j] = least;
     }
 }
