@@ -18,7 +18,6 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/VFABIDemangler.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -279,19 +278,15 @@ static bool isSmallInteger(const Value *Factor, ScalarEvolution &SE) {
 }
 
 /// A constant product is rounded, though the CPU would fuse it. A constant sum
-/// of one is fused, though the CPU may not be able to.
+/// of one is fused, though the CPU may not be able to. Whether the addend is
+/// constant cannot be told: LLVM threads its way through conditions.
 static bool mayFoldMultiplyAdd(const CallInst &Call, Folding &Constants,
                                ScalarEvolution &SE) {
   const Value *A = Call.getArgOperand(0), *B = Call.getArgOperand(1);
   if (isPowerOfTwo(A) || isPowerOfTwo(B) ||
       (isSmallInteger(A, SE) && isSmallInteger(B, SE)))
     return false;
-  StringRef Features =
-      Call.getFunction()->getFnAttribute("target-features").getValueAsString();
-  bool MayFuse = !Triple(Call.getModule()->getTargetTriple()).isX86() ||
-                 Features.contains("+fma");
-  return MayFuse ? Constants.mayFold({A, B})
-                 : Constants.mayFold({A, B, Call.getArgOperand(2)});
+  return Constants.mayFold({A, B});
 }
 
 /// Whether the result of \p Call is one that libraries need not agree on.
