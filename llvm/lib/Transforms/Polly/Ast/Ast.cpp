@@ -217,3 +217,29 @@ void Ast::print(raw_ostream &OS, const Nest *Source) const {
   }
   Printer{*this, OS, Source}.print(Body, 2);
 }
+
+void AstNode::walk(function_ref<void(const AstNode &)> Visit) const {
+  Visit(*this);
+  for (const AstNode &Child : Children)
+    Child.walk(Visit);
+}
+
+void AstNode::substitute(const std::map<Var, Formula> &Values) {
+  auto InAll = [&](auto &&Formulas) {
+    for (Formula &F : Formulas)
+      F = F.substitute(Values);
+  };
+  InAll(Arguments);
+  if (Write) {
+    // A copy of the node has the same assignment.
+    if (Write.use_count() > 1)
+      Write = std::make_shared<Assignment>(*Write);
+    Write->Mask = Write->Mask.substitute(Values);
+    InAll(Write->Target.Subscripts);
+    InAll(make_second_range(Write->Formulas));
+    for (Cell &C : make_second_range(Write->Reads))
+      InAll(C.Subscripts);
+  }
+  for (AstNode &Child : Children)
+    Child.substitute(Values);
+}

@@ -184,9 +184,13 @@ std::optional<Linear> Formula::linear() const {
 Formula Formula::substitute(const std::map<Var, Formula> &Values) const {
   if (auto It = Values.find(V); K == Variable && It != Values.end())
     return It->second;
-  Formula Result = *this;
-  for (Formula &Operand : Result.Operands)
-    Operand = Operand.substitute(Values);
+  if (Operands.empty())
+    return *this;
+  Formula Result;
+  Result.K = K;
+  Result.Operands.reserve(Operands.size());
+  for (const Formula &Operand : Operands)
+    Result.Operands.push_back(Operand.substitute(Values));
   return Result;
 }
 

@@ -22,23 +22,6 @@ using namespace llvm::polly;
 /// Sums that must be under way at once to hide most of their latency.
 static constexpr unsigned LeastChains = 4;
 
-static void substitute(AstNode &Node, const std::map<Var, Formula> &Values) {
-  auto InAll = [&](auto &&Formulas) {
-    for (Formula &F : Formulas)
-      F = F.substitute(Values);
-  };
-  InAll(Node.Arguments);
-  if (Assignment *A = Node.Write.get()) {
-    A->Mask = A->Mask.substitute(Values);
-    InAll(A->Target.Subscripts);
-    InAll(make_second_range(A->Formulas));
-    for (Cell &C : make_second_range(A->Reads))
-      InAll(C.Subscripts);
-  }
-  for (AstNode &Child : Node.Children)
-    substitute(Child, Values);
-}
-
 /// Runs \p Tile in pieces of so many \p Vectors, one after another,
 /// as far as they hold any of the lanes \p InUse.
 AstNode Lowering::inPieces(AstNode Tile, unsigned Vectors,
@@ -52,7 +35,7 @@ AstNode Lowering::inPieces(AstNode Tile, unsigned Vectors,
   Loop.Bound = newTemporary();
   Loop.Arguments = {Formula(Formula::FloorDivide, {InUse.Min, Width}),
                     Formula(Formula::FloorDivide, {InUse.Max, Width})};
-  substitute(Tile,
+  Tile.substitute(
              {{Var::lane(),
                Formula(Linear{{{Loop.Bound, Width}, {Var::lane(), 1}}})}});
   Tile.Vectors = Vectors;

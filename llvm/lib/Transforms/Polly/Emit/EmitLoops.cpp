@@ -11,6 +11,7 @@
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Polly/Ast/Size.h"
 #include "llvm/Transforms/Polly/Plan/Transformations.h"
+#include "llvm/Transforms/Polly/Emit/Merge.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -144,4 +145,12 @@ void LoopEmitter::emit(const AstNode &Node) {
 
 void polly::emitLoops(Emitter &E, std::deque<Fork> &Forks) {
   LoopEmitter(E, Forks).emitThread(E.Program.Body);
+}
+
+void polly::outlineKernels(Emitter &E, Placement Place) {
+  for (ArrayRef<BasicBlock *> Blocks : E.Kernels)
+    if (Place == Placement::InLine)
+      hoistLocals(*Blocks[0]);
+    else
+      outline(Blocks, "tile", E.Program.VectorBits)->addFnAttr(KernelKey);
 }

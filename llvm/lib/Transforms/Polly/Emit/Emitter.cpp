@@ -166,9 +166,9 @@ static MDNode *makeLoopID(LLVMContext &Context, AstNode::Style Treatment,
 BranchInst *Emitter::emitLoop(Value *First, Value *Last,
                               function_ref<void(Value *)> Body,
                               AstNode::Style Treatment,
-                              MDNode *ParallelAccesses) {
+                              MDNode *ParallelAccesses, bool IsEntered) {
   BranchInst *Back;
-  emitIf(B.CreateICmpSLE(First, Last), [&] {
+  auto Emit = [&] {
     BasicBlock *Before = B.GetInsertBlock(), *Header = newBlock("loop");
     B.CreateBr(Header);
     B.SetInsertPoint(Header);
@@ -178,12 +178,16 @@ BranchInst *Emitter::emitLoop(Value *First, Value *Last,
     Counter->addIncoming(B.CreateNSWAdd(Counter, B.getInt64(1)),
                          B.GetInsertBlock());
     BasicBlock *Exit = newBlock("exit");
-    Back = B.CreateCondBr(B.CreateICmpSLT(Counter, Last), Header, Exit);
+    Back = B.CreateCondBr(B.CreateICmpNE(Counter, Last), Header, Exit);
     Back->setMetadata(LLVMContext::MD_loop,
                       makeLoopID(F.getContext(), Treatment, ParallelAccesses,
                                  KeepsSumsScalar && !ParallelAccesses));
     B.SetInsertPoint(Exit);
-  });
+  };
+  if (IsEntered)
+    Emit();
+  else
+    emitIf(B.CreateICmpSLE(First, Last), Emit);
   return Back;
 }
 

@@ -59,6 +59,8 @@ public:
 
   /// The blocks that are to become a function, once the first of them exists.
   SmallVector<BasicBlock *, 64> Outlined;
+  /// Those among them that are to become kernels.
+  std::vector<SmallVector<BasicBlock *, 8>> Kernels;
   /// Where local variables go.
   BasicBlock *Locals = nullptr;
   /// Goes on in that first block.
@@ -83,7 +85,8 @@ public:
   BranchInst *emitLoop(Value *First, Value *Last,
                        function_ref<void(Value *)> Body,
                        AstNode::Style Treatment = AstNode::LeaveAlone,
-                       MDNode *ParallelAccesses = nullptr);
+                       MDNode *ParallelAccesses = nullptr,
+                       bool IsEntered = false);
 
   /// Runs \p Body once, and again as long as it gives true.
   void emitRepeatedly(function_ref<Value *()> Body);
@@ -132,6 +135,10 @@ Value *emitMaxThreads(Emitter &E, Value *IsLarge);
 /// Moves \p Blocks, of which the first holds their variables, to a function.
 Function *outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
                   unsigned VectorBits);
+
+/// Gives each kernel a function, where \p Place allows. That around it must be
+/// complete.
+void outlineKernels(Emitter &E, Placement Place);
 
 /// Moves the variables of the new code to where \p Start's function has its
 /// own.

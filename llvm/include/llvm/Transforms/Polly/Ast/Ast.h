@@ -113,11 +113,19 @@ struct AstNode {
   /// The condition seldom holds, or the loop is short. Registers go elsewhere
   /// first.
   bool IsRare = false;
+  /// The loop is known to run at least once.
+  bool IsEntered = false;
+  /// The tile runs long enough to be a function, which other nests may share.
+  bool IsKernel = false;
   unsigned Rows = 1, Vectors = 1;
   ElementCount Lanes = ElementCount::getFixed(1);
   std::shared_ptr<Assignment> Write;
 
   bool isEmpty() const { return K == Block && Children.empty(); }
+  /// Visits this node and all beneath it, parents first.
+  void walk(function_ref<void(const AstNode &)> Visit) const;
+  /// Replaces variables in all formulas, here and beneath.
+  void substitute(const std::map<Var, Formula> &Values);
 };
 
 struct FormulaInterval {

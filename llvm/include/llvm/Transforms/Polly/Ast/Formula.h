@@ -46,6 +46,10 @@ struct Formula {
   explicit Formula(const Aff &F);
   explicit Formula(const Set &Condition);
 
+  bool operator==(const Formula &O) const {
+    return K == O.K && Value == O.Value && (K != Variable || V == O.V) &&
+           Operands == O.Operands;
+  }
   bool isConstant(int64_t C) const { return K == Constant && Value == C; }
   bool involves(VarFilter Which) const;
   bool involves(Var Wanted) const {

@@ -13,6 +13,9 @@
 
 namespace llvm::polly {
 
+/// The attribute of a function that holds one tile and nothing of its nest.
+constexpr StringLiteral KernelKey = "polly.kernel";
+
 /// Keeps one of each set of equal functions that follow \p LastOld in its
 /// module. One that serves an inline function or a template gets a hidden name
 /// after its content, so that the linker keeps one copy too.
