@@ -114,6 +114,10 @@ private:
   AstNode inPieces(AstNode Tile, unsigned Vectors, FormulaInterval InUse);
   bool areLanesIndependent(const State &Here) const;
 
+  // Fronts.cpp
+  class FrontLowering;
+  AstNode lowerFront(const PlanNode &Node, const State &Here);
+
   // Conditions.cpp
   Var test(const State &Here, std::vector<AstNode> &Steps, bool ToFail = false);
   AstNode lowerChoice(const PlanNode &Node, State Here);

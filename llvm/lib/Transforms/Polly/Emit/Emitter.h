@@ -117,10 +117,14 @@ Value *hide(IRBuilder<> &B, Value *Integer);
 /// Null on a target where that is not known.
 Value *emitErrnoAddress(IRBuilder<> &B);
 
+struct LoopMode;
+
 /// The rows and vectors that code runs for in lockstep.
 struct Lockstep {
   unsigned Rows = 1, Vectors = 1;
   ElementCount Lanes = ElementCount::getFixed(1);
+  /// Set within a loop that has a form.
+  LoopMode *Mode = nullptr;
 };
 
 void emitAssignment(Emitter &E, const Assignment &A, const Lockstep &Shape);

@@ -76,6 +76,8 @@ struct Assignment {
   DebugLoc Location;
 };
 
+struct TileLoop;
+
 struct AstNode {
   enum Kind {
     Block,
@@ -107,6 +109,8 @@ struct AstNode {
   unsigned BufferIndex = 0;
   Style Treatment = AsTheyLike;
   bool IsParallel = false;
+  /// For a loop within a tile that is emitted in a way of its own.
+  std::shared_ptr<const TileLoop> Form;
   /// For a fork, and for the loops that its threads share or that count stages.
   Sharing Threads;
   enum { Serial, Shared, OuterStage, Stage } Role = Serial;
