@@ -81,8 +81,13 @@ std::optional<Refusal> DomainFinder::followSwitch(SwitchInst &Switch) {
   if (!Selector)
     Flow.DataBranches.insert(BB);
   for (BasicBlock *Successor : successors(BB)) {
-    if (!N.Root->contains(Successor))
-      return Refusal{Refusal::EarlyExit, &Switch};
+    if (!N.Root->contains(Successor)) {
+      // The default of a switch whose cases cover all values.
+      if (!isa<UnreachableInst>(Successor->getFirstNonPHIOrDbg()))
+        return Refusal{Refusal::EarlyExit, &Switch};
+      Flow.Edges[{BB, Successor}] = {Set::empty()};
+      continue;
+    }
     bool IsDefault = Successor == Switch.getDefaultDest();
     Set Listed = Set::empty();
     for (const auto &Case : Switch.cases())

@@ -355,6 +355,8 @@ SmallVector<std::pair<Set, Value *>, 2> Indices::choices(Instruction &I) {
   BasicBlock *At = I.getParent();
   SmallVector<std::pair<Set, Value *>, 2> Result;
   if (auto *Select = dyn_cast<SelectInst>(&I)) {
+    if (Select->getCondition() == Passed.first)
+      return {{Set::universe(), Select->getOperand(Passed.second ? 1 : 2)}};
     Condition Test = condition(Select->getCondition(), At);
     if (Test.IsExact)
       Result = {{Test.MayHold, Select->getTrueValue()},

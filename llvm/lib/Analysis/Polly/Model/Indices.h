@@ -138,6 +138,7 @@ private:
 
   // Inductions.cpp
   const Inductions &inductions(const Loop *L);
+  Meaning nextValue(PHINode &Phi);
   std::optional<Integer> findStep(PHINode &Phi, const Meaning &Start);
   Addresses findRotation(PHINode &Phi, const Polynomial &Count);
   Addresses findSwap(Value *Pointer);
@@ -153,6 +154,8 @@ private:
   std::vector<Range> Ranges;
   MapVector<const Value *, Meaning> Meanings;
   MapVector<const Loop *, std::shared_ptr<Inductions>> Loops;
+  /// While a next value is sought: the test of its loop, and what that gave.
+  std::pair<const Value *, bool> Passed;
   unsigned NumPending = 0, Nesting = 0;
   /// Failures are not remembered, so this bounds the work.
   unsigned StepsLeft = 100000;
@@ -169,19 +172,22 @@ public:
   ~Attempt() {
     if (IsKept)
       return;
-    Ix.Ranges.resize(Ranges);
     while (Ix.Meanings.size() > Meanings)
       Ix.Meanings.pop_back();
     while (Ix.Loops.size() > Loops)
       Ix.Loops.pop_back();
+    if (KeepsAssumptions)
+      return;
+    Ix.Ranges.resize(Ranges);
     Ix.Fixed.forgetUsesAfter(Uses);
   }
   void keepIf(bool Succeeded) { IsKept = Succeeded; }
+  void keepAssumptions() { KeepsAssumptions = true; }
 
 private:
   Indices &Ix;
   size_t Ranges, Meanings, Loops, Uses;
-  bool IsKept = false;
+  bool IsKept = false, KeepsAssumptions = false;
 };
 
 } // namespace polly

@@ -15,6 +15,24 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::polly;
 
+/// What \p Phi is in the next iteration. SimplifyCFG turns a step that follows
+/// a `break` into a select on the loop's own test, whose outcome is known
+/// there.
+Indices::Meaning Indices::nextValue(PHINode &Phi) {
+  const Loop *L = Flow.loopOf(Phi.getParent());
+  BasicBlock *Latch = L->getLoopLatch();
+  Value *Next = Phi.getIncomingValueForBlock(Latch);
+  auto *Branch = cast<BranchInst>(getExiting(*L)->getTerminator());
+  if (!isa<Instruction>(Branch->getCondition()) ||
+      none_of(Branch->getCondition()->users(), IsaPred<SelectInst>))
+    return meaning(Next, Latch);
+  SaveAndRestore Stays(
+      Passed, {Branch->getCondition(), L->contains(Branch->getSuccessor(0))});
+  Attempt Try(*this);
+  Try.keepAssumptions();
+  return meaning(Next, Latch);
+}
+
 /// Evaluates one iteration with an unknown in place of the phi.
 std::optional<Indices::Integer> Indices::findStep(PHINode &Phi,
                                                   const Meaning &Start) {
@@ -29,15 +47,19 @@ std::optional<Indices::Integer> Indices::findStep(PHINode &Phi,
         Address{Set::universe(), Start.Pointer[0].Base, Unknown, nullptr, {}}};
   Meanings.insert({&Phi, Before});
 
-  BasicBlock *Latch = Flow.loopOf(Phi.getParent())->getLoopLatch();
-  Meaning After = meaning(Phi.getIncomingValueForBlock(Latch), Latch);
+  Meaning After = nextValue(Phi);
   std::optional<Integer> Step = After.Number;
   if (After.Pointer.size() == 1 && !After.Pointer[0].RowLoad &&
       After.Pointer[0].Base == Before.Pointer[0].Base)
     Step = Integer{After.Pointer[0].Offset, true};
   if (!Step)
     return std::nullopt;
-  Step->Residue = Step->Residue - Unknown;
+  // A pointer may end where it did before, as at the end of one row.
+  bool Repeats = Start.Number
+                     ? Step->Residue == Start.Number->Residue
+                     : Start.Pointer.size() == 1 && !Start.Pointer[0].RowLoad &&
+                           Step->Residue == Start.Pointer[0].Offset;
+  Step->Residue = Repeats ? Polynomial() : Step->Residue - Unknown;
   return Step->Residue.involves(varies) ? std::nullopt : Step;
 }
 
@@ -215,11 +237,10 @@ const Indices::Inductions &Indices::inductions(const Loop *L) {
 }
 
 bool Indices::confirmInductions(const Loop *L) {
-  BasicBlock *Latch = L->getLoopLatch();
   return all_of(L->getHeader()->phis(), [&](PHINode &Phi) {
     if (!isInduction(&Phi) || inductions(L).Toggles.contains(&Phi))
       return true;
-    Meaning Next = meaning(Phi.getIncomingValueForBlock(Latch), Latch);
+    Meaning Next = nextValue(Phi);
     return Next.Number || !Next.Pointer.empty();
   });
 }
