@@ -178,20 +178,26 @@ void Nest::renumber() {
     S.Id = Id;
 }
 
+SmallVector<const Access *, 8> Nest::accessesTo(const Array &A) const {
+  SmallVector<const Access *, 8> Result;
+  for (const Statement &S : Statements)
+    append_range(Result, S.accesses());
+  append_range(Result, Bystanders);
+  erase_if(Result, [&](const Access *Use) { return Use->Target != &A; });
+  return Result;
+}
+
 Set Nest::subscriptValues(const Array &A, unsigned Dimension) const {
   Var X = entryNumber();
   Set Values = Set::empty();
-  for (const Statement &S : Statements)
-    for (const Access *Use : S.accesses()) {
-      if (Use->Target != &A)
-        continue;
-      Aff First = Use->Subscripts[Dimension];
-      Set Covered = Dimension + 1 == A.Strides.size() && Use->Width > 1
-                        ? (X >= First) & (X < First + Use->Width)
-                        : equals(X, First);
-      Values =
-          (Values | (Use->Domain & Covered).projectOut(isCounter)).coalesce();
-    }
+  for (const Access *Use : accessesTo(A)) {
+    Aff First = Use->Subscripts[Dimension];
+    Set Covered = Dimension + 1 == A.Strides.size() && Use->Width > 1
+                      ? (X >= First) & (X < First + Use->Width)
+                      : equals(X, First);
+    Values =
+        (Values | (Use->Domain & Covered).projectOut(isCounter)).coalesce();
+  }
   return Values;
 }
 

@@ -42,6 +42,7 @@
 #include "llvm/Analysis/Polly/Refusal.h"
 #include "llvm/IR/DebugLoc.h"
 #include "llvm/Support/Alignment.h"
+#include <array>
 #include <deque>
 #include <memory>
 #include <vector>
@@ -132,6 +133,9 @@ struct Array {
   Type *Ty = nullptr;
   unsigned Scope = 0;
   bool IsWritten = false;
+  /// The low bits that are flipped in each address, as where bytes are packed
+  /// into words from the top. The base and the rows start at such words.
+  unsigned Flipped = 0;
 
   bool isVariable() const { return K == Scalar && Scope == Strides.size(); }
   int64_t unit() const { return Strides.back().coefficient({}); }
@@ -242,6 +246,20 @@ struct EqualRows {
   SmallVector<const Array *, 1> Clobbers;
 };
 
+/// That the pointers in a table of tables, `Table[r][c]`, are `Origin + r *
+/// Steps[0] + c * Steps[1]`. The guard finds those three, which are
+/// placeholders.
+struct Grid {
+  /// The least and the greatest `r`, and the same of `c`.
+  using Box = std::array<std::pair<Polynomial, Polynomial>, 2>;
+  const Expr *Table, *Origin, *Steps[2];
+  /// For each level: the bytes between entries, and where in one the pointer
+  /// is.
+  int64_t Strides[2], Offsets[2];
+  /// The entries that the nest reads.
+  SmallVector<Box, 2> Entries;
+};
+
 /// Memory that is known by its bounds alone: Base, plus one of Offsets, plus a
 /// multiple of an entry of each list.
 struct Footprint {
@@ -282,6 +300,10 @@ struct Assumptions {
   std::vector<HoistedLoad> Loads;
   /// Each may be checked once those before it hold.
   std::vector<EqualRows> Lengths;
+  std::vector<Grid> Grids;
+  /// The arrays on whose content it depends which rows of others are there. The
+  /// guard checks that a row leaves them alone before it goes on to the next.
+  SmallVector<const Array *, 1> Tested;
   /// What is reached through computed addresses, or by helpers.
   std::vector<Footprint> Lookups;
   /// The pairs of arrays that nothing is known to keep apart. Besides, distinct
@@ -291,6 +313,9 @@ struct Assumptions {
   /// of these arrays may hold it.
   bool SetsErrno = false;
   SmallVector<const Array *, 2> NotErrno;
+  /// Whether the nest computes what the program may never come to, so that
+  /// floating-point traps must be off.
+  bool RunsAhead = false;
 };
 
 /// A value that is used after the nest, and the scalars that hold its parts.
@@ -307,6 +332,9 @@ struct Nest {
   std::deque<Array> Arrays;
   /// In the order of the text.
   std::vector<Statement> Statements;
+  /// Accesses that other code makes, and that the guard must count as the
+  /// nest's.
+  SmallVector<const Access *, 2> Bystanders;
   std::vector<LiveOut> LiveOuts;
   Assumptions Assumed;
   /// Whether calls may set errno to different values, so that order matters.
@@ -322,6 +350,8 @@ struct Nest {
   Array *makeScalar(Type *Ty, unsigned Scope);
   /// Restores the Ids after statements have been added or removed.
   void renumber();
+  /// Those of the statements, and the bystanders.
+  SmallVector<const Access *, 8> accessesTo(const Array &A) const;
   /// The values of one subscript of \p A, as entryNumber.
   Set subscriptValues(const Array &A, unsigned Dimension) const;
   /// Bounds on each subscript of \p A. Undefined where it is not accessed.
