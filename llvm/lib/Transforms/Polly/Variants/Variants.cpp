@@ -90,10 +90,10 @@ static std::optional<Obstacles> findObstacles(Loop &Root,
   Function &F = *Root.getHeader()->getParent();
   const auto &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
   SmallVector<Loop *, 4> Loops = Root.getLoopsInPreorder();
-  if (!isSelected(Root) || !Root.getLoopPredecessor())
+  if (!Root.getLoopPredecessor())
     return std::nullopt;
   Obstacles Found;
-  if (std::optional<Refusal> Why = checkForm(Root, TLI)) {
+  if (checkForm(Root, TLI)) {
     // A nest within gains as it is, also when the setting is on.
     if (!isNest(Root) ||
         any_of(drop_begin(Loops),
