@@ -9,6 +9,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Names.cpp
   Nest.cpp
   Obstacles.cpp
+  Preludes.cpp
   Refusal.cpp
   Roundings.cpp
   Screen.cpp
