@@ -54,6 +54,9 @@ public:
   /// Whether LLVM must not vectorize a loop that carries a sum. It would take
   /// the multiply-adds apart.
   bool KeepsSumsScalar = false;
+  /// Whether any operation of the nest may raise a floating-point exception,
+  /// once somebody has asked.
+  std::optional<bool> MayRaise;
   /// The most threads that the nest may use.
   Value *MaxThreads = nullptr;
 

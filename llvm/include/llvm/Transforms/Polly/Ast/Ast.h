@@ -47,6 +47,9 @@ struct Cell {
   /// It exists even for the rows and lanes that have no instance, and holds a
   /// quiet NaN there if its type has one.
   bool IsPadded = false;
+  /// Whether lanes that lie a few cells apart go as whole vectors, under a
+  /// mask.
+  bool MayInterleave = false;
 };
 
 /// One write, for each row and lane if it stands in a tile.
