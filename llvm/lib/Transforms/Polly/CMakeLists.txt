@@ -19,7 +19,6 @@ add_llvm_component_library(LLVMPollyTransforms
   Ast/Forks.cpp
   Ast/Formula.cpp
   Ast/Guard.cpp
-  Ast/Kernel.cpp
   Ast/Loops.cpp
   Ast/Packs.cpp
   Ast/Size.cpp
@@ -37,7 +36,6 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/EmitLoops.cpp
   Emit/EmitOverlap.cpp
   Emit/Emitter.cpp
-  Emit/Finish.cpp
   Emit/Fork.cpp
   Emit/Merge.cpp
   Emit/Outline.cpp
