@@ -14,7 +14,7 @@ from .race import measure, plot, report, sizes
 from .race.generate import FAST_MATH, FLAG_SETS, generate
 from .race.measure import Result, Run
 from .race.records import Plan, read_plans
-from .race.source import arguments, stand_alone, to_source
+from .race.source import arguments, objects, padding, stand_alone, to_source
 
 RECORDS = """\
 --- !Passed
@@ -56,7 +56,8 @@ def link(folder, nests, plain, ours, flags=()):
         Path(folder, f"{side}.c").write_text(to_source(each))
     clang = ["clang-19", *flags]
     steps = [[*clang, "-c", f"-DSIDE={s}", f"{s}.c"] for s in ("plain", "ours")]
-    steps.append([*clang, "driver.c", "plain.o", "ours.o", "-lm", "-o", "race"])
+    steps += [[*clang, *each] for each in padding("driver.c")]
+    steps.append([*clang, "driver.c", *objects(), "-lm", "-o", "race"])
     for step in steps:
         finished = run(step, cwd=folder)
         assert finished.ok, finished.explain()
@@ -117,6 +118,14 @@ class MeasureTest(unittest.TestCase):
         ]:
             reading = measure.confirmed(lambda _: Run({}, ratios.pop(0), 1))
             self.assertEqual((reading.ratio, ratios), (believed, left))
+
+    def test_each_side_lies_at_every_place_in_a_line(self):
+        nests = [generate(1)]
+        with tempfile.TemporaryDirectory() as folder:
+            symbols = run(["nm", "-n", link(folder, nests, nests, nests, ["-O2"])])
+        starts = re.findall(r"^(\w+) t nest1$", symbols.stdout, re.M)
+        places = [int(each, 16) % 64 for each in starts]
+        self.assertEqual(places, [0, 0, 16, 16, 32, 32, 48, 48])
 
     def test_wrong_results_and_abnormal_data_fail(self):
         nest = next(

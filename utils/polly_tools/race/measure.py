@@ -11,7 +11,7 @@ from .generate import FAST_MATH
 from .nest import Nest, Sizes
 from .records import Plan, read_plans
 from .sizes import choose_sizes
-from .source import ALIGN, arguments, to_source
+from .source import arguments, objects, padding, to_source
 
 # A run below this speed-up has lost.
 SLOWER = 0.9
@@ -49,8 +49,8 @@ class Result:
         return [each for each in self.runs if each.ratio < SLOWER]
 
 
-def _checked(*command: str | Path) -> str:
-    finished = run(command)
+def _checked(*command: str | Path, folder: Path | None = None) -> str:
+    finished = run(command, cwd=folder)
     if not finished.ok:
         raise Failure(finished.explain())
     return finished.stdout
@@ -70,17 +70,20 @@ def _build(clang: str, nests: Sequence[Nest], folder: Path) -> list[Result]:
     folder.mkdir()
     source, executable = folder / "nests.c", folder / "race"
     plain, ours = folder / "plain.o", folder / "ours.o"
-    command = [clang, *nests[0].flags, ALIGN, "-c", str(source)]
+    command = [clang, *nests[0].flags, "-c", str(source)]
     # The driver's test for NaN must stay. Other flags may matter to the link.
     link = [each for each in nests[0].flags if each != FAST_MATH]
     source.write_text(to_source(nests))
     _checked(*command, "-DSIDE=ours", *polly.OPTIMIZE, *polly.RECORD, "-o", ours)
     plans = read_plans(ours.with_suffix(".opt.yaml"))
-    results = [Result(nest, plans.get(f"ours_{nest.name}")) for nest in nests]
+    results = [Result(nest, plans.get(nest.name)) for nest in nests]
     if optimized := [each for each in results if each.plan]:
         source.write_text(to_source([each.nest for each in optimized]))
         _checked(*command, "-DSIDE=plain", "-o", plain)
-        _checked(clang, "-O2", *link, source, plain, ours, "-lm", "-o", executable)
+        for words in padding(source.name):
+            _checked(clang, *words, folder=folder)
+        link += [source.name, *objects(), "-lm", "-o", executable.name]
+        _checked(clang, "-O2", *link, folder=folder)
     for result in optimized:
         result.executable = executable
     return results

@@ -3,6 +3,9 @@
 // usage: race NEST EFFORT M N P Q STRIDE
 // Prints the seconds of a plain and of an optimized call, whether their results
 // are the same, and whether the data stayed normal.
+//
+// Where a loop lies in a cache line can change its time by half. So each side
+// is linked at several places, and its time is the mean over those.
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -11,7 +14,6 @@
 #include <string.h>
 #include <time.h>
 
-typedef void (*Kernel)(void);
 typedef void (*Caller)(Kernel, void **cells);
 
 typedef struct {
@@ -25,9 +27,10 @@ typedef struct {
 } Array;
 
 // An array repeats a random pattern, which is too long for a branch predictor.
-enum { PATTERN_CELLS = 65521, MOST_ARRAYS = 26, ROUNDS = 7 };
+enum { PATTERN_CELLS = 65521, MOST_ARRAYS = 26, ROUNDS = 3 };
+enum { PLACES = 4 };
 // Enough to drown the cost of reading the clock.
-static const double MEASUREMENT_SECONDS = 3e-4;
+static const double MEASUREMENT_SECONDS = 1.5e-4;
 // Long calls sit out the later rounds.
 static const double ENOUGH_SECONDS = 0.04;
 // In one measurement, so that no sum of integers overflows.
@@ -35,6 +38,8 @@ static const double MOST_ITERATIONS = 4e7;
 
 static int effort;
 static long m, n, p, q, stride;
+static Kernel kernels[2][PLACES];
+static int places[2];
 
 static double random_share(void) {
   static uint64_t state;
@@ -127,43 +132,50 @@ static double measure(Caller call, Kernel kernel, Array *arrays, int count,
   return (now() - start) / calls;
 }
 
-static void race(Caller call, Kernel plain, Kernel ours, Array *arrays,
-                 int count, double iterations) {
+static void race(Caller call, Array *arrays, int count, double iterations) {
   for (int i = 0; i < count; i++)
     create(&arrays[i]);
-  Kernel kernels[] = {plain, ours};
-  double best[2];
+  double first[2], best[2][PLACES];
   uint64_t hashes[2];
   for (int side = 0; side < 2; side++) {
-    best[side] = measure(call, kernels[side], arrays, count, 1);
+    first[side] = measure(call, kernels[side][0], arrays, count, 1);
     hashes[side] = hash_results(arrays, count);
   }
-  double spent = best[0] + best[1], slower = fmax(best[0], best[1]);
+  double spent = first[0] + first[1], slower = fmax(first[0], first[1]);
   long calls = 1;
   while (slower * calls < MEASUREMENT_SECONDS &&
          2 * calls * iterations < MOST_ITERATIONS) {
     calls *= 2;
-    slower = fmax(measure(call, plain, arrays, count, calls),
-                  measure(call, ours, arrays, count, calls));
+    slower = fmax(measure(call, kernels[0][0], arrays, count, calls),
+                  measure(call, kernels[1][0], arrays, count, calls));
   }
-  // A single call may have found the data in another state than repeated ones.
-  if (calls > 1)
-    best[0] = best[1] = INFINITY;
-  for (int round = 0; round < effort * ROUNDS; round++) {
-    if (round >= effort && spent > effort * ENOUGH_SECONDS)
-      break;
+  int round = 0, least_rounds = 1 + (effort - 1) * places[0];
+  for (; round < effort * ROUNDS * places[0] &&
+         (round < least_rounds || spent < effort * ENOUGH_SECONDS);
+       round++)
     for (int turn = 1; turn <= 2; turn++) {
-      int side = (round + turn) % 2;
-      double seconds = measure(call, kernels[side], arrays, count, calls);
-      best[side] = fmin(best[side], seconds);
+      int side = (round + round / places[0] + turn) % 2;
+      int at = round % places[0];
+      double seconds = measure(call, kernels[side][at], arrays, count, calls);
+      best[side][at] = round == at ? seconds : fmin(best[side][at], seconds);
       spent += seconds * calls;
     }
+  int reached = round < places[0] ? round : places[0];
+  for (int side = 0; side < 2; side++) {
+    // A single call may have found the data in another state than repeated
+    // ones.
+    if (calls == 1)
+      best[side][0] = fmin(best[side][0], first[side]);
+    double sum = 0;
+    for (int at = 0; at < reached; at++)
+      sum += best[side][at];
+    printf("%g ", sum / reached);
   }
-  printf("%g %g %d %d\n", best[0], best[1], hashes[0] == hashes[1],
-         are_normal(arrays, count));
+  printf("%d %d\n", hashes[0] == hashes[1], are_normal(arrays, count));
 }
 
 static void race_nest(const char *name);
+extern const Entry __start_entries[], __stop_entries[];
 
 int main(int argc, char **argv) {
   long *sizes[] = {&m, &n, &p, &q, &stride};
@@ -174,5 +186,12 @@ int main(int argc, char **argv) {
   effort = atoi(argv[2]);
   for (int i = 0; i < 5; i++)
     *sizes[i] = atol(argv[3 + i]);
+  for (const Entry *each = __start_entries; each < __stop_entries; each++)
+    if (!strcmp(each->name, argv[1]) && places[each->side] < PLACES)
+      kernels[each->side][places[each->side]++] = each->kernel;
+  if (!places[0] || places[0] != places[1]) {
+    fprintf(stderr, "%s is not linked as often on both sides\n", argv[1]);
+    return 2;
+  }
   race_nest(argv[1]);
 }
