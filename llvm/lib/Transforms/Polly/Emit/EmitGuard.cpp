@@ -44,13 +44,23 @@ Value *GuardEmitter::checked(Intrinsic::ID Operation, Value *X, Value *Y) {
   return B.CreateExtractValue(Pair, 0);
 }
 
-// Values are frozen, since the program might never have looked at them.
+/// For values that the program might never have looked at.
+static Value *frozen(IRBuilder<> &B, Value *V) {
+  return isGuaranteedNotToBeUndefOrPoison(V) ? V : B.CreateFreeze(V);
+}
+
 Value *GuardEmitter::invariant(const Expr *Node) {
   if (Value *Known = Invariants.lookup(Node))
     return Known;
   Value *Result;
   if (Node->K == Expr::LiveIn) {
     Result = Node->Source;
+    // LLVM would share with the original loops what the first tests compute
+    // from it, and then understand those loops less well.
+    if (E.Outlined.empty() && Node->Ty->isIntegerTy() && !isa<Constant>(Result))
+      Result = B.CreateBinaryIntrinsic(Intrinsic::expect, frozen(B, Result),
+                                       Constant::getNullValue(Node->Ty));
+
   } else if (Node->K == Expr::Operation) {
     SmallVector<Value *, 3> Operands;
     for (const Expr *Operand : Node->Operands)
@@ -69,8 +79,9 @@ Value *GuardEmitter::invariant(const Expr *Node) {
     Result = B.CreateAlignedLoad(Node->Ty, invariant(Node->Operands[0]),
                                  Load.Assumed->Alignment);
   }
-  if (!isGuaranteedNotToBeUndefOrPoison(Result))
-    Result = B.CreateFreeze(Result);
+  if (Node->K != Expr::LiveIn || Result == Node->Source)
+    Result = frozen(B, Result);
+
   if (Node->K == Expr::Hoisted)
     E.HoistedValues[Node] = Result;
   return Invariants[Node] = Result;
@@ -287,6 +298,12 @@ Value *GuardEmitter::run() {
                             B.getInt64(G.AtLeast.Bytes / Machine::LineBytes)),
             Outcome::Small);
   E.beginOutlined();
+  // The new code gets the values themselves, which may turn out constant.
+  E.Variables.clear();
+  for (const Expr &Node : E.N.Exprs)
+    if (Node.K != Expr::Hoisted)
+      Invariants.erase(&Node);
+
   require(E.emitCondition(G.Context), Outcome::Small);
   for (const Guard::Load &Load : G.Loads)
     invariant(Load.Assumed->Load);
