@@ -172,5 +172,6 @@ bool polly::emitNest(const Nest &N, const Ast &Program,
   }
   for (Fork &Site : Forks)
     Site.launch();
+  outlineKernels(E, Place);
   return Ticket || Counters || E.MaxThreads || Program.Checks.ForbidsTraps;
 }
