@@ -1,7 +1,7 @@
 // A pragma that disables something keeps Polly off. Others are hints.
 // REQUIRES: x86-registered-target
 // DEFINE: %{cc} = %clang_cc1 -triple x86_64-linux-gnu -target-cpu haswell -O3 \
-// DEFINE:   -Rpass=polly -Rpass-missed=polly -emit-llvm %s
+// DEFINE:   -Rpass=polly -Rpass-missed=polly -Wno-pass-failed -emit-llvm %s
 // RUN: %{cc} -mllvm -polly -fopenmp-simd -funroll-loops -o %t -verify=expected,unroll
 
 // This flag marks every loop as the pragma against unrolling does.
