@@ -15,6 +15,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Ast/Assignments.cpp
   Ast/Ast.cpp
   Ast/Buffers.cpp
+  Ast/Caches.cpp
   Ast/Conditions.cpp
   Ast/Forks.cpp
   Ast/Formula.cpp
@@ -44,10 +45,10 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/Scratch.cpp
   Normalize/Accumulators.cpp
   Normalize/Extrema.cpp
-  Normalize/InPlace.cpp
-  Normalize/Rows.cpp
   Normalize/WorkArrays.cpp
+  Plan/Batches.cpp
   Plan/Borders.cpp
+  Plan/Caching.cpp
   Plan/Computation.cpp
   Plan/Conditions.cpp
   Plan/Cores.cpp
@@ -74,6 +75,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Variants/Descriptors.cpp
   Variants/Variant.cpp
   Variants/Variants.cpp
+  Verify/Caches.cpp
   Verify/Sharing.cpp
   Verify/Verifier.cpp
 

@@ -144,9 +144,8 @@ static Dependences normalize(Nest &N, const Options &Opts) {
     mapScalarsToCells(N);
   Dependences Deps = Analyze();
   for (auto [Rewrite, IsAllowed] : {std::pair(&privatizeArrays, Opts.Expansion),
-                                    {privatizeRows, Opts.Expansion},
-                                    {detachExtrema, Opts.Reductions},
-                                    {deferStores, true}})
+
+                                    {detachExtrema, Opts.Reductions}})
     if (IsAllowed && !IslContext::hasFailed() && Rewrite(N, Deps))
       Deps = Analyze();
   LLVM_DEBUG(N.print(dbgs()));

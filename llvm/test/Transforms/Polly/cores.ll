@@ -11,9 +11,10 @@ target triple = "x86_64-unknown-linux-gnu"
 ; Rows above the tile are final, so their part of the sum runs in lockstep.
 ; for (i < n) for (j < n) for (k < i) B[i][j] += L[i][k] * B[k][j];
 ; CHECK-LABEL: in substitution:
+; CHECK: cache B and write it back
 ; CHECK: only S0 with
 ; CHECK-NEXT: tile {{[0-9]+ x [0-9]+}}, rows i0, lanes i1
-; CHECK: pack B[i2, i1] along lanes
+; CHECK-NEXT: hold B[i0, i1]
 ; CHECK: for i2
 ; CHECK-NEXT: S0
 ; CHECK-NEXT: only S0 with

@@ -25,20 +25,10 @@ void mapScalarsToCells(Nest &N);
 /// copies its values back. Returns whether \p Deps have become stale.
 bool privatizeArrays(Nest &N, const Dependences &Deps);
 
-/// Gives each iteration of a loop a copy of its row of an array, where it goes
-/// over that row again and again in an order that rules out vectors along it.
-/// Returns whether \p Deps have become stale.
-bool privatizeRows(Nest &N, const Dependences &Deps);
-
 /// Lets a minimum or maximum over cells of its own table start afresh, and
 /// joins it to the cell afterwards. Then it can begin before the cell's first
 /// value is known. Returns whether \p Deps have become stale.
 bool detachExtrema(Nest &N, const Dependences &Deps);
-
-/// Moves to a scalar a sum that is formed in place from the old values of its
-/// own array, and stores it when it is complete. Then the sums of several cells
-/// can advance together. Returns whether \p Deps have become stale.
-bool deferStores(Nest &N, const Dependences &Deps);
 
 } // namespace llvm::polly
 

@@ -36,6 +36,12 @@ Lowering::locate(const Access &A, const State &Here,
   for (const auto &[Held, L] : Here.Held)
     if (Held->isObviouslySameCell(A))
       return {bufferCell(L, {}), &L.Live};
+  for (const auto &[C, L] : Here.Cached)
+    if (const Cache::Use *U = C->find(&A)) {
+      Cell Result = bufferCell(L, to_vector(map_range(C->placeOf(*U), Lower)));
+      Result.IsPadded = true;
+      return {Result, nullptr};
+    }
   if (A.Target->K != Array::Scalar) {
     Cell Result{A.Target, 0, {}, A.Ty, A.Alignment, A.Row};
     for (const Aff &Subscript : A.Subscripts)
@@ -108,6 +114,7 @@ AstNode Lowering::assign(const Request &What, const Set &All,
     std::tie(A->Target, Live) = locate(*What.Write, Here, Lower);
   else
     A->Target = What.Target;
+  A->KeepsIdleLanes = What.Write || !A->Target.IsPadded;
   if (Here.Partial && !A->Target.Memory &&
       Out.Buffers[A->Target.BufferIndex].Place == Buffer::Registers)
     A->KeepsIdleLanes = !(*Live & Any).isSubsetOf(Active);

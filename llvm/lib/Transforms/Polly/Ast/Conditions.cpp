@@ -35,7 +35,7 @@ static AstNode fetch(Var Into, unsigned BufferIndex, Formula Place) {
 Var Lowering::test(const State &Here, std::vector<AstNode> &Steps,
                    bool ToFail) {
   const Statement *For = &Info.N.Statements[Here.Instances.begin()->first];
-  const Expr *Condition = Info[For].Tests[Here.Settled];
+  const Expr *Condition = testsLeft(*For, Here.Assumed)[Here.Settled];
   Type *Int64 = Type::getInt64Ty(Condition->Ty->getContext());
   Expr &Outcome = Out.Exprs.emplace_back(Expr::Operation, Int64);
   Outcome.Opcode = Instruction::ZExt;
@@ -76,7 +76,7 @@ Var Lowering::test(const State &Here, std::vector<AstNode> &Steps,
 AstNode Lowering::lowerChoice(const PlanNode &Node, State Here) {
   State Guarded = Here;
   for (const Statement *S : Node.Statements)
-    if (!S->Guard)
+    if (S->tests() == testsLeft(*S, Node.Assumed))
       Guarded.Instances.erase(S->Id);
   const Statement &For = Info.N.Statements[Guarded.Instances.begin()->first];
   DepthMask Follows = Info.follows(Info[&For].Tests[0]);
@@ -114,7 +114,7 @@ AstNode Lowering::lowerChoice(const PlanNode &Node, State Here) {
   Choice.K = AstNode::If;
   Choice.Arguments = {Formula(Formula::Equal, {Steps.back().Bound, 0})};
   AstNode Otherwise = lower(Node.Children[1], Here);
-  ++Here.Settled;
+  Here.Assumed = Node.Assumed;
   Choice.Children = {lower(Node.Children[0], Here), std::move(Otherwise)};
   Steps.push_back(std::move(Choice));
   return block(std::move(Steps));
@@ -167,11 +167,12 @@ void Lowering::followList(AstNode &For, const State::List &Passing) {
   For.Treatment = AstNode::LeaveAlone;
 }
 
-const Expr *Lowering::remainingGuard(const Statement *S, unsigned Settled) {
-  if (!Settled || !S->Guard)
+const Expr *Lowering::remainingGuard(const Statement *S, const State &Here) {
+  if (!S->Guard || (!Here.Settled && !Here.Assumed))
     return S->Guard;
   const Expr *Result = nullptr;
-  for (const Expr *Test : drop_begin(Info[S].Tests, Settled)) {
+  SmallVector<const Expr *, 2> Tests = testsLeft(*S, Here.Assumed);
+  for (const Expr *Test : drop_begin(Tests, Here.Settled)) {
     Expr *Both = Result ? &Out.Exprs.emplace_back(*S->Guard) : nullptr;
     if (Both)
       Both->Operands = {Result, Test, S->Guard->Operands[2]};

@@ -324,13 +324,17 @@ AstNode Lowering::lowerTested(const PlanNode &Node, State Here) {
   std::vector<AstNode> Steps, After;
   for (const Array *Scalar : Node.Private)
     providePrivate(Scalar, Node, Here, Steps);
+  std::vector<AstNode> WriteBacks;
+  for (const Cache &C : Node.Caches)
+    provideCache(C, Here, Steps, WriteBacks);
   for (const Access *Held : Node.Held)
     hold(Held, Here, Steps, After);
+  append_range(After, WriteBacks);
   switch (Node.K) {
   case PlanNode::Leaf: {
     const Statement *S = Node.Statements[0];
     Steps.push_back(
-        assign({S, S->Stored, remainingGuard(S, Here.Settled), S->Write, {}},
+        assign({S, S->Stored, remainingGuard(S, Here), S->Write, {}},
                Here.Instances.at(S->Id), Here));
     break;
   }

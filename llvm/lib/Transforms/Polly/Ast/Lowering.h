@@ -65,6 +65,8 @@ private:
 
     /// The number of tests that have been made.
     unsigned Settled = 0;
+    /// The test that a choice has found to pass.
+    const Expr *Assumed = nullptr;
     /// The values of the counter at Depth that have passed.
     struct List {
       unsigned Depth, BufferIndex;
@@ -74,6 +76,7 @@ private:
     std::map<unsigned, Layout> Scalars;
     SmallVector<std::pair<const Access *, Layout>, 2> Held;
     SmallVector<std::pair<const Pack *, Layout>, 2> Packed;
+    SmallVector<std::pair<const Cache *, Layout>, 0> Cached;
   };
   /// A loop around the current node, and what must precede it.
   struct Frame {
@@ -123,7 +126,7 @@ private:
   AstNode lowerChoice(const PlanNode &Node, State Here);
   Var makeList(unsigned Depth, State &Here, std::vector<AstNode> &Steps);
   void followList(AstNode &For, const State::List &Passing);
-  const Expr *remainingGuard(const Statement *S, unsigned Settled);
+  const Expr *remainingGuard(const Statement *S, const State &Here);
 
   // Forks.cpp
   AstNode lowerFork(const PlanNode &Loop, State Here);
@@ -144,6 +147,13 @@ private:
                       std::vector<AstNode> &Before);
   void hold(const Access *Held, State &Here, std::vector<AstNode> &Before,
             std::vector<AstNode> &After);
+  // Caches.cpp
+  void provideCache(const Cache &C, State &Here, std::vector<AstNode> &Before,
+                    std::vector<AstNode> &After);
+  enum CacheCopy { Fill, WriteBack, WriteBackChanges };
+  AstNode copyCache(const Cache &C, const Layout &L, const Set &Cells,
+                    CacheCopy Job, State Here);
+
   // Packs.cpp
   AstNode lowerPack(const PlanNode &Tile, const Pack &P, State &Here);
   AstNode copyPanel(const PlanNode &Tile, const Pack &P, const Layout &L,

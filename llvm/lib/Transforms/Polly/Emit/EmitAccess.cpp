@@ -223,12 +223,15 @@ void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
     B.CreateStore(Stored, element(C, At));
     return;
   }
-  if (C.IsPadded && Active && C.Ty->isFloatingPointTy())
+  Address To = address(C, At);
+  if (C.IsPadded && Active && A.KeepsIdleLanes)
+    Stored = B.CreateSelect(Active, Stored,
+                            load(To, C.Ty, C.Alignment, nullptr, &C));
+  else if (C.IsPadded && Active && C.Ty->isFloatingPointTy())
     Stored =
         B.CreateSelect(Active, Stored, ConstantFP::getQNaN(Stored->getType()));
   if (C.IsPadded)
     Active = nullptr;
-  Address To = address(C, At);
   if (To.IsAdjacent)
     prefetch(C, At);
   else if (To.Pointer->getType()->isVectorTy())

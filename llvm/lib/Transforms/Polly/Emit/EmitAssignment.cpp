@@ -273,7 +273,7 @@ void AssignmentEmitter::run() {
           Passed = value(A.Guard, At);
         Value *Stored = value(A.Stored, At);
         Value *Active = both(hide(mask(At)), Passed);
-        if (!Passed || isRegisters(A.Target)) {
+        if (!Passed || isRegisters(A.Target) || A.Target.IsPadded) {
           write(Stored, Active, At);
           continue;
         }

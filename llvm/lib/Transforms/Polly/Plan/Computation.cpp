@@ -380,12 +380,25 @@ double Computation::remainderCycles(const PlanNode &Both,
 }
 
 double Computation::cycles(const PlanNode &Node, Surroundings Around) {
-  if (Node.BorderWidth && !Node.Remainder)
+  if (Node.BorderWidth && !Node.Remainder && Node.K != PlanNode::Tile)
     return borderCycles(Node, Around);
+  // A border in lanes is a tile whose innermost loops are short.
+  if (Node.BorderWidth && !Node.Remainder)
+    for (const Statement *S : Node.Statements)
+      if (Node.Filters.count(S->Id)) {
+        double &Terms =
+            Around.All[S->Id].Values[S->depth() - 1 -
+                                     (Node.Lanes[*S].Depth == S->depth() - 1)];
+        Terms = std::min(Terms, *Node.BorderWidth);
+      }
   const Statement *Lead = Info.busiest(Node.Statements)[0];
   Around.scale(Node.Statements, Node.Share);
   double Cycles = testCycles(Node, Around);
   double Runs = Around.All[Lead->Id].Runs;
+  for (const Cache &C : Node.Caches) {
+    Cycles += cachingCycles(C, Around);
+    Around.Caches = Node.Caches;
+  }
   for (const Access *Cell : Node.Held) {
     if (!Around.Tile)
       break;

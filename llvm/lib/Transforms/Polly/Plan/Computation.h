@@ -31,11 +31,15 @@ struct Surroundings {
   unsigned Settled = 0;
   std::optional<unsigned> Listed;
   SmallVector<const Access *, 2> Held;
+  ArrayRef<Cache> Caches;
   SmallVector<const Array *, 2> Expanded;
   /// The runs of each loop around, for the first busiest statement of a tile.
   SmallVector<Extents, 4> Outer;
   bool IsInterior = false, IsIndependent = false;
 
+  bool isCached(const Access *A) const {
+    return any_of(Caches, [&](const Cache &C) { return C.find(A); });
+  }
   void scale(const Group &G, double Share) {
     for (const Statement *S : G)
       All[S->Id].Runs *= Share;
@@ -82,6 +86,7 @@ private:
   bool isUnrolled(const PlanNode &Node) const;
   double innermostCycles(const PlanNode &Loop, const Surroundings &Around);
   double packingCycles(const PlanNode &Tile, const Surroundings &Around) const;
+  double cachingCycles(const Cache &C, const Surroundings &Around) const;
   double tileCycles(const PlanNode &Tile, Surroundings Around);
   double borderCycles(const PlanNode &Border, const Surroundings &Around) const;
   double testCycles(const PlanNode &Node, Surroundings &Around);

@@ -18,6 +18,12 @@
 using namespace llvm;
 using namespace llvm::polly;
 
+static bool feedsTest(const Dependence &D, const Expr *Test) {
+  return D.isFlow() && any_of(postOrder(Test), [&](const Expr *E) {
+           return E->Cell == D.TargetAccess;
+         });
+}
+
 /// The test with this \p Index, if all of \p G have it and leave alone what it
 /// reads.
 static const Expr *commonTest(const Survey &Info, const Group &G,
@@ -33,10 +39,7 @@ static const Expr *commonTest(const Survey &Info, const Group &G,
                             Info.writes(G, E->Cell->Target));
   });
   Info.forEachDependence(G, Fixed, [&](const Dependence &D) {
-    IsSteady &= !D.isFlow() || none_of(postOrder(Info[D.Target].Tests[Index]),
-                                       [&](const Expr *E) {
-                                         return E->Cell == D.TargetAccess;
-                                       });
+    IsSteady &= !feedsTest(D, Info[D.Target].Tests[Index]);
   });
   return IsSteady ? Tests[Index] : nullptr;
 }
@@ -71,19 +74,22 @@ void polly::placeTests(const Survey &Info, PlanNode &Node, DepthMask Fixed) {
 }
 
 bool polly::mayChooseByTest(const Survey &Info) {
+  const Expr *Test = Info.chiefTest();
+  if (!Test)
+    return false;
   Group All(make_pointer_range(Info.N.Statements)), Guarded;
-  copy_if(All, std::back_inserter(Guarded), [](auto *S) { return S->Guard; });
-  const Statement *Lead = Info.busiest(All)[0];
-  const Expr *Test = Lead->Guard ? commonTest(Info, Guarded, 0, 0) : nullptr;
+  copy_if(All, std::back_inserter(Guarded), [&](const Statement *S) {
+    return S->Guard && Info[S].Tests[0]->isObviouslySame(*Test);
+  });
   // Looking at all tests must cost far less than the nest.
-  return Test &&
-         none_of(postOrder(Test),
-                 [&](const Expr *E) {
-                   return E->Cell && Info.writes(All, E->Cell->Target);
-                 }) &&
-         any_of(Lead->Loops, [&](const NestLoop *L) {
-           return !Info.isTiny(L) && !(Info.follows(Test) & bit(L->Depth));
-         });
+  return !readsScalar(Test) && none_of(postOrder(Test), [](const Expr *E) {
+    return E->SetsErrno;
+  }) && none_of(Info.Deps, [&](const Dependence &D) {
+    return is_contained(Guarded, D.Target) &&
+           feedsTest(D, Info[D.Target].Tests[0]);
+  }) && any_of(Info.busiest(All)[0]->Loops, [&](const NestLoop *L) {
+    return !Info.isTiny(L) && !(Info.follows(Test) & bit(L->Depth));
+  });
 }
 
 static void proposeList(const Region &At, unsigned Term, unsigned Lane,

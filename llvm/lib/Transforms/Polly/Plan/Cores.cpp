@@ -181,7 +181,7 @@ static void proposeCore(const Region &At, ArrayRef<Accumulation> Sums,
           PlanNode::tile(Rows, Lanes, LanesPerVector, std::move(Steps)));
       Core.Filters[A.S->Id] = Parts.Core;
       if (HasLanes)
-        Core.Summary = packOperands(At, Hot, Core, 0, true, true);
+        Core.Summary = packOperands(At, Hot, Core, 0, PackedAxes::Both, true);
       Core.Summary += describeTile(Core, *A.S);
       for (Pack &P : Core.Packs)
         P.Descends = any_of(Bounds, [&](const Linear &Bound) {

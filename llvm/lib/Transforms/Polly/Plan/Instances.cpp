@@ -57,7 +57,7 @@ Demand Computation::access(const Access *A, bool IsWrite, bool IsGuarded,
   std::optional<int64_t> Step = HasLanes ? Digest.step(Log2_32(W.LaneBit)) : 0;
   Spacing Lie = Spacing::Apart;
   // A buffer is laid out to suit its vectors.
-  if (W.LaneBit & outside(A->Target->Scope))
+  if ((W.LaneBit & outside(A->Target->Scope)) || Around.isCached(A))
     Lie = Spacing::Adjacent;
   else if ((IsClamped && (Digest.Clamped & W.LaneBit)) || (A->Row && !Step))
     Lie = Spacing::Computed;
@@ -69,7 +69,8 @@ Demand Computation::access(const Access *A, bool IsWrite, bool IsGuarded,
            std::abs(*Step) <= MaxInterleaving * Digest.Bytes)
     Lie = Spacing::Interleaved;
   Demand D = priceAccess(M, A->Ty, HasLanes ? W.Lanes : 1, Lie, IsWrite,
-                         IsGuarded || (Digest.Follows & Around.Masked));
+                         !Around.isCached(A) &&
+                             (IsGuarded || (Digest.Follows & Around.Masked)));
   D.Arithmetic += IsClamped ? 2 : 0;
   return D;
 }
@@ -116,7 +117,7 @@ void Computation::noteJumps(const Statement *S, const Access *A,
                             const Surroundings &Around) {
   // A buffer is laid out to suit its vectors.
   if (!Innermost || !Innermost->Scan[*S].Depth ||
-      (W.LaneBit & outside(A->Target->Scope)))
+      (W.LaneBit & outside(A->Target->Scope)) || Around.isCached(A))
     return;
   unsigned Depth = *Innermost->Scan[*S].Depth;
   // A tile that stores whole vectors to one row after another prefetches those,
@@ -156,6 +157,38 @@ void Computation::noteJumps(const Statement *S, const Access *A,
   // A few rows are as many streams.
   if (Around.All[S->Id].Values[Depth] > 8 && (!Transposes || A != S->Write))
     Jumping[A] = std::max(1.0, Bytes / Machine::LineBytes);
+}
+
+/// The cycles to fill \p C and to write it back.
+double Computation::cachingCycles(const Cache &C,
+                                  const Surroundings &Around) const {
+  // The accesses of a cache differ, as the parts of a complex number do, or
+  // cover much the same cells.
+  double Cells = 0, Runs = 0;
+  bool IsContiguous = true;
+  for (const auto &[S, A] : C.Uses) {
+    const Extent &Own = Around.All[S->Id];
+    unsigned Lane = *C.Lanes[*S].Depth;
+    double Count = std::max<int64_t>(std::abs(C.Slopes.back()), 1);
+    for (unsigned Depth = 0; Depth < S->depth(); ++Depth)
+      if (Depth != Lane && (Info[A].Follows & bit(Depth)))
+        Count *=
+            Own.Values[Depth] *
+            std::max<int64_t>(
+                std::abs(Info[A].Subscripts.back()[Var::counter(Depth)]), 1);
+    Cells = std::max(Cells, Count);
+    Runs = std::max(Runs, Own.Runs);
+    IsContiguous &= Info[A].isContiguous(Lane);
+  }
+  Demand D;
+  for (bool IsWrite : {false, true})
+    if (!IsWrite || C.isWritten())
+      for (bool IsInCache : {false, true})
+        D.add(1, priceAccess(M, C.Uses[0].Cell->Ty, C.LanesPerVector,
+                             IsInCache || IsContiguous ? Spacing::Adjacent
+                                                       : Spacing::Apart,
+                             IsWrite != IsInCache, false));
+  return Runs * Cells * C.Lanes.Size / C.LanesPerVector * 1.3 * D.cycles(M);
 }
 
 /// The demands of one instance, or of one for each row and lane.
@@ -257,7 +290,8 @@ Demand Computation::statement(const Statement *S, const Widening &W,
         access(S->Write, true, IsGuarded && HasLanes, W, Around));
   noteJumps(S, S->Write, W, Innermost, Around);
   // A tile skips a store if no lane has anything to write.
-  if (IsGuarded && HasLanes && Around.Tile && Around.Tile->Lanes.Size > 1)
+  if (IsGuarded && HasLanes && Around.Tile && Around.Tile->Lanes.Size > 1 &&
+      !Around.isCached(S->Write))
     D.add(Stores, priceBranch(std::pow(1 - Frequency, W.Lanes)));
   if (Branch)
     D.add(Count(W.RowBit | Varies.lookup(Branch) | Info.follows(Branch)),

@@ -62,7 +62,8 @@ PlanNode polly::originalOrder(const Region &At, const InnerOrder &How) {
       continue;
     }
     Flush();
-    if ((How.Omitted & bit(At.Depth)) || How.Sunk == At.Depth) {
+    if ((How.Omitted & bit(At.Depth)) || How.Sunk == At.Depth ||
+        (How.Lanes && (*How.Lanes)[*Part[0]].Depth == At.Depth)) {
       Children.push_back(originalOrder({At.Info, Part, At.Depth + 1}, How));
       continue;
     }

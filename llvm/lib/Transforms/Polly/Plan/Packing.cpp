@@ -28,7 +28,7 @@ static bool isPure(const Region &At, const Expr *Operand, bool IsInPlace) {
 
 std::string polly::packOperands(const Region &At, const Group &Hot,
                                 PlanNode &Tile, DepthMask Between,
-                                bool PacksRows, bool IsInPlace) {
+                                PackedAxes Which, bool IsInPlace) {
   const Survey &Info = At.Info;
 
   SmallVector<std::string, 2> Names;
@@ -50,7 +50,9 @@ std::string polly::packOperands(const Region &At, const Group &Hot,
       DepthMask Follows = Info.follows(E), Axes = Follows & (LaneBit | RowBit);
       bool AlongLanes = Axes == LaneBit;
       bool IsReused = HasRows || (Inner & ~Follows);
-      if (!(AlongLanes || (PacksRows && HasRows && Axes == RowBit)) ||
+      if (!(AlongLanes
+                ? Which != PackedAxes::Rows
+                : Which != PackedAxes::Lanes && HasRows && Axes == RowBit) ||
           !(Follows & Inner) || !IsReused || E->Ty->isPointerTy() ||
           E->Ty->getScalarSizeInBits() < 8 ||
           !isPowerOf2_32(E->Ty->getScalarSizeInBits()) ||

@@ -43,6 +43,20 @@ void Axis::requireForAll(Linear &Bound, const Statement &S) const {
   }
 }
 
+const Cache::Use *Cache::find(const Access *Cell) const {
+  const Use *It = find_if(Uses, [&](const Use &U) { return U.Cell == Cell; });
+  return It == Uses.end() ? nullptr : It;
+}
+
+SmallVector<Aff, 4> Cache::placeOf(const Use &U) const {
+  Aff Position(Lanes[*U.By].Position);
+  SmallVector<Aff, 4> Place;
+  for (auto [Subscript, Slope] : zip(U.Cell->Subscripts, Slopes))
+    Place.push_back(Subscript - Position * Slope);
+  Place.push_back(Position - Aff(Lanes.origin()));
+  return Place;
+}
+
 static PlanNode makeParent(PlanNode::Kind K, std::vector<PlanNode> Children) {
   PlanNode Node;
   Node.K = K;
@@ -73,8 +87,12 @@ PlanNode PlanNode::sequence(std::vector<PlanNode> Children) {
                               : makeParent(Sequence, std::move(Children));
 }
 
-PlanNode PlanNode::choice(PlanNode IfAllPass, PlanNode Otherwise) {
-  return makeParent(Choice, {std::move(IfAllPass), std::move(Otherwise)});
+PlanNode PlanNode::choice(const Expr *Assumed, PlanNode IfAllPass,
+                          PlanNode Otherwise) {
+  PlanNode Node =
+      makeParent(Choice, {std::move(IfAllPass), std::move(Otherwise)});
+  Node.Assumed = Assumed;
+  return Node;
 }
 
 PlanNode PlanNode::loop(Axis Scan, PlanNode Body) {
@@ -126,6 +144,9 @@ void PlanNode::print(raw_ostream &OS, unsigned Indent) const {
                       << " that pass\n";
   for (const Array *Scalar : Private)
     OS.indent(Indent) << "private " << Scalar->Name << '\n';
+  for (const Cache &C : Caches)
+    OS.indent(Indent) << "cache " << C.array().Name
+                      << (C.isWritten() ? " and write it back\n" : "\n");
   for (const Access *Cell : Held)
     OS.indent(Indent) << "hold " << *Cell << '\n';
   OS.indent(Indent);
@@ -162,6 +183,14 @@ void PlanNode::print(raw_ostream &OS, unsigned Indent) const {
                           << (P.IsShared ? ", shared\n" : "\n");
   for (const PlanNode &Child : Children)
     Child.print(OS, Indent + 2);
+}
+
+SmallVector<const Expr *, 2> polly::testsLeft(const Statement &S,
+                                              const Expr *Assumed) {
+  SmallVector<const Expr *, 2> Tests = S.tests();
+  if (Assumed && !Tests.empty() && Tests[0]->isObviouslySame(*Assumed))
+    Tests.erase(Tests.begin());
+  return Tests;
 }
 
 std::string polly::describe(const NestLoop &L) {

@@ -262,7 +262,8 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
   unsigned Index = 0;
   for (auto *Transformation :
        {tileForRegisters, tileCores, jamWavefront, interchange, tileForCache,
-        tileTime, splitIterations, tileListedTerms, clearForVectors}) {
+        tileTime, splitIterations, tileListedTerms, clearForVectors,
+        tileBatches}) {
     ++Index;
     if (IslContext::hasFailed() || Effort > MaxEffort)
       break;
@@ -380,7 +381,8 @@ static void addDensePlan(const Survey &Info, const DenseSet<uint64_t> &RuledOut,
       LargeGain * estimateCycles(Info, General.Node, Author::Polly, 0, Call) >
           estimateCycles(Info, Original, Author::Program, 0, Call))
     General.Node = std::move(Original);
-  General.Node = PlanNode::choice(std::move(Own.Node), std::move(General.Node));
+  General.Node = PlanNode::choice(Info.chiefTest(), std::move(Own.Node),
+                                  std::move(General.Node));
   General.Node.Summary = "looked whether the condition always holds";
   General.IsChanged = true;
 }

@@ -267,7 +267,9 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
       PlanNode Node = PlanNode::tile(Rows, Lanes, Shape.LanesPerVector, Body);
       std::string Packed;
       if (Packing) {
-        Packed = packOperands(At, Hot, Node, BetweenMask, Packing == 2, false);
+        Packed = packOperands(
+            At, Hot, Node, BetweenMask,
+            Packing == 2 ? PackedAxes::Both : PackedAxes::Lanes, false);
         if (none_of(Node.Packs, [&](const Pack &P) {
               return P.AlongLanes == (Packing == 1);
             }))

@@ -362,13 +362,18 @@ bool Survey::carries(const Group &G, DepthMask Fixed, unsigned Depth) const {
   return Result;
 }
 
+const Expr *Survey::chiefTest() const {
+  const Statement *Lead = busiest(Group(make_pointer_range(N.Statements)))[0];
+  return Lead->Guard ? Lead->tests()[0] : nullptr;
+}
+
 Survey Survey::whereAllPass() const {
   Survey Result = *this;
   Result.AllPass = true;
   for (auto [S, Own] : zip(N.Statements, Result.Statements)) {
     if (!S.Guard)
       continue;
-    Own.Tests.erase(Own.Tests.begin());
+    Own.Tests = testsLeft(S, chiefTest());
     SmallVector<const Expr *, 4> Roots(Own.Tests.begin(), Own.Tests.end());
     Roots.append({S.Stored, S.Write->Row});
     Own.Nodes = postOrder(Roots);

@@ -177,7 +177,7 @@ double ThreadPlanner::share(PlanNode &Node, Extents All, double PerInstance) {
         .share(Node.Children[0], All, PerInstance);
   }
   if (Node.K == PlanNode::Tile || Node.BorderWidth || !Node.Held.empty() ||
-      IslContext::hasFailed())
+      !Node.Caches.empty() || IslContext::hasFailed())
     return 0;
   const Statement &Lead = *Info.busiest(Node.Statements)[0];
   All[Lead.Id].Runs *= Node.Share;

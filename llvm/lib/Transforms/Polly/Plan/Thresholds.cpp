@@ -108,7 +108,8 @@ Race::Race(const Survey &Info, const PlanNode &Original, const PlanNode &Better)
     : Info(Info), Original(Original), Better(Better),
       Overhead(GuardCycles + OverlapCycles * Info.N.Assumed.Disjoint.size()) {
   Better.walk([&](const PlanNode &Node) {
-    Overhead += BufferCycles * (!Node.Packs.empty() + !Node.Expanded.empty());
+    Overhead += BufferCycles * (!Node.Packs.empty() + !Node.Expanded.empty() +
+                                !Node.Caches.empty());
   });
   for (const Array &A : Info.N.Arrays)
     Overhead += A.K == Array::Rows ? TableCycles : 0;

@@ -40,6 +40,11 @@ inline Set filterOf(const PlanNode &Node, const Statement *S) {
   return It == Node.Filters.end() ? Set::universe() : It->second;
 }
 
+/// Whether \p C can be filled: for the \p Instances of each statement, by Id,
+/// it has one lane, and its cells exist.
+bool isSoundCache(const Nest &N, const Cache &C, ArrayRef<Set> Instances,
+                  const Expr *Assumed);
+
 } // namespace llvm::polly
 
 #endif // LLVM_LIB_TRANSFORMS_POLLY_VERIFY_INSTANCES_H

@@ -161,9 +161,10 @@ bool SharingVerifier::run() {
                });
       }))
     return false;
-  // A register belongs to one thread, and is filled before any wait.
+  // A register or cache belongs to one thread, and is filled before any wait.
   if (any_of(Path, [](const PlanNode *Node) {
-        return Node->K == PlanNode::Tile || !Node->Held.empty();
+        return Node->K == PlanNode::Tile || !Node->Held.empty() ||
+               !Node->Caches.empty();
       }))
     return false;
 

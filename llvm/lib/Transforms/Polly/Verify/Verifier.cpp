@@ -35,11 +35,31 @@ struct State {
   /// loop has taken yet.
   unsigned Settled = 0;
   std::optional<unsigned> Listed;
+  /// The test that a choice has found to pass.
+  const Expr *Assumed = nullptr;
+  SmallVector<const Access *, 4> Held;
+  ArrayRef<Cache> Caches;
+
+  /// Those of \p S that are still to be made.
+  SmallVector<const Expr *, 2> tests(const Statement *S) const {
+    SmallVector<const Expr *, 2> Left = testsLeft(*S, Assumed);
+    Left.erase(Left.begin(),
+               Left.begin() + std::min<size_t>(Settled, Left.size()));
+    return Left;
+  }
+  const Cache *cacheOf(const Access *A) const {
+    const Cache *It =
+        find_if(Caches, [&](const Cache &C) { return C.find(A); });
+    return It == Caches.end() ? nullptr : It;
+  }
 };
 
 class Verifier {
 public:
+  explicit Verifier(const Nest &N) : N(N) {}
+
   void visit(const PlanNode &Node, State Here);
+
   Verdict Result;
 
 private:
@@ -51,12 +71,14 @@ private:
   void visitSequence(const PlanNode &Node, const State &Here);
   void visitLoop(const PlanNode &Node, State Here);
   void visitChoice(const PlanNode &Node, State Here);
-  void checkLeaf(const State &Here);
+  void checkLeaf(const Statement *S, const State &Here);
+  void checkCaches(const PlanNode &Node, State &Here);
   void checkTest(const PlanNode &Node, std::optional<unsigned> Listed,
                  const State &Here);
   void checkHold(const PlanNode &Node, const Access &Cell, const State &Here);
   void checkPack(const PlanNode &Tile, const Pack &P, const State &Here);
 
+  const Nest &N;
   /// The loops around the current node, with the state on entering each.
   SmallVector<std::pair<const PlanNode *, const State *>, 8> Loops;
 };
@@ -68,6 +90,10 @@ static Aff sourceAt(const Axis &A, const Dependence &D) {
 }
 static Aff targetAt(const Axis &A, const Dependence &D) {
   return Aff(A[*D.Target].Position).toCopy(1);
+}
+
+static bool reads(const Expr *Root, const Access *A) {
+  return any_of(postOrder(Root), [&](const Expr *E) { return E->Cell == A; });
 }
 
 /// A cell of a scalar must not leave one run of the node that provides it.
@@ -151,30 +177,38 @@ void Verifier::visitLoop(const PlanNode &Node, State Here) {
 
 /// The tests are all made first, so nothing may change what they read.
 void Verifier::visitChoice(const PlanNode &Node, State Here) {
-  const Expr *Common = nullptr;
-  for (const Statement *S : Node.Statements) {
-    require(!Here.Settled && !Here.Tile &&
+  for (const Statement *S : Node.Statements)
+    require(!Here.Settled && !Here.Assumed && !Here.Tile &&
+                Here.Caches.empty() &&
                 all_of(Node.Children,
                        [&](const PlanNode &Side) {
                          return Side.contains(S) && Side.Filters.empty();
                        }),
             S);
-    if (!S->Guard)
-      continue;
-    const Expr *Test = S->tests()[0];
-    require(!Common || Test->isObviouslySame(*Common), S);
-    Common = Test;
-    for (const Expr *E : postOrder(Test))
-      require(!E->SetsErrno && !(E->Cell && E->Cell->Target->IsWritten), S);
-  }
+  require(none_of(postOrder(Node.Assumed),
+                  [](const Expr *E) {
+                    return E->SetsErrno ||
+                           (E->Cell && E->Cell->Target->K == Array::Scalar);
+                  }),
+          Node.Statements[0]);
+  for (const OpenDependence &Open : Here.Open)
+    if (const Dependence &D = *Open.D;
+        D.isFlow() && D.Target->tests() != testsLeft(*D.Target, Node.Assumed))
+      require(!reads(D.Target->tests()[0], D.TargetAccess), D.Target);
   visit(Node.Children[1], Here);
   Result.BlamesDenseSide = !Result.Culprit;
-  ++Here.Settled;
+  Here.Assumed = Node.Assumed;
   visit(Node.Children[0], std::move(Here));
 }
 
 /// What is left are instances of one statement in one tile.
-void Verifier::checkLeaf(const State &Here) {
+void Verifier::checkLeaf(const Statement *S, const State &Here) {
+  for (const Access *A : S->accesses())
+    if (const Cache *C = Here.cacheOf(A))
+      require(Here.Tile && Here.Tile->Lanes.Time == C->Lanes.Time &&
+                  Here.Tile->Lanes.width() == C->Lanes.width() &&
+                  Here.Tile->Lanes[*S].Position == C->Lanes[*S].Position,
+              S);
   for (const auto &[D, Pairs] : Here.Open) {
     Set Ordered = Set::empty();
     if (Here.Tile && Here.Tile->Rows.Size > 1) {
@@ -192,14 +226,13 @@ void Verifier::checkTest(const PlanNode &Node, std::optional<unsigned> Listed,
                          const State &Here) {
   const Statement *First = Node.Statements[0];
   for (const Statement *S : Node.Statements)
-    require(S->tests().size() > Here.Settled &&
-                S->tests()[Here.Settled]->isObviouslySame(
-                    *First->tests()[Here.Settled]),
+    require(!Here.tests(S).empty() && !Here.tests(First).empty() &&
+                Here.tests(S)[0]->isObviouslySame(*Here.tests(First)[0]),
             S);
   if (Result.Culprit)
     return;
 
-  SmallVector<const Expr *, 16> Nodes = postOrder(First->tests()[Here.Settled]);
+  SmallVector<const Expr *, 16> Nodes = postOrder(Here.tests(First)[0]);
   auto Follows = [&](Var Counter) {
     return any_of(Nodes, [&](const Expr *E) {
       return E->Cell ? any_of(E->Cell->Subscripts,
@@ -214,7 +247,7 @@ void Verifier::checkTest(const PlanNode &Node, std::optional<unsigned> Listed,
   require(none_of(Nodes,
                   [&](const Expr *E) {
                     // A scalar must have its storage by now, and not by lane.
-                    return E->SetsErrno ||
+                    return E->SetsErrno || Here.cacheOf(E->Cell) ||
                            (E->Cell && E->Cell->Target->K == Array::Scalar &&
                             (Here.Tile ||
                              !is_contained(Here.Placed, E->Cell->Target)));
@@ -230,9 +263,7 @@ void Verifier::checkTest(const PlanNode &Node, std::optional<unsigned> Listed,
           First);
   for (const OpenDependence &Open : Here.Open)
     if (const Dependence &D = *Open.D; D.isFlow())
-      require(none_of(postOrder(D.Target->tests()[Here.Settled]),
-                      [&](const Expr *E) { return E->Cell == D.TargetAccess; }),
-              D.Target);
+      require(!reads(Here.tests(D.Target)[0], D.TargetAccess), D.Target);
   if (!Listed)
     return;
 
@@ -242,7 +273,7 @@ void Verifier::checkTest(const PlanNode &Node, std::optional<unsigned> Listed,
       All.projectOut([&](Var V) { return isCounter(V) && !IsListed(V); });
   for (const Statement *S : Node.Statements) {
     const Set &Own = Here.Instances[S->Id];
-    require(!Here.Listed && S->tests().size() == Here.Settled + 1 &&
+    require(!Here.Listed && Here.tests(S).size() == 1 &&
                 (Values & Own.projectOut(IsListed)).isSubsetOf(Own),
             S);
   }
@@ -254,12 +285,13 @@ void Verifier::checkHold(const PlanNode &Node, const Access &Cell,
   auto IsHeld = [&](const Access *A) {
     return A && A->isObviouslySameCell(Cell);
   };
+  for (const Statement *S : Node.Statements)
+    for (const Access *A : S->accesses())
+      require(!IsHeld(A) || Here.cacheOf(A) == Here.cacheOf(&Cell), S);
   // The register is loaded and stored whatever the data say.
   if (Cell.Target->K != Array::Scalar)
     for (const Statement *S : Node.Statements) {
-      require(S->tests().size() <= Here.Settled ||
-                  none_of(S->accesses(), IsHeld),
-              S);
+      require(Here.tests(S).empty() || none_of(S->accesses(), IsHeld), S);
       for (const Expr *E : S->nodes())
         require(!IsHeld(E->Cell) || !E->Guard || E->Guard->K == Expr::Member,
                 S);
@@ -283,21 +315,21 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
   require(P.NumLoopsInside <= Loops.size() && !P.Depths.empty(), P.User);
   // The copy comes early, and is made for each instance whatever the data say.
   require(none_of(postOrder(P.Operand),
-                  [](const Expr *E) { return E->Guard || E->SetsErrno; }),
+                  [&](const Expr *E) {
+                    return E->Guard || E->SetsErrno || Here.cacheOf(E->Cell);
+                  }),
           P.User);
   if (Result.Culprit)
     return;
   auto Inside = ArrayRef(Loops).take_back(P.NumLoopsInside);
   const State &Scope = Inside.empty() ? Here : *Inside[0].second;
-  require(P.User->tests().size() <= Scope.Settled && !Scope.Listed, P.User);
+  require(Scope.tests(P.User).empty() && !Scope.Listed, P.User);
   Var Panel = (P.AlongLanes ? Tile.Lanes : Tile.Rows).Time;
-  SmallVector<const Expr *, 16> Nodes = postOrder(P.Operand);
 
   for (const OpenDependence &Open : Scope.Open) {
     const Dependence *D = Open.D;
     if (!D->isFlow() || D->Target != P.User ||
-        none_of(Nodes,
-                [&](const Expr *E) { return E->Cell == D->TargetAccess; }))
+        !reads(P.Operand, D->TargetAccess))
       continue;
     // The write has the counters of copy 0 and the times of copy 3. The read
     // has those of copy 1. Copy 2 is an instance whose tile copies the cell.
@@ -324,6 +356,39 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
     }
     require(Hazard.isEmpty(), P.User);
   }
+}
+
+/// A read that does not use the cache which takes the writes sees old values.
+/// It must want those, and then no write need wait for it.
+void Verifier::checkCaches(const PlanNode &Node, State &Here) {
+  require(Here.Caches.empty() && !Here.Tile && Here.Held.empty() &&
+              !Here.Listed,
+          Node.Statements[0]);
+  Here.Caches = Node.Caches;
+  for (const Cache &C : Node.Caches)
+    require(isSoundCache(N, C, Here.Instances, Here.Assumed) &&
+                all_of(C.Uses,
+                       [&](const Cache::Use &U) {
+                         return Node.contains(U.By) &&
+                                Here.cacheOf(U.Cell) == &C;
+                       }),
+            C.Uses[0].By);
+
+  erase_if(Here.Open, [&](const OpenDependence &Open) {
+    const Dependence &D = *Open.D;
+    const Cache *From = Here.cacheOf(D.SourceAccess),
+                *To = Here.cacheOf(D.TargetAccess);
+    if (From != To) {
+      require(D.SourceAccess != D.Source->Write, D.Target);
+      return true;
+    }
+    // Each lane has a copy of its own.
+    if (From)
+      require(Open.Pairs.isSubsetOf(
+                  equals(sourceAt(From->Lanes, D), targetAt(From->Lanes, D))),
+              D.Target);
+    return false;
+  });
 }
 
 void Verifier::visit(const PlanNode &Node, State Here) {
@@ -353,13 +418,16 @@ void Verifier::visit(const PlanNode &Node, State Here) {
     Here.Listed = Node.Listed;
   }
   append_range(Here.Placed, Node.Private);
+  if (!Node.Caches.empty())
+    checkCaches(Node, Here);
   for (const Access *Cell : Node.Held)
     checkHold(Node, *Cell, Here);
+  append_range(Here.Held, Node.Held);
 
   switch (Node.K) {
   case PlanNode::Leaf:
     require(!Here.Listed, Node.Statements[0]);
-    return checkLeaf(Here);
+    return checkLeaf(Node.Statements[0], Here);
   case PlanNode::Sequence:
     return visitSequence(Node, Here);
   case PlanNode::Choice:
@@ -390,7 +458,7 @@ void Verifier::visit(const PlanNode &Node, State Here) {
 
 Verdict polly::verifyPlan(const Nest &N, const Dependences &Deps,
                           const PlanNode &Root) {
-  Verifier V;
+  Verifier V(N);
   State All;
   for (const Statement &S : N.Statements) {
     All.Instances.push_back(S.Domain);

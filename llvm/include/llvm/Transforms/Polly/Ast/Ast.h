@@ -44,8 +44,7 @@ struct Cell {
   Align Alignment;
   /// For an array of rows, the pointer to the row.
   const Expr *Row = nullptr;
-  /// It exists even for the rows and lanes that have no instance, and holds a
-  /// quiet NaN there if its type has one.
+  /// It exists even for the rows and lanes that have no instance.
   bool IsPadded = false;
   /// Whether lanes that lie a few cells apart go as whole vectors, under a
   /// mask.
@@ -62,7 +61,8 @@ struct Assignment {
   DenseMap<const Expr *, Formula> Formulas;
   /// The rows and lanes that have an instance.
   Formula Mask = 1;
-  /// Whether those that have none must keep what their register holds.
+  /// Whether those that have none must keep what their register or padded cell
+  /// holds. If not, a padded cell gets a quiet NaN, if its type has one.
   bool KeepsIdleLanes = true;
   /// Pairs of packed operands, perhaps of one with itself, of which at least
   /// one holds a NaN wherever there is no instance.

@@ -17,8 +17,8 @@
 /// - A *tile* stands within the blocks of one or two loops, its *rows* and
 ///   *lanes*, and runs its child once for all their positions, in lockstep.
 ///   Each leaf runs the rows in turn, and the lanes at once, as vectors.
-/// - A *choice* runs its first child if the first test of each statement
-///   passes in all instances, and else its second.
+/// - A *choice* runs its first child if some test passes in all instances of
+///   the statements that begin with it, and else its second.
 /// - A *leaf* runs one instance.
 ///
 /// Threads may *share* a loop, each running some of its iterations.
@@ -101,6 +101,31 @@ struct Pack {
   }
 };
 
+/// A buffer that stands in for what some accesses touch of an array, while a
+/// node runs within one block of lanes. The lanes lie next to each other there.
+/// For B[j, k] along j,
+///   { B[j, k] -> Cached[k, j - origin] }.
+/// It is filled first. If any of the accesses writes, that is copied back last,
+/// and till then all other reads see the old values.
+struct Cache {
+  struct Use {
+    const Statement *By;
+    const Access *Cell;
+    bool writes() const { return Cell == By->Write; }
+  };
+  SmallVector<Use, 8> Uses;
+  Axis Lanes;
+  unsigned LanesPerVector;
+  /// How far each subscript rises from one lane to the next.
+  SmallVector<int64_t, 3> Slopes;
+
+  const Array &array() const { return *Uses[0].Cell->Target; }
+  bool isWritten() const { return any_of(Uses, std::mem_fn(&Use::writes)); }
+  const Use *find(const Access *Cell) const;
+  /// The subscripts in the buffer. The last is the lane.
+  SmallVector<Aff, 4> placeOf(const Use &U) const;
+};
+
 /// How threads divide the iterations of a loop.
 struct Sharing {
   /// Whether equal shares fixed in advance serve best.
@@ -113,8 +138,9 @@ struct Sharing {
   uint64_t WorkPerThread = 1;
 };
 
-struct PlanNode {
-  enum Kind { Leaf, Sequence, Loop, Tile, Choice };
+struct Front;
+
+struct PlanNode { enum Kind { Leaf, Sequence, Loop, Tile, Choice };
   Kind K;
   Group Statements;
   std::vector<PlanNode> Children;
@@ -128,6 +154,11 @@ struct PlanNode {
   Axis Rows, Lanes;
   unsigned LanesPerVector = 1;
   SmallVector<Pack, 2> Packs;
+/// If set, each lane runs some steps behind the one before.
+std::shared_ptr<const Front> Stagger;
+
+  /// For a choice.
+  const Expr *Assumed = nullptr;
 
   /// How many more of its statements' tests are made once, ahead of this node.
   unsigned NumTests = 0;
@@ -135,6 +166,7 @@ struct PlanNode {
   /// counter at this depth. The loops over that counter then take only the
   /// *list* of values that pass, and nothing runs if none does.
   std::optional<unsigned> Listed;
+  std::vector<Cache> Caches;
   /// Cells that stay in registers while this node runs.
   SmallVector<const Access *, 2> Held;
   /// Scalars whose cells each live within one run of this node.
@@ -163,7 +195,8 @@ struct PlanNode {
   static PlanNode leaf(const Statement *S);
   /// A single child is returned as it is.
   static PlanNode sequence(std::vector<PlanNode> Children);
-  static PlanNode choice(PlanNode IfAllPass, PlanNode Otherwise);
+  static PlanNode choice(const Expr *Assumed, PlanNode IfAllPass,
+                         PlanNode Otherwise);
   static PlanNode loop(Axis Scan, PlanNode Body);
   static PlanNode tile(Axis Rows, Axis Lanes, unsigned LanesPerVector,
                        PlanNode Body);
@@ -205,6 +238,9 @@ struct Plan {
   double Length;
   double OriginalCost, Cost;
 };
+
+/// The tests of \p S that remain once \p Assumed, if set, is known to pass.
+SmallVector<const Expr *, 2> testsLeft(const Statement &S, const Expr *Assumed);
 
 /// The source's name for the counter of \p L, in quotes, or else its number.
 std::string describe(const NestLoop &L);

@@ -109,8 +109,9 @@ public:
   Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
          const Options &Opts);
 
-  /// The same for the calls in which the first test of each statement always
-  /// passes.
+  /// The first test of the first busiest statement, if it has one.
+  const Expr *chiefTest() const;
+  /// The same survey for the calls in which that always passes.
   Survey whereAllPass() const;
   /// Replaces guesses about the original loops by what LLVM does with them.
   void learn(const Preview &Foreseen);

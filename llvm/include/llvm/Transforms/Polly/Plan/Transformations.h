@@ -60,6 +60,8 @@ struct InnerOrder {
   std::optional<unsigned> Sunk = std::nullopt;
   /// Whether to part the statements of an innermost loop where one can.
   bool SplitsInnermost = false;
+  /// Those that this follows stand elsewhere too.
+  const Axis *Lanes = nullptr;
 };
 PlanNode originalOrder(const Region &At, const InnerOrder &How = {});
 /// The runs of statements that share a loop at the depth, and single others.
@@ -149,10 +151,11 @@ void tileListedTerms(const Region &At, Proposals Propose);
 
 // Packing.cpp
 
+enum class PackedAxes { Lanes, Rows, Both };
 /// Packs the operands of \p Hot that follow only the rows or only the lanes of
 /// \p Tile, and are read again. Returns their names.
 std::string packOperands(const Region &At, const Group &Hot, PlanNode &Tile,
-                         DepthMask Between, bool PacksRows, bool IsInPlace);
+                         DepthMask Between, PackedAxes Which, bool IsInPlace);
 
 // Cores.cpp
 
@@ -166,6 +169,18 @@ Parting partAround(ArrayRef<Linear> Bounds, unsigned Depth, bool HasHead);
 /// Tiles a triangular or in-place nest. Within each tile, the iterations that
 /// all its cells have in common run in lockstep, and the rest as they were.
 void tileCores(const Region &At, Proposals Propose);
+
+// Batches.cpp
+/// Runs independent problems in lanes, whichever loop goes over them. If each
+/// is triangular, its rows are jammed as well.
+void tileBatches(const Region &At, Proposals Propose);
+
+// Caching.cpp
+/// Gives a cache to each array that follows \p Lanes and would gain by one. The
+/// reads of \p Old, which must want only old values, get their own.
+std::vector<Cache> chooseCaches(const Region &At, const Axis &Lanes,
+                                unsigned LanesPerVector,
+                                ArrayRef<const Access *> Old = {});
 
 // Wavefronts.cpp
 

@@ -1,0 +1,44 @@
+// Triangular problems that are independent of each other run one to a lane.
+// REQUIRES: x86-registered-target
+// RUN: %clang_cc1 -triple x86_64-linux-gnu -target-cpu haswell -O3 -mllvm -polly \
+// RUN:   -Rpass=polly -emit-llvm %s -o %t -verify
+
+void forward(int n, const double *L, double *B) {
+  // expected-remark-re@+1 {{cached 'B', {{.*}}4x12 register tile, vectorized over 'j'}}
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      for (int k = 0; k < i; k++)
+        B[j * n + i] -= L[i * n + k] * B[j * n + k];
+}
+
+// Each sum begins with the result before it, so no rows can be jammed.
+void backward(int n, const double *U, double *B) {
+  // expected-remark-re@+1 {{cached 'B', 1x{{[0-9]+}} register tile, vectorized over 'j'}}
+  for (int j = 0; j < n; j++)
+    for (int i = n - 1; i >= 0; i--)
+      for (int k = i + 1; k < n; k++)
+        B[j * n + i] -= U[i * n + k] * B[j * n + k];
+}
+
+// The last terms of a row want what the rows beside it overwrite.
+void from_old_values(int n, double L[n][n], double B[n][n]) {
+  // expected-remark-re@+1 {{cached 'B', {{.*}}4x12 register tile, vectorized over 'j'}}
+  for (int i = n - 1; i >= 0; i--)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < i; k++)
+        B[i][j] += L[i][k] * B[k][j];
+}
+
+// The lanes follow two loops, of which one has a condition of its own.
+void by_whole_rows(int n, double U[n][n], double B[n][n]) {
+  // expected-remark-re@+1 {{always holds, cached 'B', {{.*}}4x12 register tile, vectorized over 'j'}}
+  for (int k = 0; k < n; k++) {
+    for (int i = 0; i < k; i++)
+      if (U[k][i] != 0)
+        for (int j = 0; j < n; j++)
+          B[i][j] += U[k][i] * B[k][j];
+    if (U[k][k] != 1)
+      for (int l = 0; l < n; l++)
+        B[k][l] *= U[k][k];
+  }
+}
