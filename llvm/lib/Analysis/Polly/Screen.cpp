@@ -17,6 +17,7 @@
 #include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/Polly/Obstacles.h"
+#include "llvm/Analysis/Polly/Preludes.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -223,12 +224,13 @@ Screen::Outlook Screen::lookAt(Function &F, FunctionAnalysisManager &FAM,
     if ((none_of(L->blocks(), IsInLoop) && !isCollapsed(*L)) || isDone(*L))
       continue;
     Result.HasNest = true;
-    SmallVector<BasicBlock *, 16> Left = findPlainPart(
-        *L, DT, [&](BasicBlock *BB) { return Blocks[BB].IsPlain; });
+    auto IsPlain = [&](BasicBlock *BB) { return Blocks[BB].IsPlain; };
+    SmallVector<BasicBlock *, 16> Left = findPlainPart(*L, DT, IsPlain);
     Result.HasCandidate =
         !Left.empty() && (any_of(Left, IsInLoop) || isCollapsed(*L)) &&
         (any_of(Left, CallsLoop) || WantsTiny ||
          !isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)));
+    Result.HasCandidate |= mayHavePrelude(*L, DT, IsPlain, CallsLoop);
     if (Result.HasCandidate)
       break;
   }

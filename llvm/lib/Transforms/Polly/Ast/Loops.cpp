@@ -398,7 +398,8 @@ OrRefusal<std::unique_ptr<Ast>> polly::buildAst(const Survey &Info,
       (Result->usesHeap() && !Info.Opts.AllowHeap))
     return Refusal{Refusal::TooComplex};
   Result->Checks = buildGuard(Info, Chosen.AtLeast);
-  Result->Checks.ForbidsTraps = speculatesOnReals(*Result);
+  Result->Checks.ForbidsTraps =
+      speculatesOnReals(*Result) || Info.N.Assumed.RunsAhead;
   if (Result->Checks.ForbidsTraps &&
       !canSeeTraps(
           Triple(Info.N.Root->getHeader()->getModule()->getTargetTriple())))
