@@ -32,6 +32,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/Emit.cpp
   Emit/EmitAccess.cpp
   Emit/EmitAssignment.cpp
+  Emit/EmitGrids.cpp
   Emit/EmitGuard.cpp
   Emit/EmitIdleLanes.cpp
   Emit/EmitLoops.cpp

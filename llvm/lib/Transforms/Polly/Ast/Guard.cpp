@@ -92,10 +92,8 @@ Guard polly::buildGuard(const Survey &Info, const Thresholds &AtLeast) {
     if (A.K == Array::Rows)
       Extent.NextRow = nextEntry(N.subscriptValues(A, 0) & Context);
     Set Accessed = Set::empty();
-    for (const Statement &S : N.Statements)
-      for (const Access *Use : Info[&S].Accesses)
-        if (Use->Target == &A)
-          Accessed = (Accessed | Use->Domain.projectOut(isCounter)).coalesce();
+    for (const Access *Use : N.accessesTo(A))
+      Accessed = (Accessed | Use->Domain.projectOut(isCounter)).coalesce();
     Extent.IsAccessed = Formula(Accessed.gist(Context));
     for (const Interval &Bounds : N.subscriptBounds(A))
       Extent.Subscripts.push_back({Formula(Bounds.Min), Formula(Bounds.Max)});

@@ -314,6 +314,7 @@ Value *GuardEmitter::run() {
   if (G.ForbidsTraps)
     checkTraps();
   checkLengths();
+  checkGrids();
   checkArrays();
   if (G.AtLeast.ThreadWork)
     E.MaxThreads = emitMaxThreads(

@@ -231,6 +231,9 @@ void GuardEmitter::inspectRows(Bytes &All) {
   // A nest may cut itself short by overwriting its own bound. If the rows so
   // far do not, it goes on until it has loaded the next entry, or one beyond.
   SmallVector<Bytes, 4> Preserved = preservedBy(*All.Rows);
+  for (const Array *Tested : E.N.Assumed.Tested)
+    if (All.Rows->IsWritten && Measured.contains(Tested))
+      Preserved.push_back(Measured[Tested]);
   if (!Preserved.empty()) {
     require(B.CreateICmpSGE(All.FirstRow, B.getInt64(0)), Outcome::Shape);
     for (const Array &Table : E.N.Arrays)
@@ -396,9 +399,16 @@ void GuardEmitter::checkArrays() {
   Value *Total = B.getInt64(0);
   // Tables of rows come last, when their sizes are known to hold.
   auto RoundOf = [&](const Array &A) {
-    return A.K == Array::Memory ? 0 : mayOverwriteLoads(A, Assumed) ? 1 : 2;
+    if (A.K == Array::Memory)
+      return 0;
+    if (is_contained(Assumed.Tested, &A))
+      return 1;
+    return mayOverwriteLoads(A, Assumed) ||
+                   (A.IsWritten && !Assumed.Tested.empty())
+               ? 2
+               : 3;
   };
-  for (int Round : {0, 1, 2}) {
+  for (int Round : {0, 1, 2, 3}) {
     for (const Guard::Extent &Extent : G.Extents) {
       const Array *A = Extent.Of;
       if (RoundOf(*A) != Round)

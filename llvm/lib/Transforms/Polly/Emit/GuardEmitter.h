@@ -84,6 +84,9 @@ private:
   void requireDisjoint(const Bytes &X, const Bytes &Y);
   void checkArrays();
 
+  // EmitGrids.cpp
+  void checkGrids();
+
   Emitter &E;
   IRBuilder<> &B;
   const Guard &G;
