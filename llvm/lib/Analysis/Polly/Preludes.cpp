@@ -22,8 +22,8 @@ using Blocks = SmallSetVector<BasicBlock *, 16>;
 static Blocks findRegularBlocks(const Loop &L, const DominatorTree &DT,
                                 BlockFilter IsPlain) {
   SmallPtrSet<const BasicBlock *, 4> Searches;
-  for (const Loop *Inner : drop_begin(L.getLoopsInPreorder()))
-    if (findExitOnData(*Inner, DT))
+  for (const Loop *Inner : L.getLoopsInPreorder())
+    if (Inner != &L && findExitOnData(*Inner, DT))
       Searches.insert(Inner->getHeader());
   Blocks Reached, Result;
   Reached.insert(L.getHeader());
