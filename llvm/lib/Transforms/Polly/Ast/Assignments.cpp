@@ -9,6 +9,8 @@
 #include "Lowering.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Polly/Plan/Fronts.h"
+#include "llvm/Transforms/Polly/Plan/Sums.h"
 #include "llvm/Transforms/Polly/Plan/Transformations.h"
 
 using namespace llvm;
@@ -80,7 +82,23 @@ AstNode Lowering::assign(const Request &What, const Set &All,
 
   Set Active = Instances.projectOut(isCounter).coalesce();
   Set Any = Here.Tile ? Active.projectOut(isRowOrLane).coalesce() : Active;
-  if (Here.Tile) {
+  if (Here.Tile && Here.Tile->Stagger) {
+    // Most statements run in most steps, and need only their mask. With a lag,
+    // whatever changes from step to step has lanes, and so obeys it.
+    const Front &F = *Here.Tile->Stagger;
+    Var Step{Var::Time, uint16_t(NumBlockTimes + Here.LoopsOutsideTile)};
+    if (F.Lag && !Info[What.For].Conditional && What.For->depth() > F.Depth + 1)
+      if (Set Ever = Active
+                         .projectOut(
+                             [&](Var V) { return isRowOrLane(V) || V == Step; })
+                         .coalesce();
+          Formula(Active.gist(Ever & Here.Context & Here.Shape))
+              .involves(Var::lane()))
+        Any = Ever;
+    if (Set Entered = Any & Here.Context & Here.Shape;
+        !Entered.isSubsetOf(Active))
+      A->Mask = Formula(Active.gist(Entered));
+  } else if (Here.Tile) {
     // A full tile also keeps clear of the borders of what it reads.
     Set Interior = Instances;
     if (What.Stored == What.For->Stored)
@@ -144,15 +162,22 @@ AstNode Lowering::assign(const Request &What, const Set &All,
       if ((Where & Filled.back().second).isSubsetOf(Active))
         A->NaNWhereIdle.emplace_back(Other, P->Operand);
   }
+  // A store under a mask is slow unless masks have registers of their own.
+  A->Target.MayInterleave =
+      Info.Target.HasPredicates && Info.Target.hasMasks(A->Target.Ty);
+  SmallPtrSet<const Expr *, 8> Spared;
+  if (Here.Tile && Here.Tile->Lanes.Size > 1 && !A->Target.Memory)
+    Spared = findSparedNodes(*What.For);
   uint64_t Operations = 0;
   for (const Expr *E :
        postOrder({A->Guard, A->Stored, A->Target.Row}, Leaves)) {
-    Operations += E->K != Expr::LiveIn;
+    Operations += E->K != Expr::LiveIn && !Spared.contains(E);
     if (is_contained(Leaves, E))
       continue;
-    if (E->K == Expr::Read)
+    if (E->K == Expr::Read) {
       A->Reads[E] = locate(*E->Cell, Here, Lower).first;
-    else if (E->K == Expr::Index)
+      A->Reads[E].MayInterleave = Info.Target.hasMasks(E->Ty);
+    } else if (E->K == Expr::Index)
       A->Formulas[E] = Lower(E->Function);
     else if (E->K == Expr::Member)
       A->Formulas[E] = Formula(E->Condition.gist(Instances)).substitute(Values);

@@ -17,7 +17,7 @@
 #ifndef LLVM_LIB_TRANSFORMS_POLLY_EMIT_ASSIGNMENTEMITTER_H
 #define LLVM_LIB_TRANSFORMS_POLLY_EMIT_ASSIGNMENTEMITTER_H
 
-#include "Emitter.h"
+#include "TileLoopEmitter.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace llvm::polly {
@@ -33,6 +33,13 @@ public:
   AssignmentEmitter(Emitter &E, const Assignment &A, const Lockstep &Shape)
       : E(E), B(E.B), A(A), Shape(Shape), HasLanes(Shape.Lanes.isVector()) {}
   void run();
+  /// Emits all of \p Loop, whose body the assignment is.
+  void runDotProducts(const AstNode &Loop, const DotLoop &Form);
+  /// The address of \p C for one lane, which has to have that cell unless \p
+  /// Exists says otherwise.
+  Value *laneAddress(const Cell &C, Value *Lane, Value *Exists = nullptr);
+  /// Gives zero, and reads nothing, where \p Exists is false.
+  Value *loadLane(const Cell &C, Value *Lane, Value *Exists = nullptr);
 
 private:
   enum Dependency { OnRow = 1, OnLane = 2 };
@@ -40,6 +47,9 @@ private:
   struct Address {
     Value *Pointer;
     bool IsAdjacent;
+    /// If not zero, it is that of the first lane too, and the lanes lie so many
+    /// cells apart.
+    int Spacing = 0;
   };
 
   bool isRegisters(const Cell &C) const {
@@ -60,14 +70,19 @@ private:
   unsigned dependencies(const Expr *Node);
   void bind(Position At, std::optional<unsigned> OnlyLane = std::nullopt);
   Value *both(Value *First, Value *Second);
+  Value *laneCondition(const Formula &Condition, Position At);
   Value *mask(Position At);
   Value *activity(const Expr *Node, Position At);
-  AllocaInst *element(const Cell &C, Position At);
+  Value *element(const Cell &C, Position At);
   Address address(const Cell &C, Position At,
                   std::optional<unsigned> OnlyLane = std::nullopt);
   Instruction *annotate(Instruction *Access, const Cell *C);
   Value *load(Address From, Type *Ty, Align Alignment, Value *Active,
               const Cell *C);
+  Value *orZero(Value *Pointer, Value *Active);
+  std::pair<Value *, Value *> spread(Address At, Type *Ty, Value *Active);
+  const FrontLoop::Tap *findTap(const Expr *Read) const;
+  Value *readWindow(const Expr *Node, const FrontLoop::Tap &Tap);
   void prefetch(const Cell &C, Position At);
   void prefetchRows(const Cell &C);
   Value *read(const Expr *Node, const Cell &C, Position At);
@@ -90,6 +105,7 @@ private:
   const Assignment &A;
   const Lockstep &Shape;
   bool HasLanes;
+
   /// The guard of the statement, once it is known for the current position.
   Value *Passed = nullptr;
   DenseMap<const Expr *, unsigned> Dependencies;

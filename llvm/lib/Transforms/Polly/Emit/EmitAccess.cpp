@@ -7,18 +7,19 @@
 //===----------------------------------------------------------------------===//
 
 #include "AssignmentEmitter.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace llvm::polly;
 
-AllocaInst *AssignmentEmitter::element(const Cell &C, Position At) {
-  SmallVectorImpl<AllocaInst *> &Elements = storage(C).Elements;
-  while (Elements.size() < Shape.Rows * Shape.Vectors)
-    Elements.push_back(
-        E.newLocal(widen(C.Ty), E.Program.Buffers[C.BufferIndex].Name));
-  return Elements[std::max(At.Row, 0) * Shape.Vectors + std::max(At.Vector, 0)];
+Value *AssignmentEmitter::element(const Cell &C, Position At) {
+  if (Shape.Mode && Shape.Mode->Lane)
+    return Shape.Mode->Registers.at(C.BufferIndex);
+  return registersOf(
+      E, C.BufferIndex,
+      Shape)[std::max(At.Row, 0) * Shape.Vectors + std::max(At.Vector, 0)];
 }
 
 AssignmentEmitter::Address
@@ -38,16 +39,69 @@ AssignmentEmitter::address(const Cell &C, Position At,
       IsAdjacent = false;
   }
   // A vector packs its bits, where an array gives each cell whole bytes.
-  IsAdjacent &= 8 * Step == int64_t(E.DL.getTypeSizeInBits(C.Ty));
+  int64_t Bits = E.DL.getTypeSizeInBits(C.Ty), Spacing = 8 * Step / Bits;
+  constexpr int64_t MaxSpacing = 4;
+  IsAdjacent &= Spacing * Bits == 8 * Step;
+  if (!IsAdjacent || Spacing == 1 || OnlyLane || Shape.Lanes.isScalable() ||
+      Bits % 8 ||
+      !(Spacing == -1 ||
+        (C.MayInterleave && Spacing > 1 && Spacing <= MaxSpacing)))
+    IsAdjacent &= std::exchange(Spacing, 0) == 1;
+  else
+    IsAdjacent = false;
 
-  bind(At, IsAdjacent ? OnlyLane.value_or(0) : OnlyLane);
+  bind(At, IsAdjacent || Spacing ? OnlyLane.value_or(0) : OnlyLane);
   for (auto [Subscript, Stride] :
        drop_begin(zip(C.Subscripts, S.Strides), C.Row ? 1 : 0)) {
     Value *Factors[] = {E.emitInteger(Subscript), Stride};
     E.matchShapes(Factors);
     Base = B.CreatePtrAdd(Base, B.CreateMul(Factors[0], Factors[1]));
   }
-  return {Base, IsAdjacent};
+  return {Base, IsAdjacent, int(Spacing)};
+}
+
+/// Where each of \p Lanes lies in a stretch of memory.
+static SmallVector<int, 16> placesOfLanes(int Spacing, unsigned Lanes) {
+  SmallVector<int, 16> Places;
+  for (int Lane : seq<int>(Lanes))
+    Places.push_back(Spacing > 0 ? Lane * Spacing : Lanes - 1 - Lane);
+  return Places;
+}
+
+/// Moves the lanes of \p Vector to their places, with zeros between them.
+static Value *toPlaces(IRBuilder<> &B, Value *Vector, int Spacing) {
+  unsigned Lanes = cast<FixedVectorType>(Vector->getType())->getNumElements();
+  SmallVector<int, 64> From(Lanes * std::abs(Spacing), Lanes);
+  for (auto [Lane, Place] : enumerate(placesOfLanes(Spacing, Lanes)))
+    From[Place] = Lane;
+  return B.CreateShuffleVector(Vector,
+                               Constant::getNullValue(Vector->getType()), From);
+}
+
+/// The start of the stretch of memory in which spaced lanes lie, and its mask.
+std::pair<Value *, Value *> AssignmentEmitter::spread(Address At, Type *Ty,
+                                                      Value *Active) {
+  if (At.Spacing < 0)
+    At.Pointer = B.CreateGEP(
+        Ty, At.Pointer, B.getInt64(1 - int64_t(Shape.Lanes.getFixedValue())));
+  return {At.Pointer,
+          toPlaces(B, widen(Active ? Active : B.getTrue()), At.Spacing)};
+}
+
+/// Has those that are not \p Active read a zero from elsewhere, which takes no
+/// branch.
+Value *AssignmentEmitter::orZero(Value *Pointer, Value *Active) {
+  Module &M = *E.F.getParent();
+  Value *Choice[] = {
+      Active, Pointer, M.getOrInsertGlobal("polly.zero", B.getInt64Ty(), [&] {
+        auto *Zero = new GlobalVariable(M, B.getInt64Ty(), /*isConstant=*/true,
+                                        GlobalValue::PrivateLinkage,
+                                        B.getInt64(0), "polly.zero");
+        Zero->setAlignment(Align(8));
+        return Zero;
+      })};
+  E.matchShapes(Choice);
+  return B.CreateSelect(Choice[0], Choice[1], Choice[2]);
 }
 
 Instruction *AssignmentEmitter::annotate(Instruction *Access, const Cell *C) {
@@ -66,6 +120,15 @@ Value *AssignmentEmitter::load(Address From, Type *Ty, Align Alignment,
   auto Plain = [&](Type *Loaded, Value *Pointer) -> Value * {
     return annotate(B.CreateAlignedLoad(Loaded, Pointer, Alignment), C);
   };
+  if (From.Spacing) {
+    auto [Start, Mask] = spread(From, Ty, Active);
+    auto *Stretch = VectorType::get(Ty, cast<VectorType>(Mask->getType()));
+    return B.CreateShuffleVector(
+        annotate(B.CreateMaskedLoad(Stretch, Start, Alignment, Mask,
+                                    Constant::getNullValue(Stretch)),
+                 C),
+        placesOfLanes(From.Spacing, Shape.Lanes.getFixedValue()));
+  }
   if (From.IsAdjacent)
     return Active
                ? annotate(B.CreateMaskedLoad(widen(Ty), From.Pointer, Alignment,
@@ -77,22 +140,10 @@ Value *AssignmentEmitter::load(Address From, Type *Ty, Align Alignment,
     return E.emitConditionally(Active, [&] { return Plain(Ty, From.Pointer); });
 
   if (Active) {
-    // Idle lanes read a zero from elsewhere, which takes no branch.
     if (Active->getType()->isVectorTy() &&
         !From.Pointer->getType()->isVectorTy())
       Active = B.CreateOrReduce(Active);
-    Module &M = *E.F.getParent();
-    Value *Choice[] = {Active, From.Pointer,
-                       M.getOrInsertGlobal("polly.zero", B.getInt64Ty(), [&] {
-                         auto *Zero = new GlobalVariable(
-                             M, B.getInt64Ty(), /*isConstant=*/true,
-                             GlobalValue::PrivateLinkage, B.getInt64(0),
-                             "polly.zero");
-                         Zero->setAlignment(Align(8));
-                         return Zero;
-                       })};
-    E.matchShapes(Choice);
-    From.Pointer = B.CreateSelect(Choice[0], Choice[1], Choice[2]);
+    From.Pointer = orZero(From.Pointer, Active);
     Alignment = std::min(Alignment, Align(8));
   }
   if (!From.Pointer->getType()->isVectorTy())
@@ -109,17 +160,18 @@ void AssignmentEmitter::prefetch(const Cell &C, Position At) {
       continue;
     Value *&Time = E.Variables[Ahead.Time];
     SaveAndRestore Later(Time, B.CreateAdd(Time, B.getInt64(Ahead.Steps)));
-    Value *First = address(C, At).Pointer;
+    Address First = address(C, At);
     // The vectors may straddle one more line than they fill, which along a row
     // is the first of the next.
-    uint64_t Bytes =
-        E.DL.getTypeStoreSize(widen(C.Ty)).getKnownMinValue() * Shape.Vectors;
+    uint64_t Bytes = E.DL.getTypeStoreSize(widen(C.Ty)).getKnownMinValue() *
+                     Shape.Vectors * std::max(First.Spacing, 1);
     for (uint64_t Offset = 0;
          Offset < Bytes + (Ahead.IsAlongRow ? 0 : Machine::LineBytes);
          Offset += Machine::LineBytes)
       B.CreateIntrinsic(
-          Intrinsic::prefetch, First->getType(),
-          {B.CreatePtrAdd(First, B.getInt64(std::min(Offset, Bytes - 1))),
+          Intrinsic::prefetch, First.Pointer->getType(),
+          {B.CreatePtrAdd(First.Pointer,
+                          B.getInt64(std::min(Offset, Bytes - 1))),
            B.getInt32(0), B.getInt32(Ahead.IsAlongRow ? 2 : 3), B.getInt32(1)});
   }
 }
@@ -155,7 +207,7 @@ Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
   bool IsAlwaysThere = C.IsPadded || (!C.Memory && C.Subscripts.empty());
   Value *Active = IsAlwaysThere ? nullptr : activity(Node, At);
   Address From = address(C, At);
-  if (From.IsAdjacent)
+  if (From.IsAdjacent || From.Spacing > 0)
     prefetch(C, At);
   else if (From.Pointer->getType()->isVectorTy())
     prefetchRows(C);
@@ -216,11 +268,13 @@ Value *AssignmentEmitter::lookUp(const Expr *Node, Position At) {
 void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
   const Cell &C = A.Target;
   Stored = widen(Stored);
-  if (isRegisters(C)) {
+  if (const FrontLoop::Tap *Tap = findTap(nullptr); Tap || isRegisters(C)) {
+    Value *Register =
+        Tap ? Shape.Mode->Windows[Tap->Window][Tap->Offset] : element(C, At);
     if (Active && (A.KeepsIdleLanes || A.Guard))
-      Stored = B.CreateSelect(Active, Stored,
-                              B.CreateLoad(widen(C.Ty), element(C, At)));
-    B.CreateStore(Stored, element(C, At));
+      Stored =
+          B.CreateSelect(Active, Stored, B.CreateLoad(widen(C.Ty), Register));
+    B.CreateStore(Stored, Register);
     return;
   }
   Address To = address(C, At);
@@ -232,12 +286,17 @@ void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
         B.CreateSelect(Active, Stored, ConstantFP::getQNaN(Stored->getType()));
   if (C.IsPadded)
     Active = nullptr;
-  if (To.IsAdjacent)
+  if (To.IsAdjacent || To.Spacing > 0)
     prefetch(C, At);
   else if (To.Pointer->getType()->isVectorTy())
     prefetchRows(C);
-  if (HasLanes && !To.IsAdjacent && !Active && !C.Row &&
-      Shape.Lanes.isFixed()) {
+  if (To.Spacing) {
+    auto [Start, Mask] = spread(To, C.Ty, Active);
+    annotate(B.CreateMaskedStore(toPlaces(B, Stored, To.Spacing), Start,
+                                 C.Alignment, Mask),
+             &C);
+  } else if (HasLanes && !To.IsAdjacent && !Active && !C.Row &&
+             Shape.Lanes.isFixed()) {
     for (unsigned Lane = 0; Lane < Shape.Lanes.getFixedValue(); ++Lane)
       annotate(B.CreateAlignedStore(B.CreateExtractElement(Stored, Lane),
                                     address(C, At, Lane).Pointer, C.Alignment),

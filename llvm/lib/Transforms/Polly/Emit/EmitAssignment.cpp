@@ -46,6 +46,11 @@ unsigned AssignmentEmitter::dependencies(const Expr *Node) {
 }
 
 void AssignmentEmitter::bind(Position At, std::optional<unsigned> OnlyLane) {
+  if (Shape.Mode && Shape.Mode->Lane) {
+    E.Variables[Var::row()] = Shape.Mode->Row;
+    E.Variables[Var::lane()] = Shape.Mode->Lane;
+    return;
+  }
   E.Variables[Var::row()] = B.getInt64(std::max(At.Row, 0));
   Value *Lane = B.CreateMul(B.getInt64(std::max(At.Vector, 0)),
                             B.CreateElementCount(B.getInt64Ty(), Shape.Lanes));
@@ -63,6 +68,42 @@ Value *AssignmentEmitter::both(Value *First, Value *Second) {
   Value *Pair[] = {First, Second};
   E.matchShapes(Pair);
   return B.CreateLogicalAnd(Pair[0], Pair[1]);
+}
+
+/// Compares linear functions of the lane in 32 bits, of which twice as many fit
+/// a vector.
+Value *AssignmentEmitter::laneCondition(const Formula &Condition, Position At) {
+  if (Condition.K == Formula::And || Condition.K == Formula::Or) {
+    Value *Sides[] = {laneCondition(Condition.Operands[0], At),
+                      laneCondition(Condition.Operands[1], At)};
+    E.matchShapes(Sides);
+    return B.CreateBinOp(Condition.K == Formula::And ? Instruction::And
+                                                     : Instruction::Or,
+                         Sides[0], Sides[1]);
+  }
+  constexpr int64_t MaxSlope = 1 << 10, Far = 1 << 30;
+  std::optional<int64_t> Slope;
+  Formula Excess;
+  if (Condition.K == Formula::Equal || Condition.K == Formula::LessOrEqual) {
+    Excess = Formula(Formula::Subtract, Condition.Operands);
+    Slope = Excess.slope(Var::lane());
+  }
+  if (!Slope || !*Slope || std::abs(*Slope) > MaxSlope) {
+    bind(At);
+    return E.emitCondition(Condition);
+  }
+  // The vectors of a row share the bound.
+  bind({At.Row, 0}, 0);
+  Value *Bound = B.CreateNeg(E.emitInteger(Excess));
+  Bound = B.CreateBinaryIntrinsic(Intrinsic::smax, Bound, B.getInt64(-Far));
+  Bound = B.CreateBinaryIntrinsic(Intrinsic::smin, Bound, B.getInt64(Far));
+  bind(At);
+  Type *Narrow = widen(B.getInt32Ty());
+  return B.CreateICmp(
+      Condition.K == Formula::Equal ? CmpInst::ICMP_EQ : CmpInst::ICMP_SLE,
+      B.CreateMul(B.CreateTrunc(E.Variables[Var::lane()], Narrow),
+                  ConstantInt::getSigned(Narrow, *Slope)),
+      widen(B.CreateTrunc(Bound, B.getInt32Ty())));
 }
 
 /// The lanes that have an instance, in any of the positions that \p At covers.
@@ -90,8 +131,7 @@ Value *AssignmentEmitter::mask(Position At) {
       Include({At.Row, int(Vector)});
     Result = B.CreateOrReduce(Result);
   } else {
-    bind(At);
-    Result = E.emitCondition(A.Mask);
+    Result = laneCondition(A.Mask, At);
   }
   return Masks[{At.Row, At.Vector}] = Result;
 }
@@ -155,16 +195,6 @@ Value *AssignmentEmitter::callEachLane(const Expr *Node,
       Call);
 }
 
-/// Whether \p Node selects a call that is there for a special case, such as the
-/// product of complex infinities.
-static bool selectsRareCall(const Expr *Node) {
-  return Node->Opcode == Instruction::Select &&
-         Node->Operands[1]->Opcode == Instruction::Call &&
-         Node->Operands[1]->Guard &&
-         none_of(postOrder(Node->Operands[1]),
-                 [](const Expr *E) { return E->SetsErrno; });
-}
-
 /// Branches around the whole select, so that the usual path keeps no mask.
 Value *AssignmentEmitter::selectRareCall(const Expr *Node, Position At) {
   Value *Test = B.CreateFreeze(widen(value(Node->Operands[0], At)));
@@ -192,6 +222,9 @@ static Value *permitAnyOrder(Value *Extremum) {
 }
 
 Value *AssignmentEmitter::operate(const Expr *Node, Position At) {
+  if (Shape.Mode && Shape.Mode->Optimistic &&
+      Shape.Mode->Optimistic->Telltales.contains(Node))
+    return value(Node->Operands[2], At);
   if (HasLanes && (dependencies(Node) & OnLane) && selectsRareCall(Node))
     return selectRareCall(Node, At);
   SmallVector<Value *, 3> Operands;
@@ -238,7 +271,9 @@ Value *AssignmentEmitter::value(const Expr *Node, Position At) {
     return Known;
 
   Value *Result;
-  if (auto Read = A.Reads.find(Node); Read != A.Reads.end()) {
+  if (const FrontLoop::Tap *Tap = findTap(Node)) {
+    Result = readWindow(Node, *Tap);
+  } else if (auto Read = A.Reads.find(Node); Read != A.Reads.end()) {
     Result = readOnce(Node, Read->second, At);
   } else if (Node->K == Expr::LiveIn) {
     Result = E.emitLiveIn(*Node);
@@ -273,7 +308,8 @@ void AssignmentEmitter::run() {
           Passed = value(A.Guard, At);
         Value *Stored = value(A.Stored, At);
         Value *Active = both(hide(mask(At)), Passed);
-        if (!Passed || isRegisters(A.Target) || A.Target.IsPadded) {
+        if (!Passed || isRegisters(A.Target) || A.Target.IsPadded ||
+            findTap(nullptr)) {
           write(Stored, Active, At);
           continue;
         }

@@ -103,11 +103,9 @@ void AssignmentEmitter::silence(const Expr *Node, Position At,
 /// If the mask of a write became constant, LLVM would take the idle lanes for
 /// unused, and drop the NaNs that silence them.
 Value *AssignmentEmitter::hide(Value *Mask) {
-  if (!Mask || !Mask->getType()->isVectorTy() ||
-      none_of(E.N.Statements, [](const Statement &S) {
-        return any_of(S.nodes(),
-                      [](const Expr *Node) { return mayRaise(*Node); });
-      }))
+  if (!E.MayRaise)
+    E.MayRaise = any_of(E.N.Exprs, mayRaise);
+  if (!Mask || !Mask->getType()->isVectorTy() || !*E.MayRaise)
     return Mask;
   return both(B.CreateICmpULT(E.hiddenOne(), B.getInt32(2)), Mask);
 }

@@ -1,0 +1,24 @@
+//===- RunningValues.h - A best score for each row --------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_TRANSFORMS_POLLY_RUNNINGVALUES_H
+#define LLVM_TRANSFORMS_POLLY_RUNNINGVALUES_H
+
+#include "llvm/Analysis/Polly/Dependences.h"
+
+namespace llvm::polly {
+
+/// Where each row of a recurrence needs the one before, gives each its own part
+/// of a running sum, or of a best value and what is noted with it. The parts
+/// are merged in the order of the rows. Then the rows can run in lanes. Returns
+/// whether \p Deps have become stale.
+bool splitRunningValues(Nest &N, const Dependences &Deps);
+
+} // namespace llvm::polly
+
+#endif // LLVM_TRANSFORMS_POLLY_RUNNINGVALUES_H

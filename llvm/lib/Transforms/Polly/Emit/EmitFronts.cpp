@@ -1,0 +1,379 @@
+//===- EmitFronts.cpp - Windows that slide through registers --------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "AssignmentEmitter.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+const FrontLoop::Tap *AssignmentEmitter::findTap(const Expr *Read) const {
+  if (!Shape.Mode || !Shape.Mode->Front)
+    return nullptr;
+  auto It = Shape.Mode->Front->Taps.find({&A, Read});
+  return It == Shape.Mode->Front->Taps.end() ? nullptr : &It->second;
+}
+
+Value *AssignmentEmitter::laneAddress(const Cell &C, Value *Lane,
+                                      Value *Exists) {
+  Emitter::Storage &S = storage(C);
+  Value *Base = S.Base;
+  if (C.Row) {
+    auto Pointer = A.Reads.find(C.Row);
+    Base = Pointer != A.Reads.end() && !isRegisters(Pointer->second)
+               ? loadLane(Pointer->second, Lane, Exists)
+               : value(C.Row, {0, 0});
+    if (Base->getType()->isVectorTy())
+      Base = B.CreateExtractElement(Base, Lane);
+  }
+  E.Variables[Var::lane()] = Lane;
+  for (auto [Subscript, Stride] :
+       drop_begin(zip(C.Subscripts, S.Strides), C.Row ? 1 : 0))
+    Base = B.CreatePtrAdd(Base, B.CreateMul(E.emitInteger(Subscript), Stride));
+  return Base;
+}
+
+Value *AssignmentEmitter::loadLane(const Cell &C, Value *Lane, Value *Exists) {
+  Value *Pointer = laneAddress(C, Lane, Exists);
+  return annotate(
+      B.CreateAlignedLoad(C.Ty, Exists ? orZero(Pointer, Exists) : Pointer,
+                          std::min(C.Alignment, Align(8))),
+      &C);
+}
+
+Value *AssignmentEmitter::readWindow(const Expr *Node,
+                                     const FrontLoop::Tap &Tap) {
+  const Cell &C = A.Reads.at(Node);
+  int Lanes = Shape.Lanes.getFixedValue();
+  Value *Result =
+      B.CreateLoad(widen(C.Ty), Shape.Mode->Windows[Tap.Window][Tap.Offset]);
+  if (!Tap.Rows && Tap.IsAbsent.isConstant(0))
+    return Result;
+  // Lanes without an instance may have made a poisoned guard.
+  Value *Active = activity(Node, {0, 0});
+  if (Active)
+    Active = B.CreateFreeze(widen(Active));
+
+  // The rows next to the strip are in memory.
+  if (Tap.Rows) {
+    Value *Outside = PoisonValue::get(Result->getType());
+    for (int Lane : seq(Lanes))
+      if (int Row = Lane + Tap.Rows; Row < 0 || Row >= Lanes)
+        Outside = B.CreateInsertElement(
+            Outside,
+            loadLane(C, B.getInt64(Lane),
+                     Active ? B.CreateExtractElement(Active, Lane) : nullptr),
+            (Row + Lanes) % Lanes);
+    Result =
+        Tap.Rows < 0
+            ? B.CreateShuffleVector(
+                  Outside, Result,
+                  createSequentialMask(Lanes + Tap.Rows, Lanes, 0))
+            : B.CreateShuffleVector(Result, Outside,
+                                    createSequentialMask(Tap.Rows, Lanes, 0));
+  }
+  if (Tap.IsAbsent.isConstant(0))
+    return Result;
+
+  // So are the cells at the margins, of which a step has few.
+  Type *Bits = B.getIntNTy(Lanes), *Numbers = widen(B.getInt8Ty());
+  Value *Absent = B.CreateBitCast(
+      both(widen(laneCondition(Tap.IsAbsent, {0, 0})), Active), Bits);
+  AllocaInst *Left = E.newLocal(Bits, "absent"),
+             *Filled = E.newLocal(Result->getType(), "filled");
+  B.CreateStore(Absent, Left);
+  B.CreateStore(Result, Filled);
+  SaveAndRestore KnownValues(Values);
+  SaveAndRestore KnownMasks(Masks);
+  E.emitIf(B.CreateIsNotNull(Absent), [&] {
+    E.emitRepeatedly([&] {
+      Value *Rest = B.CreateLoad(Bits, Left);
+      Value *Lane = B.CreateZExt(
+          B.CreateBinaryIntrinsic(Intrinsic::cttz, Rest, B.getTrue()),
+          B.getInt64Ty());
+      Value *IsOwn = B.CreateICmpEQ(B.CreateStepVector(Numbers),
+                                    widen(B.CreateTrunc(Lane, B.getInt8Ty())));
+      Value *Content = widen(loadLane(C, Lane));
+      B.CreateStore(B.CreateSelect(IsOwn, Content,
+                                   B.CreateLoad(Result->getType(), Filled)),
+                    Filled);
+      Rest = B.CreateAnd(Rest, B.CreateSub(Rest, ConstantInt::get(Bits, 1)));
+      B.CreateStore(Rest, Left);
+      return B.CreateIsNotNull(Rest);
+    });
+  });
+  return B.CreateLoad(Result->getType(), Filled);
+}
+
+/// Transposes a square, with shuffles that are one instruction each: they
+/// interleave within groups of 128 bits, and then exchange whole groups.
+static void transpose(IRBuilder<> &B, SmallVectorImpl<Value *> &Rows) {
+  int Size = Rows.size();
+  int Group =
+      std::min<int>(Size, 128 / Rows[0]->getType()->getScalarSizeInBits());
+  auto Shuffle = [&](Value *X, Value *Y, function_ref<int(int)> From) {
+    return B.CreateShuffleVector(X, Y, map_to_vector<16>(seq(Size), From));
+  };
+  for (int Round = 1; Round < Group; Round *= 2) {
+    SmallVector<Value *, 16> Old(Rows.begin(), Rows.end());
+    for (int Row : seq(Size)) {
+      int First = Row / Group * Group + Row % Group / 2;
+      Rows[Row] = Shuffle(Old[First], Old[First + Group / 2], [&](int I) {
+        return I % 2 * Size + I / Group * Group + Row % 2 * Group / 2 +
+               I % Group / 2;
+      });
+    }
+  }
+  int Groups = Size / Group;
+  for (int Round = 1; Round < Groups; Round *= 2) {
+    SmallVector<Value *, 16> Old(Rows.begin(), Rows.end());
+    for (int Row : seq(Size)) {
+      int Block = Row / Group, Half = Groups / 2;
+      int First = Block % Half * 2 * Group + Row % Group;
+      Rows[Row] = Shuffle(Old[First], Old[First + Group], [&](int I) {
+        return (I / Group * 2 + Block / Half) * Group + I % Group;
+      });
+    }
+  }
+}
+
+namespace {
+/// The steps run in chunks. Ahead of each, the next columns of each table are
+/// copied to its stage and transposed there, in squares. Afterwards they go
+/// back in the same way.
+class FrontEmitter {
+public:
+  FrontEmitter(Emitter &E, const AstNode &Loop, const FrontLoop &Form,
+               const Lockstep &Outer)
+      : E(E), B(E.B), Loop(Loop), Form(Form), Shape{1, 1, Outer.Lanes, &Mode},
+        Lanes(Outer.Lanes.getFixedValue()) {}
+
+  void run(NodeEmitter Emit);
+
+private:
+  using Window = FrontLoop::Window;
+
+  Type *chunkType(const Window &W) const {
+    return FixedVectorType::get(W.Ty, Form.Chunk);
+  }
+  Value *staged(const Window &W, Value *Index) {
+    return B.CreateGEP(chunkType(W), E.Buffers[*W.Stage].Base, Index);
+  }
+  Value *loadStaged(const Window &W, Value *Index) {
+    return B.CreateAlignedLoad(chunkType(W), staged(W, Index), Align(1));
+  }
+  void storeStaged(const Window &W, Value *Index, Value *Content) {
+    B.CreateAlignedStore(Content, staged(W, Index), Align(1));
+  }
+  bool descends(const Window &W) const {
+    const Assignment &Move = W.Entering ? *W.Entering : *W.Leaving;
+    return Move.Target.Subscripts.back().slope(Loop.Bound) < 0;
+  }
+  void transposeStage(const Window &W);
+  void copyRows(const Window &W, bool IsEntering, Value *IsSteady);
+  void enter(const Window &W, ArrayRef<AllocaInst *> Registers, Value *Slot,
+             bool IsSteady);
+  void leave(const Window &W, ArrayRef<AllocaInst *> Registers, Value *Slot,
+             bool IsSteady);
+
+  Emitter &E;
+  IRBuilder<> &B;
+  const AstNode &Loop;
+  const FrontLoop &Form;
+  LoopMode Mode;
+  Lockstep Shape;
+  unsigned Lanes;
+  /// The first step of the chunk.
+  Value *Start = nullptr;
+};
+} // namespace
+
+void FrontEmitter::transposeStage(const Window &W) {
+  E.emitLoop(B.getInt64(0), B.getInt64(Lanes / Form.Chunk - 1),
+             [&](Value *Square) {
+               auto Index = [&](unsigned Row) {
+                 return B.CreateAdd(B.CreateMul(Square, B.getInt64(Form.Chunk)),
+                                    B.getInt64(Row));
+               };
+               SmallVector<Value *, 16> Rows;
+               for (unsigned Row : seq(Form.Chunk))
+                 Rows.push_back(loadStaged(W, Index(Row)));
+               transpose(B, Rows);
+               for (auto [Row, Content] : enumerate(Rows))
+                 storeStaged(W, Index(Row), Content);
+             });
+}
+
+void FrontEmitter::copyRows(const Window &W, bool IsEntering, Value *IsSteady) {
+  const Assignment &Move = IsEntering ? *W.Entering : *W.Leaving;
+  Align Alignment = Move.Target.Alignment;
+  int64_t Direction = descends(W) ? -1 : 1;
+  Value *Lowest =
+      B.CreateAdd(Start, B.getInt64(descends(W) ? Form.Chunk - 1 : 0));
+  auto AddressOf = [&](Value *Lane) {
+    E.Variables[Loop.Bound] = Lowest;
+    return AssignmentEmitter(E, Move, Shape).laneAddress(Move.Target, Lane);
+  };
+  auto CopyWhole = [&](Value *Lane) {
+    Value *Address = AddressOf(Lane);
+    if (IsEntering)
+      storeStaged(W, Lane,
+                  B.CreateAlignedLoad(chunkType(W), Address, Alignment));
+    else
+      B.CreateAlignedStore(loadStaged(W, Lane), Address, Alignment);
+    // No prefetcher follows so many rows.
+    constexpr int64_t BytesAhead = 3 * Machine::LineBytes;
+    if (IsEntering || !W.Entering)
+      B.CreateIntrinsic(
+          Intrinsic::prefetch, Address->getType(),
+          {B.CreatePtrAdd(Address, B.getInt64(Direction * BytesAhead)),
+           B.getInt32(0), B.getInt32(3), B.getInt32(1)});
+  };
+  auto CopyPart = [&](Value *Lane) {
+    auto *Steps = FixedVectorType::get(B.getInt64Ty(), Form.Chunk);
+    E.Variables[Var::lane()] = Lane;
+    E.Variables[Loop.Bound] =
+        B.CreateAdd(B.CreateVectorSplat(Form.Chunk, Lowest),
+                    B.CreateMul(B.CreateStepVector(Steps),
+                                ConstantInt::getSigned(Steps, Direction)));
+    Value *Mask = E.emitCondition(Move.Mask);
+    if (!Mask->getType()->isVectorTy())
+      Mask = B.CreateVectorSplat(Form.Chunk, Mask);
+    E.emitIf(B.CreateOrReduce(Mask), [&] {
+      if (IsEntering)
+        storeStaged(W, Lane,
+                    B.CreateMaskedLoad(chunkType(W), AddressOf(Lane), Alignment,
+                                       Mask,
+                                       Constant::getNullValue(chunkType(W))));
+      else
+        B.CreateMaskedStore(loadStaged(W, Lane), AddressOf(Lane), Alignment,
+                            Mask);
+    });
+  };
+  Value *First = B.getInt64(0), *Last = B.getInt64(Lanes - 1);
+  auto CopyParts = [&] { E.emitLoop(First, Last, CopyPart); };
+  if (IsEntering ? W.EntersWhole : W.LeavesWhole)
+    E.emitIf(IsSteady, [&] { E.emitLoop(First, Last, CopyWhole); }, CopyParts);
+  else
+    CopyParts();
+}
+
+/// Slides \p W on by one column.
+void FrontEmitter::enter(const Window &W, ArrayRef<AllocaInst *> Registers,
+                         Value *Slot, bool IsSteady) {
+  Type *Ty = Registers[0]->getAllocatedType();
+  Value *Leaving = B.CreateLoad(Ty, Registers[0]), *Entering;
+  for (auto [To, From] : zip(Registers, Registers.drop_front()))
+    B.CreateStore(B.CreateLoad(Ty, From), To);
+  if (!W.Entering) {
+    Entering = Constant::getNullValue(Ty);
+  } else if (W.Stage) {
+    SmallVector<Value *, 4> Pieces;
+    for (unsigned First = 0; First < Lanes; First += Form.Chunk)
+      Pieces.push_back(loadStaged(W, B.CreateAdd(Slot, B.getInt64(First))));
+    Entering = Pieces.size() > 1 ? concatenateVectors(B, Pieces) : Pieces[0];
+  } else {
+    Value *Exists =
+        IsSteady && W.EntersWhole ? nullptr : E.emitCondition(W.Entering->Mask);
+    Value *Next = AssignmentEmitter(E, *W.Entering, Shape)
+                      .loadLane(W.Entering->Target, B.getInt64(0), Exists);
+    Entering = B.CreateShuffleVector(B.CreateVectorSplat(Lanes, Next), Leaving,
+                                     createSequentialMask(Lanes - 1, Lanes, 0));
+  }
+  B.CreateStore(Entering, Registers.back());
+}
+
+void FrontEmitter::leave(const Window &W, ArrayRef<AllocaInst *> Registers,
+                         Value *Slot, bool IsSteady) {
+  if (!W.Leaving)
+    return;
+  Value *Content = B.CreateLoad(Registers[0]->getAllocatedType(),
+                                Registers[W.LeavingOffset]);
+  if (W.Stage) {
+    for (unsigned First = 0; First < Lanes; First += Form.Chunk)
+      storeStaged(W, B.CreateAdd(Slot, B.getInt64(First)),
+                  B.CreateShuffleVector(
+                      Content, createSequentialMask(First, Form.Chunk, 0)));
+    return;
+  }
+  const Cell &Target = W.Leaving->Target;
+  E.emitIf(IsSteady && W.LeavesWhole ? B.getTrue()
+                                     : E.emitCondition(W.Leaving->Mask),
+           [&] {
+             B.CreateAlignedStore(
+                 B.CreateExtractElement(Content, Lanes - 1),
+                 AssignmentEmitter(E, *W.Leaving, Shape)
+                     .laneAddress(Target, B.getInt64(Lanes - 1)),
+                 Target.Alignment);
+           });
+}
+
+void FrontEmitter::run(NodeEmitter Emit) {
+  Mode.Front = &Form;
+  for (const Window &W : Form.Windows) {
+    Type *Ty = FixedVectorType::get(W.Ty, Lanes);
+    for (auto &Registers = Mode.Windows.emplace_back();
+         Registers.size() < W.Width;)
+      B.CreateStore(Constant::getNullValue(Ty),
+                    Registers.emplace_back(E.newLocal(Ty, "window")));
+  }
+  const AstNode &Choice = Loop.Children[0];
+  Value *LastSlot = B.getInt64(Form.Chunk - 1);
+  auto EmitSteps = [&](bool IsSteady) {
+    BranchInst *Back = E.emitLoop(B.getInt64(0), LastSlot, [&](Value *Step) {
+      E.Variables[Loop.Bound] = B.CreateNSWAdd(Start, Step);
+      auto SlotOf = [&](const Window &W) {
+        return descends(W) ? B.CreateSub(LastSlot, Step) : Step;
+      };
+      for (auto [W, Registers] : zip(Form.Windows, Mode.Windows))
+        enter(W, Registers, SlotOf(W), IsSteady);
+      Emit(Choice.Children[!IsSteady], Shape);
+      for (auto [W, Registers] : zip(Form.Windows, Mode.Windows))
+        leave(W, Registers, SlotOf(W), IsSteady);
+    });
+    setBranchWeights(*Back, {Form.Chunk - 1, 1}, /*IsExpected=*/false);
+  };
+  auto IsSteadyAt = [&](Value *Step) {
+    E.Variables[Loop.Bound] = Step;
+    return E.emitCondition(Choice.Arguments[0]);
+  };
+
+  Value *First = E.emitInteger(Loop.Arguments[0]);
+  Value *Length = B.CreateSub(E.emitInteger(Loop.Arguments[1]), First);
+  E.emitLoop(B.getInt64(0), B.CreateAShr(Length, Log2_32(Form.Chunk)),
+             [&](Value *Chunk) {
+               Start = B.CreateNSWAdd(
+                   First, B.CreateNSWMul(Chunk, B.getInt64(Form.Chunk)));
+               Value *IsSteady = IsSteadyAt(Start);
+               IsSteady = B.CreateAnd(
+                   IsSteady, IsSteadyAt(B.CreateNSWAdd(Start, LastSlot)));
+               for (const Window &W : Form.Windows)
+                 if (W.Stage && W.Entering) {
+                   copyRows(W, /*IsEntering=*/true, IsSteady);
+                   transposeStage(W);
+                 }
+               setBranchWeights(*E.emitIf(
+                                    IsSteady, [&] { EmitSteps(true); },
+                                    [&] { EmitSteps(false); }),
+                                {15, 1}, /*IsExpected=*/false);
+               for (const Window &W : Form.Windows)
+                 if (W.Stage && W.Leaving) {
+                   transposeStage(W);
+                   copyRows(W, /*IsEntering=*/false, IsSteady);
+                 }
+             });
+}
+
+void polly::emitFrontLoop(Emitter &E, const AstNode &Loop,
+                          const FrontLoop &Form, const Lockstep &Shape,
+                          NodeEmitter Emit) {
+  FrontEmitter(E, Loop, Form, Shape).run(Emit);
+}

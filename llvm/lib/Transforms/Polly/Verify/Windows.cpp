@@ -1,0 +1,102 @@
+//===- Windows.cpp - The check of a front's windows -----------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Windows.h"
+#include "llvm/Analysis/Polly/Certainty.h"
+#include "llvm/Transforms/Polly/Plan/Fronts.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+/// Whether the tile is one loop of straight code, in the order that the windows
+/// assume.
+static bool stepsAsSaid(const PlanNode &Tile, const Front &F) {
+  const PlanNode &Steps = Tile.Children[0];
+  if (Tile.Rows.Size > 1 || Tile.Lanes.Size != Tile.LanesPerVector ||
+      Tile.Lanes.SizePerScale || !Tile.Packs.empty() ||
+      Steps.K != PlanNode::Loop || Steps.Scan.Size > 1 || Steps.NumTests ||
+      Steps.Listed || !Tile.Caches.empty() || !Steps.Caches.empty())
+    return false;
+  bool IsStraight = true;
+  Steps.Children[0].walk([&](const PlanNode &Node) {
+    IsStraight &= Node.K != PlanNode::Loop && Node.Held.empty() &&
+                  Node.Caches.empty() && Node.Filters.empty() && !Node.NumTests;
+  });
+  Aff Row = Var::counter(F.Depth);
+  return IsStraight && all_of(Tile.Statements, [&](const Statement *S) {
+           return S->Domain.isSubsetOf(
+               equals(Aff(Tile.Lanes[*S].Position), Row) &
+               equals(Aff(Steps.Scan[*S].Position),
+                      Aff(F.Columns[*S].Position) + Row * F.Lag));
+         });
+}
+
+static Aff subscriptAt(const Front &F, Linear Subscript, const Aff &Row,
+                       const Aff &Column) {
+  Var OfRow = Var::counter(F.Depth), OfColumn = Var::counter(F.Depth + 1);
+  Aff Moving = Row * Subscript[OfRow] + Column * Subscript[OfColumn];
+  Subscript.Coefficients.erase(OfRow);
+  Subscript.Coefficients.erase(OfColumn);
+  return Moving + Aff(Subscript);
+}
+
+/// Whether no two places of \p W hold one cell at once.
+static bool holdsCellsOnce(const Front &F, const Window &W) {
+  Var Row{Var::Temporary, 0}, Column{Var::Temporary, 1};
+  Set Same = Set::universe();
+  for (const Linear &Subscript : W.Subscripts)
+    Same &= equals(subscriptAt(F, Subscript, Row, Column),
+                   subscriptAt(F, Subscript, 0, 0));
+  return Same.isSubsetOf(W.IsTable ? equals(Row, 0) & equals(Column, 0)
+                                   : equals(Column, 0));
+}
+
+static bool verifyTap(const Nest &N, const Front &F, const Window &W,
+                      const Window::Tap &T) {
+  const Access &Like = *W.Taps[0].Cell;
+  if (T.Offset < 0 || T.Offset >= W.Width || (T.Rows && !W.IsTable) ||
+      T.Cell->Target != Like.Target || T.Cell->Ty != Like.Ty ||
+      F.find(T.Cell).second != &T)
+    return false;
+  Aff Row = Aff(Var::counter(F.Depth)) + T.Rows;
+  Aff Column = Aff(F.Columns[*T.User].Position) + (T.Offset - F.Lag * T.Rows);
+  for (auto [Own, Subscript] : zip(T.Cell->Subscripts, W.Subscripts))
+    if (!T.Cell->Domain.isSubsetOf(
+            equals(Own, subscriptAt(F, Subscript, Row, Column))))
+      return false;
+  return T.Cell != T.User->Write ||
+         (!T.Rows && holdsCellsOnce(F, W) &&
+          T.Cell->Domain.isSubsetOf(certainInstances(N, *T.User, *T.Cell)));
+}
+
+bool polly::verifyWindows(const Nest &N, const PlanNode &Tile,
+                          ArrayRef<const Dependence *> Open,
+                          function_ref<bool(const Access *)> IsCached) {
+  const Front &F = *Tile.Stagger;
+  if (!stepsAsSaid(Tile, F))
+    return false;
+  for (const Window &W : F.Windows) {
+    bool FollowsRow = any_of(W.Subscripts, [&](const Linear &Subscript) {
+      return Subscript[Var::counter(F.Depth)];
+    });
+    if (W.Taps[0].Rows ||
+        (!W.IsTable && (FollowsRow || W.Width != F.Lag || !W.IsLoaded)) ||
+        any_of(W.Taps, [&](const Window::Tap &T) {
+          return !verifyTap(N, F, W, T) || IsCached(T.Cell) ||
+                 any_of(Tile.Children[0].Held, [&](const Access *Held) {
+                   return Held->isObviouslySameCell(*T.Cell);
+                 });
+        }))
+      return false;
+  }
+  return all_of(Open, [&](const Dependence *D) {
+    const Window *W = F.find(D->SourceAccess).first;
+    return W == F.find(D->TargetAccess).first &&
+           (!W || W->IsLoaded || D->SourceAccess == D->Source->Write);
+  });
+}
