@@ -3,6 +3,7 @@ include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
 add_llvm_component_library(LLVMPollyAnalysis
   Calls.cpp
   Candidates.cpp
+  Certainty.cpp
   Dependences.cpp
   Fortran.cpp
   Hints.cpp

@@ -19,10 +19,12 @@ add_llvm_component_library(LLVMPollyTransforms
   Ast/Conditions.cpp
   Ast/Forks.cpp
   Ast/Formula.cpp
+  Ast/Fronts.cpp
   Ast/Guard.cpp
   Ast/Loops.cpp
   Ast/Packs.cpp
   Ast/Size.cpp
+  Ast/TileLoops.cpp
   Ast/Tiles.cpp
   Ast/Traps.cpp
   Deduction/Deduction.cpp
@@ -32,11 +34,14 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/Emit.cpp
   Emit/EmitAccess.cpp
   Emit/EmitAssignment.cpp
+  Emit/EmitDotProducts.cpp
+  Emit/EmitFronts.cpp
   Emit/EmitGrids.cpp
   Emit/EmitGuard.cpp
   Emit/EmitIdleLanes.cpp
   Emit/EmitLoops.cpp
   Emit/EmitOverlap.cpp
+  Emit/EmitTileLoops.cpp
   Emit/Emitter.cpp
   Emit/Fork.cpp
   Emit/Merge.cpp
@@ -46,6 +51,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/Scratch.cpp
   Normalize/Accumulators.cpp
   Normalize/Extrema.cpp
+  Normalize/RunningValues.cpp
   Normalize/WorkArrays.cpp
   Plan/Batches.cpp
   Plan/Borders.cpp
@@ -54,6 +60,8 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Conditions.cpp
   Plan/Cores.cpp
   Plan/Cost.cpp
+  Plan/FrontCost.cpp
+  Plan/Fronts.cpp
   Plan/Fusion.cpp
   Plan/Instances.cpp
   Plan/Machine.cpp
@@ -66,6 +74,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Reordering.cpp
   Plan/Splitting.cpp
   Plan/Storage.cpp
+  Plan/Sums.cpp
   Plan/Survey.cpp
   Plan/Threads.cpp
   Plan/Thresholds.cpp
@@ -79,6 +88,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Verify/Caches.cpp
   Verify/Sharing.cpp
   Verify/Verifier.cpp
+  Verify/Windows.cpp
 
   ADDITIONAL_HEADER_DIRS
   ${LLVM_MAIN_INCLUDE_DIR}/llvm/Transforms/Polly
