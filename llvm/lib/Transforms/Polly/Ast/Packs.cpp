@@ -84,8 +84,12 @@ AstNode Lowering::copyOnDemand(const PlanNode &Tile, const Pack &P,
   Update[1].Bound = To;
   Update[1].Arguments = {Formula(Reads.maximum(Progress, isCounter).gist(Any))};
 
-  AstNode Copy = copyPanel(
-      Tile, P, L, Copies & (Progress >= From) & (Progress <= To), Here);
+  // What is known of the two ends spares the copy most of its tests.
+  State Due = Here;
+  Due.Context &= (Reads & equals(Progress, To)).projectOut(isCounter).hull() &
+                 (Aff(From) <= To);
+  AstNode Copy = copyPanel(Tile, P, L,
+                           Copies & (Progress >= From) & (Progress <= To), Due);
   Note.Arguments = {Panel, Formula(Formula::Add, {To, 1})};
   Update.push_back(when(Formula(Formula::LessOrEqual, {From, To}),
                         block({std::move(Copy), Note})));
