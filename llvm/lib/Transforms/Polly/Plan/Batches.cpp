@@ -30,8 +30,8 @@ namespace {
 struct Batch {
   const Region &At;
   Axis Lanes;
-  /// The outermost loop of one problem, if all statements share it.
-  std::optional<unsigned> Row;
+  /// The outermost loop of one problem.
+  unsigned Row;
 
   /// The innermost loop of \p S, apart from the lanes.
   unsigned termOf(const Statement *S) const {
@@ -55,6 +55,16 @@ struct Piece {
   unsigned Step;
 };
 } // namespace
+
+/// Makes the first block full, if the counter of \p Lead starts at a constant.
+static Axis fromFirstValue(Axis Along, const Statement &Lead) {
+  unsigned Depth = *Along[Lead].Depth;
+  std::optional<int64_t> First =
+      Lead.Loops[Depth]->Iterations.constantMinimum(Var::counter(Depth));
+  for (Axis::Coordinate &C : make_second_range(Along.Coordinates))
+    C.Position.Constant -= First.value_or(0);
+  return Along;
+}
 
 /// Whether the loop of \p S at \p Depth runs alike whatever its others do.
 static bool isFree(const Region &At, const Statement *S, unsigned Depth) {
@@ -98,7 +108,9 @@ static std::optional<Axis> findLanes(const Region &At, const Statement *Lead,
                     : D.Pairs.isSubsetOf(equals(Var::counter(From),
                                                 Var::counter(To).copy(1))));
   });
-  return AreApart ? std::optional(Lanes) : std::nullopt;
+  if (!AreApart)
+    return std::nullopt;
+  return fromFirstValue(Lanes, *Lead);
 }
 
 /// Parts each busiest loop into the statements that share operands or depend on
@@ -139,7 +151,7 @@ findCells(const Batch &B, const Group &Core, bool AreStreamed) {
       if (DepthMask Follows = Info[A].Follows;
           (Follows & bit(*B.Lanes[*S].Depth)) &&
           bool(Follows & bit(B.termOf(S))) == AreStreamed &&
-          (AreStreamed || (Follows & bit(*B.Row))) && !Info.isAmong(A, Cells))
+          (AreStreamed || (Follows & bit(B.Row))) && !Info.isAmong(A, Cells))
         Cells.push_back(A);
   return Cells;
 }
@@ -156,7 +168,7 @@ chooseShape(const Batch &B, ArrayRef<Group> Cores, unsigned LanesPerVector) {
   int Free = int(M.VectorRegisters) - int(Vectors * Streamed + 2 * Held - 1);
   unsigned Rows =
       std::clamp<int>(Free / int(std::max(Vectors, 1u) * Held), 0, 8);
-  
+
   if (Rows < 2 || !Vectors)
     return std::nullopt;
   return TileShape{Rows, Vectors, LanesPerVector, M.VScale};
@@ -176,9 +188,8 @@ cutIntoPieces(const Batch &B, ArrayRef<Group> Cores, const Axis &Rows) {
     auto Bounds = S->Domain.hull().constraints();
     if (!Bounds)
       return std::nullopt;
-    erase_if(*Bounds, [&](const Linear &C) {
-      return !C[Var::counter(B.termOf(S))] && !C[Var::counter(*B.Row)];
-    });
+    erase_if(*Bounds,
+             [&](const Linear &C) { return !C[Var::counter(B.termOf(S))]; });
     for (Linear &Bound : *Bounds)
       Rows.requireForAll(Bound, *S);
     Parting Parts = partAround(*Bounds, B.termOf(S), true);
@@ -246,6 +257,16 @@ static PlanNode runCore(const Batch &B, const Group &Core, const Axis &Rows,
   return PlanNode::tile(Rows, Lanes, LanesPerVector, std::move(Terms));
 }
 
+/// A border has little to do and many statements, so it takes one vector at a
+/// time.
+static PlanNode runBorder(const Batch &B, const Group &G, const Axis &Lanes,
+                          unsigned LanesPerVector) {
+  if (Lanes.SizePerScale)
+    return B.inLockstep(G, Lanes, LanesPerVector);
+  Axis Vectors = Lanes.inBlocks(LanesPerVector, DepthBlock);
+  return PlanNode::loop(Vectors, B.inLockstep(G, Vectors, LanesPerVector));
+}
+
 static std::string describeCaches(ArrayRef<Cache> Caches) {
   SmallVector<std::string, 2> Names;
   for (const Cache &C : Caches)
@@ -265,7 +286,8 @@ static void proposeJammed(const Batch &B, unsigned LanesPerVector,
   if (!Shape)
     return;
   Axis Lanes = Shape->lanesAlong(B.Lanes),
-       Rows = Axis::along(At.G, *B.Row).inBlocks(Shape->Rows, RowTile);
+       Rows = fromFirstValue(Axis::along(At.G, B.Row), *Cores[0][0])
+                  .inBlocks(Shape->Rows, RowTile);
   std::optional<std::vector<Piece>> Pieces = cutIntoPieces(B, Cores, Rows);
   if (!Pieces)
     return;
@@ -292,7 +314,7 @@ static void proposeJammed(const Batch &B, unsigned LanesPerVector,
       continue;
     PlanNode &Node =
         Steps.emplace_back(Step % 2 ? runCore(B, G, Rows, Lanes, LanesPerVector)
-                                    : B.inLockstep(G, Lanes, LanesPerVector));
+                                    : runBorder(B, G, Lanes, LanesPerVector));
     Node.Filters = std::move(Filters);
     if (Step % 2 == 0)
       Node.BorderWidth = Rows.Size / 2.0;
@@ -312,14 +334,11 @@ static void proposeJammed(const Batch &B, unsigned LanesPerVector,
     }
     if (Packs && Packed.empty())
       return;
-    
+
     PlanNode Node = PlanNode::loop(Lanes, Strip);
     if (Packs)
       Node = PlanNode::loop(
-          Rows.inBlocks(
-              At.blockSize( RowsPerBlock, 0,
-                           Rows.Size),
-              RowBlock),
+          Rows.inBlocks(At.blockSize(RowsPerBlock, 0, Rows.Size), RowBlock),
           std::move(Node));
     Node.Summary = Summary + Packed + Tile;
     Propose(std::move(Node), Variant + Packs);
@@ -363,7 +382,7 @@ void polly::tileBatches(const Region &At, Proposals Propose) {
           return Info[L].Coupled & ~outside(At.Depth);
         }))
       continue;
-    if (*B.Row < At.bandEnd() &&
+    if (B.Row < At.bandEnd() &&
         all_of(
             At.G, [&](auto *S) { return B.Lanes[*S].Depth != B.Row; }) &&
         all_of(Hot, [&](auto *S) { return S->depth() == At.Depth + 3; }))

@@ -109,7 +109,7 @@ void polly::vectorizeBorders(const Survey &Info, PlanNode &Node) {
   });
   for (PlanNode &Child : Node.Children)
     if (Core != Node.Children.end() && Child.BorderWidth &&
-        Child.K == PlanNode::Loop)
+        Child.K == PlanNode::Loop && Child.Scan.Size == 1)
       runInLockstep(Info, Child, *Core);
     else
       vectorizeBorders(Info, Child);

@@ -380,15 +380,16 @@ double Computation::remainderCycles(const PlanNode &Both,
 }
 
 double Computation::cycles(const PlanNode &Node, Surroundings Around) {
-  if (Node.BorderWidth && !Node.Remainder && Node.K != PlanNode::Tile)
+  const Axis &Lanes = Node.K == PlanNode::Tile ? Node.Lanes : Node.Scan;
+  if (Node.BorderWidth && !Node.Remainder && Lanes.Size == 1)
     return borderCycles(Node, Around);
   // A border in lanes is a tile whose innermost loops are short.
   if (Node.BorderWidth && !Node.Remainder)
     for (const Statement *S : Node.Statements)
       if (Node.Filters.count(S->Id)) {
         double &Terms =
-            Around.All[S->Id].Values[S->depth() - 1 -
-                                     (Node.Lanes[*S].Depth == S->depth() - 1)];
+            Around.All[S->Id]
+                .Values[S->depth() - 1 - (Lanes[*S].Depth == S->depth() - 1)];
         Terms = std::min(Terms, *Node.BorderWidth);
       }
   const Statement *Lead = Info.busiest(Node.Statements)[0];

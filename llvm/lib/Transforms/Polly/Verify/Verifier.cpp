@@ -96,6 +96,16 @@ static bool reads(const Expr *Root, const Access *A) {
   return any_of(postOrder(Root), [&](const Expr *E) { return E->Cell == A; });
 }
 
+/// Whether no block of \p Inner reaches out of one of \p Outer.
+static bool liesWithin(const Axis &Inner, const Axis &Outer,
+                       const Statement &S) {
+  if (Inner.Size == 1 || !(Inner[S].Position == Outer[S].Position))
+    return false;
+  return Inner.SizePerScale || Outer.SizePerScale
+             ? Inner.Time == Outer.Time && Inner.width() == Outer.width()
+             : Outer.Size % Inner.Size == 0;
+}
+
 /// A cell of a scalar must not leave one run of the node that provides it.
 bool Verifier::mustStayTogether(const Dependence &D, const State &Here) const {
   return D.SourceAccess && D.SourceAccess->Target->K == Array::Scalar &&
@@ -205,10 +215,7 @@ void Verifier::visitChoice(const PlanNode &Node, State Here) {
 void Verifier::checkLeaf(const Statement *S, const State &Here) {
   for (const Access *A : S->accesses())
     if (const Cache *C = Here.cacheOf(A))
-      require(Here.Tile && Here.Tile->Lanes.Time == C->Lanes.Time &&
-                  Here.Tile->Lanes.width() == C->Lanes.width() &&
-                  Here.Tile->Lanes[*S].Position == C->Lanes[*S].Position,
-              S);
+      require(Here.Tile && liesWithin(Here.Tile->Lanes, C->Lanes, *S), S);
   for (const auto &[D, Pairs] : Here.Open) {
     Set Ordered = Set::empty();
     if (Here.Tile && Here.Tile->Rows.Size > 1) {
@@ -316,7 +323,8 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
   // The copy comes early, and is made for each instance whatever the data say.
   require(none_of(postOrder(P.Operand),
                   [&](const Expr *E) {
-                    return E->Guard || E->SetsErrno || Here.cacheOf(E->Cell);
+                    return (E->Guard && E->Guard->K != Expr::Member) ||
+                           E->SetsErrno || Here.cacheOf(E->Cell);
                   }),
           P.User);
   if (Result.Culprit)
