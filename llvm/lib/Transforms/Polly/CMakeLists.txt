@@ -51,6 +51,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/Scratch.cpp
   Normalize/Accumulators.cpp
   Normalize/Extrema.cpp
+  Normalize/Ranges.cpp
   Normalize/RunningValues.cpp
   Normalize/WorkArrays.cpp
   Plan/Batches.cpp

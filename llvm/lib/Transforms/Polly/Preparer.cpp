@@ -140,6 +140,7 @@ static Dependences normalize(Nest &N, const Options &Opts) {
     return timed("PollyDependences",
                  [&] { return computeDependences(N, Opts); });
   };
+  assumeWideRanges(N);
   if (Opts.ScalarMapping)
     mapScalarsToCells(N);
   Dependences Deps = Analyze();

@@ -13,6 +13,11 @@
 
 namespace llvm::polly {
 
+/// In `0 <= 2 * x + s < width`, some x suits each s unless the width is 1.
+/// Takes such ranges to be wide enough, since it would take divisions to say
+/// which s occur, and isl cannot afford those in a tile or a pack.
+void assumeWideRanges(Nest &N);
+
 /// Lets a scalar that a loop accumulates live in the cell to which its result
 /// goes, where nothing can tell. Then
 ///   s = 0; for k: s += ...; C[i][j] = s;

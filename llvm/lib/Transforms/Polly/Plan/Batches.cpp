@@ -74,7 +74,7 @@ static bool isFree(const Region &At, const Statement *S, unsigned Depth) {
   const StatementDigest &Own = At.Info[S];
   return !At.Info.isTiny(S->Loops[Depth]) &&
          (At.Info[S->Write].Follows & bit(Depth)) &&
-         !((Own.Conditional | Own.Scaled) & bit(Depth)) &&
+         !(Own.Conditional & bit(Depth)) &&
          !(Ties(S->Loops[Depth]) & ~outside(At.Depth)) &&
          none_of(S->Loops,
                  [&](const NestLoop *L) { return Ties(L) & bit(Depth); });
@@ -348,16 +348,30 @@ static void proposeJammed(const Batch &B, unsigned LanesPerVector,
 /// Runs each problem in its own order, on caches.
 static void proposeCached(const Batch &B, unsigned LanesPerVector,
                           unsigned Variant, Proposals Propose) {
-  for (unsigned Vectors : {8, 4, 2}) {
-    Axis Lanes = TileShape{1, Vectors, LanesPerVector, B.At.Info.Target.VScale}
-                     .lanesAlong(B.Lanes);
-    PlanNode Tile = B.inLockstep(B.At.G, Lanes, LanesPerVector);
-    Tile.Caches = chooseCaches(B.At, Lanes, LanesPerVector);
-    if (Tile.Caches.empty())
+  const Region &At = B.At;
+  for (unsigned Vectors : {8, 4, 2, 1}) {
+    Axis Lanes =
+        TileShape{1, Vectors, LanesPerVector, At.Info.Target.VScale}.lanesAlong(
+            B.Lanes);
+    std::vector<Cache> Caches = chooseCaches(At, Lanes, LanesPerVector);
+    if (none_of(Caches, [&](const Cache &C) { return isRevisited(At, C); }))
       return;
-    Tile.Summary = describeCaches(Tile.Caches) +
-                   describeTile(Tile, *B.At.Info.busiest(B.At.G)[0]);
-    Propose(PlanNode::loop(Lanes, std::move(Tile)), Variant);
+    unsigned Depth = At.Depth;
+    for (const Cache &C : Caches)
+      Depth = std::max(Depth, findCacheDepth(At, C));
+    PlanNode Node = Batch{{At.Info, At.G, Depth}, B.Lanes, B.Row}.inLockstep(
+        At.G, Lanes, LanesPerVector);
+    Node.Summary =
+        describeCaches(Caches) + describeTile(Node, *At.Info.busiest(At.G)[0]);
+    for (;; --Depth) {
+      copy_if(Caches, std::back_inserter(Node.Caches),
+              [&](const Cache &C) { return findCacheDepth(At, C) == Depth; });
+      if (Depth == At.Depth)
+        break;
+      if (B.Lanes[*At.G[0]].Depth != Depth - 1)
+        Node = PlanNode::loop(Axis::along(At.G, Depth - 1), std::move(Node));
+    }
+    Propose(PlanNode::loop(Lanes, std::move(Node)), Variant);
   }
 }
 
@@ -369,7 +383,7 @@ void polly::tileBatches(const Region &At, Proposals Propose) {
     WidestBits = std::max(WidestBits, Info[S].WidestBits);
   unsigned LanesPerVector = Info.Target.VectorBits / WidestBits,
            End = Hot[0]->depth();
-  if (LanesPerVector < 2 || End < At.Depth + 3)
+  if (LanesPerVector < 2 || End < At.Depth + 2)
     return;
 
   for (unsigned Lane = At.Depth; Lane < End; ++Lane) {
@@ -377,12 +391,12 @@ void polly::tileBatches(const Region &At, Proposals Propose) {
     if (!Lanes)
       continue;
     Batch B{At, *Lanes, At.Depth + (Lane == At.Depth)};
-    // Other transformations serve problems that are not triangular.
-    if (none_of(Hot[0]->Loops, [&](const NestLoop *L) {
-          return Info[L].Coupled & ~outside(At.Depth);
-        }))
-      continue;
-    if (B.Row < At.bandEnd() &&
+    // Other transformations jam the rows of problems that are not triangular.
+    if (any_of(Hot[0]->Loops,
+               [&](const NestLoop *L) {
+                 return Info[L].Coupled & ~outside(At.Depth);
+               }) &&
+        B.Row < At.bandEnd() &&
         all_of(
             At.G, [&](auto *S) { return B.Lanes[*S].Depth != B.Row; }) &&
         all_of(Hot, [&](auto *S) { return S->depth() == At.Depth + 3; }))

@@ -33,19 +33,49 @@ static bool findSlopes(const Survey &Info, Cache &C) {
   return any_of(C.Slopes, [](int64_t Slope) { return Slope; });
 }
 
-/// Whether a busiest statement walks through the cells more than once, or
-/// touches cells whose lanes lie apart more than once.
-static bool isWorthCaching(const Region &At, const Cache &C) {
-  const Survey &Info = At.Info;
-  Group Hot = Info.busiest(At.G);
+static DepthMask loopsWithin(const Region &At, const Cache &C,
+                             const Statement *S) {
+  return outside(S->depth()) & ~outside(At.Depth) & ~bit(*C.Lanes[*S].Depth);
+}
+
+static bool hasLanesApart(const Region &At, const Cache &C) {
+  const auto &[S, A] = C.Uses[0];
+  return !At.Info[A].isContiguous(*C.Lanes[*S].Depth);
+}
+
+bool polly::isRevisited(const Region &At, const Cache &C) {
+  Group Hot = At.Info.busiest(At.G);
+  const Statement *First = nullptr;
   return any_of(C.Uses, [&](const Cache::Use &U) {
-    const AccessDigest &Digest = Info[U.Cell];
-    unsigned Lane = *C.Lanes[*U.By].Depth;
-    DepthMask Open = outside(U.By->depth()) & ~outside(At.Depth) & ~bit(Lane);
-    return is_contained(Hot, U.By) && (Open & ~Digest.Follows) &&
-           (!Digest.isContiguous(Lane) ||
-            (Digest.Follows & bit(Log2_32(Open))));
+    DepthMask Loops = loopsWithin(At, C, U.By),
+              Walked = Loops & At.Info[U.Cell].Follows;
+    if (!Walked || !is_contained(Hot, U.By))
+      return false;
+    First = First ? First : U.By;
+    return (Loops & ~Walked & outside(Log2_32(Walked))) ||
+           (First->Loops != U.By->Loops && hasLanesApart(At, C));
   });
+}
+
+unsigned polly::findCacheDepth(const Region &At, const Cache &C) {
+  auto MovesOn = [&](unsigned Depth) {
+    return all_of(C.Uses, [&](const Cache::Use &U) {
+      DepthMask Walked = loopsWithin(At, C, U.By) & At.Info[U.Cell].Follows;
+      return C.Lanes[*U.By].Depth == Depth ||
+             ((Walked & bit(Depth)) && Walked >> (Depth + 1) &&
+              none_of(zip(At.Info[U.Cell].Subscripts,
+                          At.Info[C.Uses[0].Cell].Subscripts),
+                      [&](auto Pair) {
+                        auto &[Own, Other] = Pair;
+                        return Own[Var::counter(Depth)] &&
+                               !(Own == Other && Own.Coefficients.size() == 1);
+                      }));
+    });
+  };
+  unsigned Depth = At.Depth;
+  while (Depth < At.bandEnd() && MovesOn(Depth))
+    ++Depth;
+  return Depth;
 }
 
 std::vector<Cache> polly::chooseCaches(const Region &At, const Axis &Lanes,
@@ -62,7 +92,8 @@ std::vector<Cache> polly::chooseCaches(const Region &At, const Axis &Lanes,
   std::vector<Cache> Result;
   if (At.Info.Opts.Packing && At.Info.Opts.AllowHeap)
     for (auto &[Key, C] : Candidates)
-      if ((Key.second || isWorthCaching(At, C)) && findSlopes(At.Info, C))
+      if (findSlopes(At.Info, C) &&
+          (Key.second || hasLanesApart(At, C) || isRevisited(At, C)))
         Result.push_back(std::move(C));
   return Result;
 }

@@ -398,7 +398,7 @@ double Computation::cycles(const PlanNode &Node, Surroundings Around) {
   double Runs = Around.All[Lead->Id].Runs;
   for (const Cache &C : Node.Caches) {
     Cycles += cachingCycles(C, Around);
-    Around.Caches = Node.Caches;
+    Around.Caches.push_back(&C);
   }
   for (const Access *Cell : Node.Held) {
     if (!Around.Tile)

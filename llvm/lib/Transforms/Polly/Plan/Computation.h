@@ -31,14 +31,14 @@ struct Surroundings {
   unsigned Settled = 0;
   std::optional<unsigned> Listed;
   SmallVector<const Access *, 2> Held;
-  ArrayRef<Cache> Caches;
+  SmallVector<const Cache *, 2> Caches;
   SmallVector<const Array *, 2> Expanded;
   /// The runs of each loop around, for the first busiest statement of a tile.
   SmallVector<Extents, 4> Outer;
   bool IsInterior = false, IsIndependent = false;
 
   bool isCached(const Access *A) const {
-    return any_of(Caches, [&](const Cache &C) { return C.find(A); });
+    return any_of(Caches, [&](const Cache *C) { return C->find(A); });
   }
   void scale(const Group &G, double Share) {
     for (const Statement *S : G)

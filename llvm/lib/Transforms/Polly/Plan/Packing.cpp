@@ -35,7 +35,7 @@ std::string polly::packOperands(const Region &At, const Group &Hot,
   bool HasRows = Tile.Rows.Size > 1;
   for (const Statement *S : Hot) {
     if (!Info.Opts.Packing || Info.isTestedWithin(S, outside(At.Depth)) ||
-        !Tile.contains(S) || Info[S].Scaled || !Info.Opts.AllowHeap)
+        !Tile.contains(S) || !Info.Opts.AllowHeap)
       continue;
     DepthMask LaneBit = bit(*Tile.Lanes[*S].Depth);
     DepthMask RowBit = HasRows ? bit(*Tile.Rows[*S].Depth) : 0;

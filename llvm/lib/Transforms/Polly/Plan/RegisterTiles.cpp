@@ -134,8 +134,7 @@ bool polly::isUniform(const Region &At, unsigned Depth, DepthMask Outer) {
             bit(Depth)) ||
            (At.Info[&At.loop(Depth)].Coupled & bit(Inner))))
         return false;
-  return none_of(
-      At.G, [&](const Statement *S) { return At.Info[S].Scaled & bit(Depth); });
+  return true;
 }
 
 bool polly::lanesConflict(const Region &At, unsigned Lane) {

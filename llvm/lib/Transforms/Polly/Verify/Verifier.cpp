@@ -38,7 +38,7 @@ struct State {
   /// The test that a choice has found to pass.
   const Expr *Assumed = nullptr;
   SmallVector<const Access *, 4> Held;
-  ArrayRef<Cache> Caches;
+  SmallVector<const Cache *, 2> Caches;
 
   /// Those of \p S that are still to be made.
   SmallVector<const Expr *, 2> tests(const Statement *S) const {
@@ -48,9 +48,9 @@ struct State {
     return Left;
   }
   const Cache *cacheOf(const Access *A) const {
-    const Cache *It =
-        find_if(Caches, [&](const Cache &C) { return C.find(A); });
-    return It == Caches.end() ? nullptr : It;
+    const auto *It =
+        find_if(Caches, [&](const Cache *C) { return C->find(A); });
+    return It == Caches.end() ? nullptr : *It;
   }
 };
 
@@ -369,10 +369,11 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
 /// A read that does not use the cache which takes the writes sees old values.
 /// It must want those, and then no write need wait for it.
 void Verifier::checkCaches(const PlanNode &Node, State &Here) {
-  require(Here.Caches.empty() && !Here.Tile && Here.Held.empty() &&
-              !Here.Listed,
-          Node.Statements[0]);
-  Here.Caches = Node.Caches;
+  require(!Here.Tile && Here.Held.empty() && !Here.Listed, Node.Statements[0]);
+  for (const Cache *Outer : Here.Caches)
+    for (const Cache &C : Node.Caches)
+      require(&Outer->array() != &C.array(), C.Uses[0].By);
+  append_range(Here.Caches, make_pointer_range(Node.Caches));
   for (const Cache &C : Node.Caches)
     require(isSoundCache(N, C, Here.Instances, Here.Assumed) &&
                 all_of(C.Uses,

@@ -182,6 +182,12 @@ std::vector<Cache> chooseCaches(const Region &At, const Axis &Lanes,
                                 unsigned LanesPerVector,
                                 ArrayRef<const Access *> Old = {});
 
+/// Whether the busiest statements walk through the cells of \p C again and
+/// again.
+bool isRevisited(const Region &At, const Cache &C);
+/// The depth outside which each iteration has cells of \p C to itself.
+unsigned findCacheDepth(const Region &At, const Cache &C);
+
 // Wavefronts.cpp
 
 /// Runs the rows of a recurrence together, each some steps behind the last.
