@@ -10,7 +10,9 @@
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Instruction.h"
 #include "llvm/IR/Type.h"
+#include "llvm/Transforms/Polly/Plan/Sums.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -18,7 +20,7 @@ using namespace llvm::polly;
 /// Whether \p Operand may be computed early.
 static bool isPure(const Region &At, const Expr *Operand, bool IsInPlace) {
   return all_of(postOrder(Operand), [&](const Expr *E) {
-    if ((E->Guard && E->Guard->K != Expr::Member) || E->SetsErrno)
+    if ((E->Guard && E->Guard->K != Expr::Member && E->Opcode != Instruction::Call) || E->SetsErrno)
       return false;
     if (E->K != Expr::Read || !At.Info.writes(At.G, E->Cell->Target))
       return true;
@@ -44,6 +46,10 @@ std::string polly::packOperands(const Region &At, const Group &Hot,
 
     // Take the largest subexpressions, so that their arithmetic is shared too.
     SmallPtrSet<const Expr *, 16> Wanted{S->Stored};
+    // Dot products take their factors as they are.
+    if (std::optional<NarrowSum> Sum = findNarrowSum(Info, *S);
+        Sum && HasRows && Which == PackedAxes::Both)
+      Wanted = {Sum->Factors[0].Narrow, Sum->Factors[1].Narrow};
     for (const Expr *E : reverse(Info[S].Nodes)) {
       if (!Wanted.contains(E))
         continue;
@@ -62,7 +68,8 @@ std::string polly::packOperands(const Region &At, const Group &Hot,
                   }) ||
           !isPure(At, E, IsInPlace)) {
         for (const Expr *Input : E->inputs())
-          Wanted.insert(Input);
+          if (!selectsRareCall(E) || Input == E->Operands[2])
+            Wanted.insert(Input);
         continue;
       }
 

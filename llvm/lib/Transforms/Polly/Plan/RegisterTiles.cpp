@@ -10,6 +10,7 @@
 #include <numeric>
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Transforms/Polly/Plan/Sums.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -93,8 +94,13 @@ PlanNode polly::blockForCaches(const Region &At, const Group &Hot,
                                ArrayRef<unsigned> Between, PlanNode Body) {
   const Machine &M = At.Info.Target;
   // The bytes that one row, and one lane, read for each term.
-  uint64_t Packed[2] = {0, 0}, Widest = At.Info[Hot[0]].WidestBits / 8;
+  uint64_t Packed[2] = {0, 0}, Widest = At.Info[Hot[0]].WidestBits / 8,
+           MaxTerms = 384;
   Body.walk([&](const PlanNode &Node) {
+    if (std::optional<NarrowSum> Sum = findNarrowSum(At.Info, *Hot[0], Node)) {
+      Widest = Sum->Dot.Bits / 8;
+      MaxTerms *= Sum->Dot.terms();
+    }
     for (const Pack &P : Node.Packs)
       Packed[P.AlongLanes] += P.Operand->Ty->getScalarSizeInBits() / 8;
   });
@@ -103,7 +109,8 @@ PlanNode polly::blockForCaches(const Region &At, const Group &Hot,
   // A panel of lanes stays in the first cache while the rows of a block pass by
   // from the second. The block of lanes waits in the third.
   uint64_t Length = At.blockSize(
-      std::min<uint64_t>(M.Caches[0] / 2 / (Lanes.Size * LaneBytes), 384), 2);
+      std::min<uint64_t>(M.Caches[0] / 2 / (Lanes.Size * LaneBytes), MaxTerms),
+      2);
   uint64_t Terms = Reduction ? Length : 640;
   // Threads need more blocks, to finish together.
   unsigned BlockRows =

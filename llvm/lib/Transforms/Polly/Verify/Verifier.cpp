@@ -14,6 +14,9 @@
 
 #include "llvm/Transforms/Polly/Verifier.h"
 #include "Instances.h"
+#include "Windows.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/Instruction.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -323,8 +326,7 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
   // The copy comes early, and is made for each instance whatever the data say.
   require(none_of(postOrder(P.Operand),
                   [&](const Expr *E) {
-                    return (E->Guard && E->Guard->K != Expr::Member) ||
-                           E->SetsErrno || Here.cacheOf(E->Cell);
+                    return (E->Guard && E->Guard->K != Expr::Member && E->Opcode != Instruction::Call) || E->SetsErrno || Here.cacheOf(E->Cell);
                   }),
           P.User);
   if (Result.Culprit)
@@ -461,6 +463,12 @@ void Verifier::visit(const PlanNode &Node, State Here) {
     }
     for (const Pack &P : Node.Packs)
       checkPack(Node, P, Here);
+    if (Node.Stagger)
+      require(verifyWindows(
+                  N, Node,
+                  map_to_vector(Here.Open, [](auto &Open) { return Open.D; }),
+                  [&](const Access *A) { return Here.cacheOf(A) != nullptr; }),
+              Node.Statements[0]);
     return visit(Node.Children[0], std::move(Here));
   }
 }
