@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from ..execution import emulation
-from . import hazards, obstacles
+from . import hazards, obstacles, surprises
 from .builder import Builder
 from .campaign import draw_flags
 from .shapes import WEIGHTS
@@ -40,7 +40,7 @@ def generate(seed: int, target: str = "x86-64") -> Program:
     is_cxx = random.random() < 0.25
     flags, optimizer_flags = draw_flags(random, target)
     kinds = random.sample(hazards.ANYWHERE, random.choice([0, 1, 1, 2]))
-    kinds += random.sample(obstacles.KINDS, random.choice([0, 1, 2]))
+    kinds += random.sample(obstacles.KINDS + surprises.KINDS, random.choice([0, 1, 2, 3]))
     # For Arm and RISC-V, LLVM's vectorizer unfuses the products of a sum.
     same_flags_only = target in emulation.TARGETS
     if random.random() < 0.2:

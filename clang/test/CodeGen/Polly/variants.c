@@ -52,12 +52,11 @@ void on_request(int is_verbose, ARRAYS) {
     }
 }
 
-void on_some_data(ARRAYS) {
+void on_all_data(ARRAYS) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
       DOT;
-      if (s < 0)
-        report(s); // expected-remark {{this call may access memory}}
+      report(s); // expected-remark {{this call may access memory}}
       C[i * n + j] = s;
     }
 }

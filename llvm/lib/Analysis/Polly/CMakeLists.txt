@@ -1,6 +1,7 @@
 include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
 
 add_llvm_component_library(LLVMPollyAnalysis
+  Aliasing.cpp
   Calls.cpp
   Candidates.cpp
   Certainty.cpp
@@ -26,6 +27,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Model/Domains.cpp
   Model/Expressions.cpp
   Model/Extrema.cpp
+  Model/Grids.cpp
   Model/HoistedLoads.cpp
   Model/Indices.cpp
   Model/Inductions.cpp
@@ -37,6 +39,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Model/Statements.cpp
   Model/Swaps.cpp
   Model/Unflatten.cpp
+  Model/Window.cpp
 
   ADDITIONAL_HEADER_DIRS
   ${LLVM_MAIN_INCLUDE_DIR}/llvm/Analysis/Polly

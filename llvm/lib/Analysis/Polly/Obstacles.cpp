@@ -8,6 +8,7 @@
 
 #include "llvm/Analysis/Polly/Obstacles.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -92,16 +93,18 @@ bool polly::feedsAddress(const Value *V) {
   return false;
 }
 
-/// Whether \p V is the same all through \p L, unless that overwrites what it
-/// loads.
-static bool isSetting(const Value *V, const Loop &L, unsigned Steps = Reach) {
+static bool isSettingWithin(const Value *V, const Loop &L, unsigned Steps) {
   const auto *I = dyn_cast<Instruction>(V);
   return !I || !L.contains(I) ||
          (Steps && !isa<PHINode, CallBase>(I) && !I->isVolatile() &&
           !I->isAtomic() && !I->getType()->isFloatingPointTy() &&
           all_of(I->operands(), [&](const Value *Operand) {
-            return isSetting(Operand, L, Steps - 1);
+            return isSettingWithin(Operand, L, Steps - 1);
           }));
+}
+
+bool polly::isSetting(const Value *V, const Loop &L) {
+  return isSettingWithin(V, L, Reach);
 }
 
 bool polly::isCollapsed(const Loop &L) {
@@ -119,6 +122,20 @@ bool polly::isCollapsed(const Loop &L) {
                     });
     }
   return HasRows && HasColumns;
+}
+
+bool polly::hasTableOfTables(const Loop &Root) {
+  auto RowOf = [&](const Value *Access) -> const Value * {
+    const Value *Pointer =
+        Access ? getLoadStorePointerOperand(Access) : nullptr;
+    const Value *Start = Pointer ? getUnderlyingObject(Pointer) : nullptr;
+    return isa_and_nonnull<LoadInst>(Start) && !isSetting(Start, Root)
+               ? Start
+               : nullptr;
+  };
+  return any_of(Root.blocks(), [&](const BasicBlock *BB) {
+    return any_of(*BB, [&](const Instruction &I) { return RowOf(RowOf(&I)); });
+  });
 }
 
 namespace {
@@ -213,16 +230,19 @@ static bool checksRange(Value *V, const Loop &L, unsigned Steps = Reach) {
                 [&](const Value *Side) { return IsSum(IsSum, Side, Reach); });
 }
 
+bool polly::isDecidedAhead(const BasicBlock &Test, const Loop &L) {
+  const Instruction *Branch = Test.getTerminator();
+  return isa<BranchInst, SwitchInst>(Branch) && !Test.getUniqueSuccessor() &&
+         (isSetting(Branch->getOperand(0), L) ||
+          checksRange(Branch->getOperand(0), L));
+}
+
 std::optional<Switch> polly::findSwitch(BasicBlock *BB, const Loop &L,
                                         const DominatorTree &DT,
                                         BasicBlock *From) {
   SmallVector<const Loop *, 4> Loops = L.getLoopsInPreorder();
   auto Decides = [&](const BasicBlock *Test) {
-    const Instruction *Branch = Test->getTerminator();
-    return isa<BranchInst, SwitchInst>(Branch) && !Test->getUniqueSuccessor() &&
-           (isSetting(Branch->getOperand(0), L) ||
-            checksRange(Branch->getOperand(0), L)) &&
-           none_of(Loops, [&](const Loop *Inner) {
+    return isDecidedAhead(*Test, L) && none_of(Loops, [&](const Loop *Inner) {
              return (Test == Inner->getHeader() ||
                      Test == Inner->getLoopLatch()) &&
                     Inner->isLoopExiting(Test);

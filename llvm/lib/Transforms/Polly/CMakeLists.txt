@@ -84,6 +84,9 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Wavefronts.cpp
   Variants/Collapse.cpp
   Variants/Descriptors.cpp
+  Variants/Guesses.cpp
+  Variants/PreludeCopy.cpp
+  Variants/Scout.cpp
   Variants/Variant.cpp
   Variants/Variants.cpp
   Verify/Caches.cpp

@@ -92,6 +92,15 @@ static std::string describeConditions(const Nest &N, const Plan &Chosen,
                                  Chosen.AtLeast.Bytes / 1024));
   if (!Chosen.AtLeast.Unaligned.empty())
     Conditions.push_back("rows are not a multiple of 4 KiB apart");
+  if (N.Assumed.RunsAhead)
+    Conditions.push_back("the loop has read these cells on an earlier run, and "
+                         "has met no call or exit of late");
+  if (!N.Assumed.Grids.empty())
+    Conditions.push_back(
+        "the rows of each table of tables lie at constant steps");
+  if (!N.Assumed.Tested.empty())
+    Conditions.push_back("the test of '" + N.Assumed.Tested[0]->Name +
+                         "' always passes");
   if (Program.usesHeap())
     Conditions.push_back("scratch memory is to be had");
   if (Program.Checks.ForbidsTraps)
@@ -278,6 +287,15 @@ void Reporter::refused(OptimizationRemarkEmitter &ORE, const Loop &Root,
     return;
   Refused.insert_or_assign(&Root, Why);
   const Function &F = *Root.getHeader()->getParent();
+  // A variant of it has been optimized.
+  if (DebugLoc Start = Root.getStartLoc();
+      Start &&
+      Said.count(
+          {Start->getScope(), Start.getLine(), Start.getCol(), "Optimized"}) &&
+      is_contained({Refusal::NonAffineAddress, Refusal::NonAffineBound,
+                    Refusal::ConditionalRow},
+                   Why.Reason))
+    return;
   auto Outer = Refused.find(Root.getParentLoop());
   if ((Outer != Refused.end() && Outer->second.Reason == Why.Reason &&
        Outer->second.Culprit == Why.Culprit && !isBisecting()) ||

@@ -63,6 +63,23 @@ struct Scales {
 };
 Scales findScales(const Loop &Root);
 
+/// Whether \p Root goes through a table of tables of rows, as in `u[i][j][k]`.
+bool hasTableOfTables(const Loop &Root);
+/// The key in the metadata of a variant that takes such rows to lie at constant
+/// steps. The nest cannot, or the nests within would go without a plan.
+inline constexpr char GridKey[] = "polly.grid";
+
+/// The key in that of a load whose values have been tested ahead of a variant.
+/// The guard must see to it that the nest leaves them as they are.
+inline constexpr char TestedKey[] = "polly.tested";
+
+/// Whether \p V is the same all through \p L, unless that overwrites what it
+/// loads.
+bool isSetting(const Value *V, const Loop &L);
+
+/// Whether settings and counters decide which way \p Test branches within \p L.
+bool isDecidedAhead(const BasicBlock &Test, const Loop &L);
+
 /// Edges that are taken only for some settings, such as a flag or a mode, or if
 /// the check of a subscript fails.
 using Switch = SmallVector<Loop::Edge, 2>;

@@ -10,6 +10,7 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/Polly/Fortran.h"
+#include "llvm/Analysis/Polly/Obstacles.h"
 #include "llvm/IR/Module.h"
 #include <set>
 
@@ -141,6 +142,25 @@ std::optional<Refusal> AssumptionCollector::checkErrnoReaders() const {
   return std::nullopt;
 }
 
+std::optional<Refusal> AssumptionCollector::addTestedArrays() {
+  for (BasicBlock *BB : Flow.blocks())
+    for (Instruction &I : *BB) {
+      if (!I.hasMetadata(TestedKey) || Mem.isHoisted(&I))
+        continue;
+      SmallVector<const Site *, 1> Sites = Mem.sites(&I, /*IsWrite=*/false);
+      // The guard can check the rows of one table as it goes through them.
+      if (Sites.size() != 1 || Sites[0]->Cell.Target->IsWritten ||
+          count_if(N.Arrays, [](const Array &A) {
+            return A.K == Array::Rows && A.IsWritten;
+          }) > 1)
+        return Refusal{Refusal::ConditionalRow, &I};
+      N.Bystanders.push_back(&N.Accesses.emplace_back(Sites[0]->Cell));
+      if (Used.insert(Sites[0]->Cell.Target).second)
+        N.Assumed.Tested.push_back(Sites[0]->Cell.Target);
+    }
+  return std::nullopt;
+}
+
 void AssumptionCollector::addDisjointArrays() {
   bool &SetsErrno = N.Assumed.SetsErrno;
   for (const Statement &S : N.Statements) {
@@ -169,6 +189,8 @@ void AssumptionCollector::addDisjointArrays() {
 }
 
 std::optional<Refusal> AssumptionCollector::run() {
+  if (std::optional<Refusal> R = addTestedArrays())
+    return R;
   addDisjointArrays();
   if (std::optional<Refusal> R = addLookups())
     return R;
@@ -194,5 +216,5 @@ std::optional<Refusal> AssumptionCollector::run() {
   if (N.Assumed.SetsErrno && !Failure)
     Failure = checkErrnoReaders();
   Fixed.markUsedParameters();
-  return Failure;
+  return Failure ? Failure : addGrids();
 }

@@ -31,8 +31,13 @@ private:
                 std::vector<RangeAssumption> &Out);
   std::optional<Column> columnOf(const LoadInst *Load, const Set &Domain);
   std::optional<Refusal> addEqualRows();
+  std::optional<Refusal> addTestedArrays();
   void addDisjointArrays();
   std::optional<Refusal> checkErrnoReaders() const;
+
+  // Grids.cpp
+  bool addEntries(Grid &Rows);
+  std::optional<Refusal> addGrids();
 
   // HoistedLoads.cpp
   Set firstIterations(const Instruction *A, const Instruction *B);

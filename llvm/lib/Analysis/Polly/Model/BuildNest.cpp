@@ -16,9 +16,11 @@
 #include "Extrema.h"
 #include "Statements.h"
 #include "Unflatten.h"
+#include "Window.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/Polly/Dependences.h"
 #include "llvm/Analysis/Polly/Hints.h"
+#include "llvm/Analysis/Polly/Preludes.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -63,10 +65,13 @@ OrRefusal<std::unique_ptr<Nest>> polly::buildNest(Loop &Root,
     markExtrema(*N);
     R = checkPermissions(*N);
   }
-  if (!R)
+  bool IsPrelude = findOptionMDForLoop(&Root, PreludeKey);
+  if (!R && !IsPrelude)
     unflattenLoops(*N, Ix);
   if (!R)
     R = AssumptionCollector(*N, Facts, Flow, Ix, Fixed, Mem).run();
+  if (!R && IsPrelude && !IslContext::hasFailed())
+    R = narrowToPrelude(*N, Ix, Fixed, Mem);
   if (!R && N->Parameters.size() > MaxParameters)
     R = Refusal{Refusal::TooComplex};
   if (IslContext::hasFailed())

@@ -17,6 +17,7 @@ using namespace llvm::PatternMatch;
 using namespace llvm::polly;
 
 static constexpr unsigned MaxDisjuncts = 6;
+static constexpr int64_t Far = int64_t(1) << 62;
 
 std::optional<Polynomial> Indices::subtractAddresses(const Address &A,
                                                      const Address &B,
@@ -177,8 +178,14 @@ std::optional<Set> Indices::compare(ICmpInst &Compare) {
     return Signed;
   // A small difference does not show that the operands are small.
   std::optional<Aff> Sides[] = {signedAff(Left, At), signedAff(Right, At)};
-  if (!Sides[0] || !Sides[1])
-    return std::nullopt;
+  if (!Sides[0] || !Sides[1]) {
+    // As in `for (p = i * n; p < (i + 1) * n; p++)`.
+    if (!isExitTest(Compare, Flow.loopOf(At)))
+      return std::nullopt;
+    for (Value *Side : {Left, Right})
+      assume(*signedValue(Side, At), Compare.isSigned() ? -Far : 0, Far, At);
+    return Signed;
+  }
   if (Compare.isSigned())
     return Signed;
 
@@ -205,6 +212,12 @@ std::optional<Set> Indices::compare(ICmpInst &Compare) {
   Set Differ =
       (IsNegative[0] - IsNegative[1]) | (IsNegative[1] - IsNegative[0]);
   return ((Signed - Differ) | (Differ - Signed)).coalesce();
+}
+
+std::optional<Aff> Indices::parity(Value *V, const BasicBlock *At) {
+  std::optional<Polynomial> P = residue(V, At);
+  std::optional<Aff> F = P ? toAff(*P) : std::nullopt;
+  return F && !F->numDivisions() ? std::optional(F->mod(2)) : std::nullopt;
 }
 
 Indices::Condition Indices::condition(Value *V, const BasicBlock *At) {
@@ -244,6 +257,9 @@ Indices::Condition Indices::condition(Value *V, const BasicBlock *At) {
     if (Holds)
       return Exactly(*Holds);
   }
+  if (Value * Whole; L && match(V, m_Trunc(m_Value(Whole))) && !Fixed.find(V))
+    if (std::optional<Aff> Odd = parity(Whole, At))
+      return Exactly(equals(*Odd, 1));
   // True is -1 when read as signed.
   if (auto *Phi = dyn_cast<PHINode>(V); Phi && L &&
                                         Phi->getParent() == L->getHeader() &&
@@ -277,7 +293,7 @@ bool Indices::assumeOutcome(Value *V, bool Outcome, const BasicBlock *At) {
     std::optional<Polynomial> High = signedValue(A, At),
                               Low = signedValue(B, At);
     if (High && Low) {
-      constexpr int64_t Far = int64_t(1) << 62;
+
       assume(*Low, ICmpInst::isUnsigned(Test) ? 0 : -Far, Far, At);
       assume(*High - *Low, ICmpInst::isStrictPredicate(Test), Far - 1, At);
       Try.keepIf(true);

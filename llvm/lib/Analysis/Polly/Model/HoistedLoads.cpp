@@ -236,6 +236,12 @@ bool AssumptionCollector::proveSafe(HoistedLoad &H,
   Set Certain = Flow.certain(BB, /*AfterItsBranch=*/false);
   if (!Fixed.find(First->getPointerOperand()) || !Fixed.usedLengths().empty())
     Certain &= firstIterations(First, First);
+  // Any store may change the outcome of a test that was made ahead.
+  if (!N.Assumed.Tested.empty()) {
+    Certain &= firstIterations(First, First);
+    if (any_of(Fixed.writers(), [&](const Instruction *Writer) { return Flow.position(Writer) < Flow.position(First); }))
+      return false;
+  }
   if (restsOnOtherRows(Certain, First))
     return false;
   // A hazard that is later in the text is none in the first iteration.

@@ -432,6 +432,17 @@ std::optional<Indices::Integer> Indices::evaluateChoice(Instruction &I) {
     return Exactly(Aff::select(Test.MayHold, isa<ZExtInst>(I) ? 1 : -1, 0));
   }
 
+  // InstCombine's form of (i % 2) * pitch.
+  if (Value * Whole, *Pitch;
+      match(&I, m_Select(m_Trunc(m_Value(Whole)), m_Value(Pitch), m_Zero())) &&
+      Fixed.find(Pitch)) {
+    std::optional<Aff> Odd = parity(Whole, At);
+    std::optional<Integer> Row = Odd ? Exactly(*Odd) : std::nullopt,
+                           Step = meaning(Pitch, At).Number;
+    if (Row && Step)
+      return Integer{Row->Residue * Step->Residue, Step->IsExact};
+  }
+
   if (auto *Call = dyn_cast<IntrinsicInst>(&I)) {
     Intrinsic::ID ID = Call->getIntrinsicID();
     if (!isa<MinMaxIntrinsic>(I) && ID != Intrinsic::abs &&
@@ -503,6 +514,19 @@ Addresses Indices::evaluateOffset(GEPOperator &GEP, const BasicBlock *At) {
   return Result;
 }
 
+/// Whether other counters choose the rows, as in A[i][j] and A[j][i].
+static bool areTransposed(const Polynomial &A, const Polynomial &B) {
+  auto RowsOf = [](const Polynomial &Offset) {
+    SmallVector<Var, 2> Result;
+    for (const auto &[Counter, Step] : Offset.collect(isCounter).first)
+      if (!Step.constant())
+        Result.push_back(Counter);
+    return Result;
+  };
+  SmallVector<Var, 2> X = RowsOf(A), Y = RowsOf(B);
+  return !X.empty() && X.size() == Y.size() && X != Y;
+}
+
 Addresses Indices::evaluatePointer(Value *V) {
   auto *I = dyn_cast<Instruction>(V);
   const BasicBlock *At = I ? I->getParent() : nullptr;
@@ -522,6 +546,8 @@ Addresses Indices::evaluatePointer(Value *V) {
     if (Addresses Turns = findSwap(Load); !Turns.empty())
       return Turns;
     Addresses Table = addresses(Load->getPointerOperand(), At);
+    if (Table.size() == 1 && Table[0].RowLoad)
+      return placeInGrid(Table[0]);
     if (Table.empty() || any_of(Table, [](auto &A) { return A.RowLoad; }))
       return {};
     for (Address &A : Table) {
@@ -539,7 +565,8 @@ Addresses Indices::evaluatePointer(Value *V) {
     for (Address &A : Next) {
       A.Where &= Where;
       auto *Same = find_if(Result, [&](const Address &O) {
-        return O.Base == A.Base && O.RowLoad == A.RowLoad;
+        return O.Base == A.Base && O.RowLoad == A.RowLoad &&
+               !areTransposed(O.Offset, A.Offset);
       });
       if (Same == Result.end()) {
         Result.push_back(A);

@@ -125,6 +125,7 @@ private:
   SmallVector<std::pair<Set, Value *>, 2> choices(Instruction &I);
 
   // Conditions.cpp
+  std::optional<Aff> parity(Value *V, const BasicBlock *At);
   std::optional<Set> compare(ICmpInst &Compare);
   std::optional<Polynomial>
   subtractAddresses(const Address &A, const Address &B, const BasicBlock *At);
@@ -135,6 +136,9 @@ private:
   std::optional<Polynomial> difference(ICmpInst &Compare);
   std::optional<Polynomial> countSteps(const Polynomial &Difference,
                                        ICmpInst &Compare);
+
+  // Grids.cpp
+  Addresses placeInGrid(const Address &Entry);
 
   // Inductions.cpp
   const Inductions &inductions(const Loop *L);

@@ -7,8 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Invariants.h"
-#include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -19,12 +17,6 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-static const Value *destinationOf(const Instruction *Writer) {
-  if (const auto *Store = dyn_cast<StoreInst>(Writer))
-    return Store->getPointerOperand();
-  return cast<MemIntrinsic>(Writer)->getRawDest();
-}
-
 Invariants::Invariants(Nest &N, const FunctionFacts &Facts,
                        const ControlFlow &Flow)
     : N(N), Facts(Facts), Swapped(*N.Root, Flow, Facts.DT) {
@@ -32,28 +24,6 @@ Invariants::Invariants(Nest &N, const FunctionFacts &Facts,
     for (Instruction &I : *BB)
       if (isa<StoreInst, MemIntrinsic>(I))
         Writers.push_back(&I);
-}
-
-bool Invariants::mayAlias(const Value *A, MDNode *TypeA, const Value *B,
-                          MDNode *TypeB) const {
-  // Scopes, offsets and selects speak of one iteration only. Types and
-  // underlying objects speak of all.
-  auto Locations = [](const Value *Pointer, MDNode *Type) {
-    AAMDNodes Tags;
-    Tags.TBAA = Type;
-    SmallVector<const Value *, 2> Objects;
-    getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
-    return map_to_vector(Objects, [&](const Value *Object) {
-      return MemoryLocation::getBeforeOrAfter(Object, Tags);
-    });
-  };
-  for (const MemoryLocation &First : Locations(A, TypeA))
-    for (const MemoryLocation &Second : Locations(B, TypeB))
-      if (!Facts.AA.isNoAlias(First, Second) &&
-          isModSet(Facts.AA.getModRefInfoMask(First)) &&
-          isModSet(Facts.AA.getModRefInfoMask(Second)))
-        return true;
-  return false;
 }
 
 /// Whether the two access different fields of an object from outside \p Root.
@@ -79,8 +49,7 @@ bool Invariants::mayClobber(Instruction *Writer, const LoadInst *Load) const {
     if (Swapped.explains(Store, Load) ||
         areDistinctFields(*Store, *Load, *N.Root))
       return false;
-  return mayAlias(destinationOf(Writer), Writer->getAAMetadata().TBAA,
-                  Load->getPointerOperand(), Load->getAAMetadata().TBAA);
+  return mayFeed(*Writer, *Load, Facts.AA);
 }
 
 const Expr *Invariants::liveIn(Value *V) {
@@ -118,13 +87,13 @@ const Expr *Invariants::operation(unsigned Opcode, Type *Ty,
 
 /// Whether \p Writer indexes an array that begins after what \p Load reads.
 static bool indexesLaterField(const Instruction *Writer, const LoadInst *Load) {
-  const Value *Start = destinationOf(Writer);
+  const Value *Start = destinationOf(*Writer);
   while (isa<GEPOperator>(Start) &&
          !cast<GEPOperator>(Start)->hasAllConstantIndices())
     Start = cast<GEPOperator>(Start)->getPointerOperand();
   const DataLayout &DL = Load->getDataLayout();
   int64_t Array = 0, Field = 0;
-  return Start != destinationOf(Writer) &&
+  return Start != destinationOf(*Writer) &&
          GetPointerBaseWithConstantOffset(Start, Array, DL) ==
              GetPointerBaseWithConstantOffset(Load->getPointerOperand(), Field,
                                               DL) &&
@@ -138,7 +107,7 @@ const Expr *Invariants::hoist(LoadInst *Load) {
   // A cell of an array that the nest writes is data, not a size.
   const Value *Object = getUnderlyingObject(Load->getPointerOperand());
   for (Instruction *Writer : Writers)
-    if (getUnderlyingObject(destinationOf(Writer)) == Object &&
+    if (getUnderlyingObject(destinationOf(*Writer)) == Object &&
         mayClobber(Writer, Load) && isa<Constant, Argument>(Object) &&
         Load->getAAMetadata().TBAA == Writer->getAAMetadata().TBAA &&
         !indexesLaterField(Writer, Load) &&

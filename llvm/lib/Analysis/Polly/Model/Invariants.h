@@ -14,6 +14,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/MemoryLocation.h"
+#include "llvm/Analysis/Polly/Aliasing.h"
 #include "llvm/Analysis/Polly/Nest.h"
 
 namespace llvm {
@@ -64,19 +65,13 @@ public:
 
   /// The stores and block copies of the nest.
   ArrayRef<Instruction *> writers() const { return Writers; }
-  /// Whether accesses through two pointers could overlap in any pair of
-  /// iterations. Their types do not tell: a store may reuse memory that was
-  /// read or written as another type.
   bool mayOverlap(const Value *A, const Value *B) const {
-    return mayAlias(A, nullptr, B, nullptr);
+    return polly::mayOverlap(A, B, Facts.AA);
   }
-  /// Whether \p Load could read what \p Writer has stored. If not, it may move
-  /// ahead of that, but not behind it.
+  /// As mayFeed, with what is known of fields and of swapped buffers.
   bool mayClobber(Instruction *Writer, const LoadInst *Load) const;
 
 private:
-  bool mayAlias(const Value *A, MDNode *TypeA, const Value *B,
-                MDNode *TypeB) const;
   const Expr *hoist(LoadInst *Load);
   const Expr *sample(LoadInst *Load, const Expr *Address);
   const Expr *repeat(Instruction *I, function_ref<const Expr *(Value *)> Find);

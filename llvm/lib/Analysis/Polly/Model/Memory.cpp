@@ -203,13 +203,20 @@ void Memory::assumeUnitStrides() {
 
 /// The rows go by the source's name, which leaves "A.table" for the pointers.
 std::string Memory::nameOf(const Address &Location) const {
-  std::string Name = getSourceName(*Location.Base, *N.Root);
+  const Expr *Named = Location.Base;
+  for (const Grid &Rows : N.Assumed.Grids)
+    Named = Named == Rows.Origin ? Rows.Table : Named;
+  std::string Name = getSourceName(*Named, *N.Root);
   if (Name.empty())
     Name = "array" + std::to_string(N.Arrays.size());
   if (!Location.RowLoad && any_of(Sites, [&](const Site &S) {
         return S.Location.RowLoad && S.Location.Base == Location.Base;
       }))
     Name += ".table";
+  if (Location.RowLoad && any_of(N.Assumed.Grids, [&](const Grid &Rows) {
+        return Rows.Table == Location.Base;
+      }))
+    Name += ".planes";
   if (any_of(N.Arrays, [&](const Array &A) { return A.Name == Name; }))
     Name += "." + std::to_string(N.Arrays.size());
   return Name;

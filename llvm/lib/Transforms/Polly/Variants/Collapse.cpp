@@ -162,17 +162,6 @@ static Loop *surround(Loop &Inner, BasicBlock *Header, BasicBlock *Latch,
   return Outer;
 }
 
-/// Puts an empty block on an edge.
-static BasicBlock *interpose(BasicBlock *From, BasicBlock *To) {
-  BasicBlock *Middle =
-      BasicBlock::Create(From->getContext(), "", From->getParent(), To);
-  From->getTerminator()->replaceSuccessorWith(To, Middle);
-  To->replacePhiUsesWith(From, Middle);
-  BranchInst::Create(To, Middle)
-      ->setDebugLoc(From->getTerminator()->getDebugLoc());
-  return Middle;
-}
-
 BranchInst *polly::cutAtRows(Loop &L, LoopInfo &LI, DominatorTree &DT) {
   CountedLoop Counted = *CountedLoop::find(L);
   BasicBlock *Exit = getExit(L),
@@ -204,11 +193,7 @@ BranchInst *polly::cutAtRows(Loop &L, LoopInfo &LI, DominatorTree &DT) {
 void polly::settleTurns(BranchInst &Again, bool AreWanted) {
   LLVMContext &Context = Again.getContext();
   if (AreWanted)
-    return Again.setMetadata(
-        LLVMContext::MD_loop,
-        makePostTransformationMetadata(
-            Context, nullptr, {},
-            MDNode::get(Context, MDString::get(Context, DoneKey))));
+    return Again.setMetadata(LLVMContext::MD_loop, makeDoneLoopID(Context));
   Again.getCondition()->replaceAllUsesWith(ConstantInt::getFalse(Context));
   BasicBlock *Top = Again.getSuccessor(0);
   ConstantFoldTerminator(Again.getParent());

@@ -60,8 +60,25 @@ void Variant::require(Value *Condition) {
   adopt(End->getParent());
 }
 
+void Variant::handOver(Loop &Nest) {
+  BasicBlock *Top = Root->getHeader(), *Exit = Nest.getExitBlock(),
+             *Resume = SplitEdge(Fallback, Nest.getHeader(), &DT, &LI);
+  Exit->removePredecessor(Top, /*KeepOneInputPHIs=*/true);
+  Top->getTerminator()->replaceSuccessorWith(Exit, Resume);
+  for (PHINode &Phi : Nest.getHeader()->phis()) {
+    PHINode *From = PHINode::Create(Phi.getType(), 2, "", Resume->begin());
+    From->addIncoming(Phi.getIncomingValueForBlock(Resume), Fallback);
+    From->addIncoming(copyOf(&Phi), Top);
+    Phi.setIncomingValueForBlock(Resume, From);
+  }
+  Handover = Resume;
+  DT.recalculate(*Top->getParent());
+}
+
 void Variant::simplify() {
   Header = Root->getHeader();
+  Preheader = Root->getLoopPredecessor();
+  adopt(Start);
   Blocks.insert(Root->block_begin(), Root->block_end());
   for (BasicBlock *BB : Root->blocks())
     if (auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
@@ -75,8 +92,8 @@ void Variant::simplify() {
     }
   // What is cut off must not count among the ways into a block.
   df_iterator_default_set<BasicBlock *> Reached;
-  for (auto It = df_ext_begin(Header, Reached);
-       It != df_ext_end(Header, Reached);)
+  for (auto It = df_ext_begin(Start, Reached);
+       It != df_ext_end(Start, Reached);)
     Blocks.contains(*It) ? ++It : It.skipChildren();
   SmallVector<BasicBlock *, 4> Cut;
   copy_if(Blocks, std::back_inserter(Cut),
@@ -87,6 +104,8 @@ void Variant::simplify() {
   SmallVector<WeakTrackingVH, 16> Unused;
   for (BasicBlock *BB : Blocks)
     for (Instruction &I : *BB) {
+      if (BB == Start)
+        break;
       if (I.getType()->isIntOrPtrTy())
         if (Value *Simpler = simplifyInstruction(&I, BB->getDataLayout());
             Simpler && Simpler != &I)
@@ -98,7 +117,7 @@ void Variant::simplify() {
 
 bool Variant::settle() {
   // The guard has come between the two.
-  bool IsEmitted = Start->getSingleSuccessor() != Header;
+  bool IsEmitted = Preheader->getSingleSuccessor() != Header;
   auto *Choice = cast<BranchInst>(Entry->getTerminator());
   if (IsEmitted) {
     BasicBlock *Refused = *find_if(predecessors(Header), [&](BasicBlock *BB) {
@@ -112,9 +131,10 @@ bool Variant::settle() {
       Blocks.remove(BB);
   } else {
     ReplaceInstWithInst(Choice, BranchInst::Create(Fallback));
-    adopt(Start);
   }
   DeleteDeadBlocks(Blocks.getArrayRef());
+  if (Handover && !IsEmitted)
+    FoldSingleEntryPHINodes(Handover);
   Undecided->eraseFromParent();
   RecursivelyDeleteTriviallyDeadInstructions(Conditions);
   return IsEmitted;
@@ -124,4 +144,20 @@ void polly::noteSaving(Loop &L, unsigned Cycles) {
   if (L.isInnermost())
     addStringMetadataToLoop(&L, ScalarKey,
                             getIntLoopAttribute(&L, ScalarKey) + Cycles);
+}
+
+BasicBlock *polly::interpose(BasicBlock *From, BasicBlock *To) {
+  BasicBlock *Middle =
+      BasicBlock::Create(From->getContext(), "", From->getParent(), To);
+  From->getTerminator()->replaceSuccessorWith(To, Middle);
+  To->replacePhiUsesWith(From, Middle);
+  BranchInst::Create(To, Middle)
+      ->setDebugLoc(From->getTerminator()->getDebugLoc());
+  return Middle;
+}
+
+MDNode *polly::makeDoneLoopID(LLVMContext &Context) {
+  return makePostTransformationMetadata(
+      Context, nullptr, {},
+      MDNode::get(Context, MDString::get(Context, DoneKey)));
 }

@@ -32,12 +32,16 @@ public:
   }
   /// Where to compute conditions ahead of the copy.
   Instruction *entry() const { return Entry->getTerminator(); }
+  /// The block that leads to the nest.
+  BasicBlock *fallback() const { return Fallback; }
   /// Has the nest run instead of the copy unless \p Condition holds. One that
   /// is computed within the copy becomes a check, which the guard takes over.
   void require(Value *Condition);
   /// Takes a new block for a part of the copy, even if it is in none of its
   /// loops.
   void adopt(BasicBlock *BB) { Blocks.insert(BB); }
+  /// Has \p Nest go on where the copy ends. Both test at their top.
+  void handOver(Loop &Nest);
   /// Folds what the rewrites have made constant, and completes the copy.
   void simplify();
   /// Deletes the copy. New code that has been emitted for it stays, and falls
@@ -52,13 +56,20 @@ public:
 
 private:
   ValueToValueMapTy Copies;
-  BasicBlock *Entry, *Start, *Fallback;
+  BasicBlock *Entry, *Start, *Fallback, *Preheader = nullptr,
+                                        *Handover = nullptr;
   /// All of the copy, once it is complete.
   SmallSetVector<BasicBlock *, 16> Blocks;
   Value *Conditions;
   /// Keeps LLVM from seeing which way is taken.
   Instruction *Undecided;
 };
+
+/// Puts an empty block on an edge, and leaves the analyses as they are.
+BasicBlock *interpose(BasicBlock *From, BasicBlock *To);
+
+/// The metadata of a new loop that is to get no plan.
+MDNode *makeDoneLoopID(LLVMContext &Context);
 
 /// Notes that each iteration of \p L in a copy is spared something that takes
 /// \p Cycles, and that keeps LLVM from vectorizing the nest's loop.

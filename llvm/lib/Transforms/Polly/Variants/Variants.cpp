@@ -8,6 +8,8 @@
 
 #include "llvm/Transforms/Polly/Variants.h"
 #include "Descriptors.h"
+#include "Guesses.h"
+#include "PreludeCopy.h"
 #include "Variant.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/Polly/Candidates.h"
@@ -34,7 +36,8 @@ namespace {
 /// What a variant of one nest would do without.
 struct Obstacles {
   SmallSetVector<Loop::Edge, 2> Switches;
-  bool IsCollapsed = false, HasStrides = false;
+  bool IsCollapsed = false, HasStrides = false, HasGrids = false;
+  std::optional<Guesses> Guessed;
 };
 
 /// A nest that is yet to get a variant.
@@ -46,12 +49,16 @@ struct Request {
 struct Attempt {
   Request For;
   bool HasNextStride;
+  /// Whether the nest is left for cases so common that it needs plans too.
+  bool IsStillNeeded;
   BranchInst *AnotherTurn;
   Variant Copy;
 
   Attempt(Request For, Loop &Nest, const Obstacles &Found, LoopInfo &LI,
           DominatorTree &DT)
-      : For(For), HasNextStride(Found.HasStrides && For.Stride < MaxStride),
+      : For(For), HasNextStride(Found.HasStrides && !Found.Guessed &&
+                                For.Stride < MaxStride),
+        IsStillNeeded(Found.HasGrids || Found.Guessed),
         AnotherTurn(For.Stride == 1 && Found.IsCollapsed && isCollapsed(Nest)
                         ? cutAtRows(Nest, LI, DT)
                         : nullptr),
@@ -85,6 +92,20 @@ static bool findSwitches(const Loop &Root, const TargetLibraryInfo &TLI,
          });
 }
 
+/// The markers of a variable cannot be doubled. Where LLVM vectorizes sums in
+/// order, it might round those of the copy and of the nest differently.
+static bool mayCopy(const Loop &Root, FunctionAnalysisManager &FAM) {
+  bool HasOrderedSums =
+      FAM.getResult<TargetIRAnalysis>(*Root.getHeader()->getParent())
+          .enableOrderedReductions();
+  return Root.isSafeToClone() && none_of(Root.blocks(), [&](BasicBlock *BB) {
+           return any_of(*BB, [&](Instruction &I) {
+             return I.isLifetimeStartOrEnd() ||
+                    (HasOrderedSums && isStrictMultiplyAdd(I));
+           });
+         });
+}
+
 static std::optional<Obstacles> findObstacles(Loop &Root,
                                               FunctionAnalysisManager &FAM) {
   Function &F = *Root.getHeader()->getParent();
@@ -103,16 +124,7 @@ static std::optional<Obstacles> findObstacles(Loop &Root,
       return std::nullopt;
   }
 
-  // The markers of a variable cannot be doubled. Where LLVM vectorizes sums in
-  // order, it might round those of the copy and of the nest differently.
-  bool HasOrderedSums =
-      FAM.getResult<TargetIRAnalysis>(F).enableOrderedReductions();
-  if (!Root.isSafeToClone() || any_of(Root.blocks(), [&](BasicBlock *BB) {
-        return any_of(*BB, [&](Instruction &I) {
-          return I.isLifetimeStartOrEnd() ||
-                 (HasOrderedSums && isStrictMultiplyAdd(I));
-        });
-      }))
+  if (!mayCopy(Root, FAM))
     return std::nullopt;
 
   for (Loop *L : Loops) {
@@ -124,7 +136,12 @@ static std::optional<Obstacles> findObstacles(Loop &Root,
   }
   Scales Factors = findScales(Root);
   Found.HasStrides = !Factors.Strides.empty();
-  if (Found.IsCollapsed || Found.HasStrides || !Factors.Dilations.empty() ||
+  Found.HasGrids = isNest(Root) && hasTableOfTables(Root);
+  if (!Found.IsCollapsed && Found.Switches.empty())
+    Found.Guessed = findGuesses(Root, FAM.getResult<DominatorTreeAnalysis>(F),
+                                FAM.getResult<AAManager>(F));
+  if (Found.Guessed || Found.HasGrids || Found.IsCollapsed ||
+      Found.HasStrides || !Factors.Dilations.empty() ||
       !Found.Switches.empty() ||
       (isNest(Root) &&
        !findByteStrides(Root, FAM.getResult<DominatorTreeAnalysis>(F)).empty()))
@@ -200,6 +217,8 @@ static void rewrite(Variant &Copy, const Loop &Nest, const Obstacles &Found,
     if (any_of(successors(Branch),
                [To = To](BasicBlock *BB) { return BB != To; }))
       cutOff(Copy, Branch, To);
+  if (Found.Guessed)
+    relyOnGuesses(Copy, *Found.Guessed);
   for (Value *Factor : Factors.Strides)
     fix(Copy, Factor, Stride);
   for (Value *Factor : Factors.Dilations)
@@ -208,10 +227,58 @@ static void rewrite(Variant &Copy, const Loop &Nest, const Obstacles &Found,
   assumeUsualStrides(Copy, ByteStrides);
   if (Found.IsCollapsed)
     undoCollapses(Copy);
+  if (Found.HasGrids)
+    addStringMetadataToLoop(Copy.Root, GridKey);
 }
 
-void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
-                             function_ref<void(ArrayRef<Loop *>)> Optimize) {
+using Optimizer = function_ref<void(ArrayRef<Loop *>)>;
+
+/// Completes \p Copies, and has them planned.
+static void plan(ArrayRef<Variant *> Copies, Function &F,
+                 FunctionAnalysisManager &FAM, Optimizer Optimize) {
+  for (Variant *Copy : Copies)
+    Copy->simplify();
+  FAM.invalidate(F, PreservedAnalyses::none());
+  LLVM_DEBUG(dbgs() << "With variants:" << F);
+  assert(!verifyFunction(F, &dbgs()) && "a variant is malformed");
+  const LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
+  SmallVector<Loop *, 2> Roots;
+  for (Variant *Copy : Copies)
+    if (LI.isLoopHeader(Copy->Header))
+      Roots.push_back(LI.getLoopFor(Copy->Header));
+  Optimize(Roots);
+}
+
+/// Gives a prelude to the loop of \p Header, if it has one and data decide on
+/// some event. A variant that a setting selects is of no help then.
+static void tryPrelude(BasicBlock *Header, FunctionAnalysisManager &FAM,
+                       Optimizer Optimize) {
+  Function &F = *Header->getParent();
+  auto &LI = FAM.getResult<LoopAnalysis>(F);
+  auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  Loop &L = *LI.getLoopFor(Header);
+  std::optional<Prelude> Found = findPrelude(L, DT, [&](BasicBlock *BB) {
+    return !checkBlock(*BB, FAM.getResult<TargetLibraryAnalysis>(F));
+  });
+  if (!Found || !L.getLoopPredecessor() ||
+      !L.getParentLoop()->getLoopPredecessor() || !mayCopy(L, FAM) ||
+      any_of(Found->Sums,
+             [](Loop *Sum) { return !Sum->isLoopSimplifyForm(); }) ||
+      all_of(Found->Events,
+             [&](Loop::Edge Event) { return isDecidedAhead(*Event.first, L); }))
+    return;
+  PreludeCopy Ahead(L, *Found, LI, DT);
+  plan(&Ahead.Copy, F, FAM, Optimize);
+  bool IsEmitted = Ahead.settle();
+  FAM.invalidate(F, PreservedAnalyses::none());
+  assert(!verifyFunction(F, &dbgs()) && "a prelude is malformed");
+  if (IsEmitted)
+    addStringMetadataToLoop(FAM.getResult<LoopAnalysis>(F).getLoopFor(Header),
+                            DoneKey);
+}
+
+static void removeObstacles(Function &F, FunctionAnalysisManager &FAM,
+                            Optimizer Optimize) {
   auto Loops = [&]() -> LoopInfo & { return FAM.getResult<LoopAnalysis>(F); };
   SmallVector<Request, 8> Work;
   auto AddAll = [&](ArrayRef<Loop *> Nests) {
@@ -219,8 +286,7 @@ void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
       if (!isDone(*L))
         Work.push_back({L->getHeader()});
   };
-  if (isEligible(F))
-    AddAll(to_vector(reverse(Loops())));
+  AddAll(to_vector(reverse(Loops())));
 
   while (!Work.empty()) {
     // All are found first, while the analyses are sound.
@@ -246,23 +312,15 @@ void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
                   .Copy,
               Nest, Found, For.Stride);
     }
-    for (Attempt &A : Attempts)
-      A.Copy.simplify();
-    FAM.invalidate(F, PreservedAnalyses::none());
-    LLVM_DEBUG(dbgs() << "With variants:" << F);
-    assert(!verifyFunction(F, &dbgs()) && "a variant is malformed");
-    SmallVector<Loop *, 2> Roots;
-    for (Attempt &A : Attempts)
-      if (Loops().isLoopHeader(A.Copy.Header))
-        Roots.push_back(Loops().getLoopFor(A.Copy.Header));
-    Optimize(Roots);
+    plan(map_to_vector(Attempts, [](Attempt &A) { return &A.Copy; }), F, FAM,
+         Optimize);
 
     SmallVector<BasicBlock *, 2> Served, Declined;
     for (Attempt &A : Attempts) {
       bool IsEmitted = A.Copy.settle();
       if (IsEmitted && A.HasNextStride)
         Work.push_back({A.For.Header, A.For.Stride + 1});
-      else
+      else if (!IsEmitted || !A.IsStillNeeded)
         (IsEmitted || A.For.Stride > 1 ? Served : Declined)
             .push_back(A.For.Header);
       if (A.AnotherTurn)
@@ -276,4 +334,17 @@ void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
     for (BasicBlock *Header : Declined)
       AddAll(Loops().getLoopFor(Header)->getSubLoops());
   }
+}
+
+void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
+                             Optimizer Optimize) {
+  if (!isEligible(F))
+    return;
+  SmallVector<BasicBlock *, 8> Inner;
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (!L->isOutermost() && isNest(*L) && !isDone(*L))
+      Inner.push_back(L->getHeader());
+  removeObstacles(F, FAM, Optimize);
+  for (BasicBlock *Header : reverse(Inner))
+    tryPrelude(Header, FAM, Optimize);
 }

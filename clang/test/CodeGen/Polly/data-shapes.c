@@ -1,0 +1,63 @@
+// Data decide the shape of these nests, which is regular as a rule.
+// REQUIRES: x86-registered-target
+// RUN: %clang_cc1 -triple x86_64-linux-gnu -target-cpu haswell -O3 \
+// RUN:   -mllvm -polly -Rpass=polly -Rpass-missed=polly -emit-llvm %s -o %t -verify
+
+void report(double);
+
+#define SUM_THEN(store)                                                        \
+  double s = 0;                                                                \
+  for (int i = 0; i < n; i++)                                                  \
+    s += x[i] * A[k * n + i];                                                  \
+  store = s;
+
+void rare_call(int n, const double *A, const double *x, double *y) {
+  for (int step = 0; step < n; step++) // expected-remark {{only a nest within}}
+    for (int k = 0; k < n; k++) { // expected-remark {{on an earlier run}}
+      SUM_THEN(y[k]);
+      if (s < 0)
+        report(s);
+    }
+}
+
+// The call may end the program before the next row is read.
+void only_once(int n, const double *A, const double *x, double *y) {
+  for (int k = 0; k < n; k++) {
+    SUM_THEN(y[k]);
+    if (s < 0)
+      report(s); // expected-remark {{this call may access memory}}
+  }
+}
+
+void feeds_later_sums(int n, const double *A, double *x) {
+  for (int step = 0; step < n; step++)
+    for (int k = 0; k < n; k++) {
+      SUM_THEN(x[k]);
+      if (s < 0)
+        report(s); // expected-remark {{this call may access memory}}
+    }
+}
+
+void three_deep(int n, double ***u) {
+  for (int j = 0; j < n; j++) // expected-remark {{lie at constant steps}}
+    for (int k = 0; k < n; k++)
+      for (int i = 1; i < n; i++)
+        u[i][j][k] += u[i - 1][j][k]; // expected-remark 0+ {{not a linear}}
+}
+
+void tested(int n, double **A, double **B, double **C) {
+  for (int i = 0; i < n; i++) // expected-remark {{the test of 'A' always passes}}
+    for (int k = 0; k < n; k++)
+      if (A[i][k] != 0)
+        for (int j = 0; j < n; j++)
+          C[i][j] += A[i][k] * B[k][j]; // expected-remark 0+ {{only if some data}}
+}
+
+void loaded(int n, const int *starts, const float *cells, float *y) {
+  for (int i = 0; i < n; i++) { // expected-remark {{'i'}}
+    float s = 0;
+    for (int p = starts[i]; p < starts[i + 1]; p++)
+      s = s / 3 + cells[p];
+    y[i] = s;
+  }
+}

@@ -1,0 +1,163 @@
+"""Nests whose shape their data decide, and which are regular as a rule.
+
+Like the hazards, each is written as text and is valid for sizes from 1 to 80.
+"""
+
+from . import tree as t
+from .hazards import Kind, Writer
+from .index_text import indented
+
+
+def _table(w: Writer, name: str, entry: str, count: str) -> None:
+    """It ends at an inaccessible page."""
+    w.extras[f"{entry} *{name}"] = name
+    w.before += [
+        f"Pages {name}_pages;",
+        f"size_t {name}_bytes = ({count}) * sizeof({entry});",
+        f"{entry} *{name} = UNTYPED(map_guarded(&{name}_pages, {name}_bytes, true));",
+    ]
+    w.after.append(f"unmap({name}_pages);")
+
+
+def rare_event(w: Writer) -> None:
+    """Sums in a loop that now and then calls, changes their terms, or ends."""
+    w.array("A", "(m + 40) * n")
+    w.array("C", "m + 40")
+    event = f"{w.name}_event"
+    w.declarations += [
+        f"__attribute__((noinline)) void {event}({w.real} *cell) {{",
+        "  observe_real(*cell), *cell /= 2;",
+        "}",
+    ]
+    cell = w.pick(*["A[{1} * n + {0}]"] * 3, "A[{0} * (m + 40) + {1}]").format
+    w.extras[f"{w.real} limit"] = w.pick("1", "3", "6") + " + trial.seed % 4"
+    first = w.pick("j + 1", "j + 1", "j", "0")
+    start = w.pick("0", "j", "n / 2")
+    rows = f"for ({w.index} i = {start}; i < n; i++)"
+    # Where the loop ends early, it would have gone beyond the array.
+    end, stop = w.random.choice(
+        [("m + 40", "")] * 4
+        + [("m + 40 + 9 * (j == 2)", "|| (j == 2 && k == m + 39)")]
+        + [("m + 40 - j % 2 * 9", "")]
+    )
+    ending = w.pick("break;", "return;")
+    last = cell("n - 1", "m + 39")
+    rare = ending if stop else w.pick(ending, *[f"{event}(&{last});"] * 3)
+    term = w.pick(cell("i", "j"), cell("i", "k"), "C[0]")
+    update = f"{rows} {cell('i', 'k')} -= s / 64 * {cell('i', 'j')};"
+    body = [
+        f"{w.real} s = {w.pick('0', 'C[k]')}, t = 1;",
+        f"{rows} s += {term} * {cell('i', 'k')}{w.pick('', '', ', t += s')};",
+        w.pick(update, update, f"{cell('0', '(k + 1) % m')} = s / 9;", ""),
+        f"C[k] = {w.pick('(s + t) / 99', f'__builtin_sqrt{w.f}(s * s / 99)')};",
+        f"if (s > limit {stop}) {rare}",
+    ]
+    columns = f"for ({w.index} k = {first}; k < {end}; k++) {{"
+    w.body += w.loop("j", "5", "observe_integer(j);", columns, *indented(body), "}")
+
+
+def table_of_tables(w: Writer) -> None:
+    """The rows lie at constant steps, but for some trials."""
+    w.array("A", "(m + 2) * (n + 2) * (p + 3)")
+    w.array("B", "m * n * p")
+    _table(w, "rows", f"{w.real} *", "(m + 2) * (n + 2)")
+    _table(w, "U", f"{w.real} **", "m + 2")
+    place = w.pick("c", "c", "c % (n + 2) * (m + 2) + c / (n + 2)")
+    step = w.pick("p + 2", "p + 3", "p + 2 - trial.seed % 2 * 2")
+    w.before += [
+        "for (int c = 0; c < (m + 2) * (n + 2); c++)",
+        f"  rows[c] = A + ({place}) * ({step});",
+        "for (int c = 0; c < m + 2; c++) U[c] = rows + c * (n + 2);",
+        "if (trial.seed % 5 == 0) rows[trial.seed % (m * n)] = A;",
+    ]
+    here, flat = "U[i + 1][j + 1][k + 1]", "B[(i * n + j) * p + k]"
+    others = ["U[i][j + 1][k + 1]", "U[i + 1][j][k + 1]", "U[i + 1][j + 1][k]"]
+    others += ["U[i + 2][j + 1][k]", "U[i + 1][j + 2][k + 1]", "U[0][j][k]", flat]
+    terms = " + ".join(w.random.sample(others, w.random.randint(1, 4)))
+    nest = [f"{w.pick(here, here, flat)} = ({here} + {terms}) / 5;"]
+    for loop in w.random.sample([("i", "m"), ("j", "n"), ("k", "p")], 3):
+        nest = w.loop(*loop, *nest)
+    w.body += nest
+
+
+def tested_rows(w: Writer) -> None:
+    """The entries for the factors that are zero may be missing."""
+    for name, count in {"A": "m * p", "B": "p * (n + 12)", "C": "m * (n + 12)"}.items():
+        w.array(name, count)
+    w.before.append("int64_t used = trial.seed % 3 ? p : trial.seed % p;")
+    _table(w, "Bs", f"{w.real} *", "used")
+    _table(w, "Cs", f"{w.real} *", "m")
+    w.before += [
+        "for (int c = 0; c < m * p; c++) A[c] = c % p < used ? A[c] + 9 : 0;",
+        "if (trial.seed % 4 == 0) A[trial.seed % (m * p)] = 0;",
+        "for (int c = 0; c < used; c++) Bs[c] = B + c * (n + 12);",
+        "for (int c = 0; c < m; c++) Cs[c] = C + c * (n + 12);",
+        "if (trial.seed % 7 == 1 && used == p && m * p >= n + 12) Cs[0] = A;",
+    ]
+    factor = "A[i * p + k]"
+    row = w.loop("j", "n + 12", f"Cs[i][j] {w.pick('+=', '=')} {factor} * Bs[k][j];")
+    term = w.random.choice(
+        [
+            [f"if ({factor} != 0)", *row],
+            [f"if (__builtin_fabs({factor}) < 0.5) continue;", *row],
+            [f"if ({factor} > 1) {{", *row, "count++;", "} else count += 9;"],
+        ]
+    )
+    outer, inner = w.random.sample([("i", "m"), ("k", "p")], 2)
+    w.body += ["uint32_t count = 0;", *w.loop(*outer, *w.loop(*inner, *term))]
+    w.body.append("observe_integer(count);")
+
+
+def loaded_bounds(w: Writer) -> None:
+    """Rows that are alike, up to one that is not."""
+    w.array("A", "(m + 1) * (n + 14)")
+    w.array("B", "n + 28")
+    w.array("C", "m")
+    entry = w.pick("int32_t", "uint32_t", "int64_t")
+    _table(w, "at", entry, "m + 1")
+    _table(w, "length", entry, "m")
+    w.before += [
+        "for (int c = 0; c <= m; c++) at[c] = c * (n + 12 + trial.seed % 2);",
+        "for (int c = 0; c < m; c++) length[c] = n + 12;",
+        "if (trial.seed % 3) at[trial.seed % m + 1]--, length[trial.seed % m] /= 2;",
+    ]
+    heading, cell, other = w.random.choice(
+        [
+            ("j = at[i]; j < at[i + 1]", "A[j]", "B[j - at[i]]"),
+            ("j = 0; j != at[i + 1] - at[i]", "(A + at[i])[j]", "B[j]"),
+            ("j = 0; j < length[i]", "A[at[i] + j]", "B[2 * (j / 2)]"),
+            ("j = 0; j < length[i]", "A[i * (n + 12) + j]", "B[j]"),
+        ]
+    )
+    work = w.pick(f"s += {cell} * {other};", f"{cell} += C[i] * {other};")
+    work = w.pick(work, work, f"{other} += {cell};")
+    row = [f"{w.real} s = {w.pick('0', 'last')};"]
+    row += [f"for ({w.index} {heading}; j++) {work}", "C[i] = last = s;"]
+    w.body += [f"{w.real} last = 1;", *w.loop("i", "m", *row), "observe_real(last);"]
+
+
+def walking_pointers(w: Writer) -> None:
+    """They step after a break, and go on from where a row ended."""
+    for name, count in {"A": "m * p", "B": "p * n", "C": "m * n"}.items():
+        w.array(name, count, w.random.choice([w.element, w.element, t.DOUBLE]))
+    types = {name: kind.name for name, kind, _ in w.arrays}
+    row = "to = C; j = n; while (j--) *to++ += *A * *from++;"
+    terms = w.random.choice(
+        [
+            [f"while (k--) {{ {row} A++; }}"],
+            [f"for (;;) {{ {row} A++; if (!--k) break; from = B + (p - k) * n; }}"],
+            [f"for (;;) {{ {row} if (!--k) break; from -= n; A++; }}", "A++;"],
+        ]
+    )
+    start = [f"{types['B']} *from = B;", f"{types['C']} *to = C;"]
+    start += [f"{w.index} j, k = p;", w.pick("", "for (j = 0; j < n; j++) *to++ = 1;")]
+    w.body += ["while (m--) {", *indented([*start, *terms, "C = to;"]), "}"]
+
+
+KINDS: list[Kind] = [
+    rare_event,
+    table_of_tables,
+    tested_rows,
+    loaded_bounds,
+    walking_pointers,
+]
