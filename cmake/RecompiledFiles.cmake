@@ -81,3 +81,11 @@ set(clang_files
 add_recompiled_objects(clang-objects ${clang_files})
 add_tool_main(clang-objects clang)
 add_dependencies(clang-objects ClangDriverOptions)
+
+# The series adds three flags to PipelineTuningOptions. They fill its padding,
+# so the prebuilt archives agree on its layout, and only these files need them.
+foreach(path llvm/lib/Passes/PassBuilder.cpp llvm/lib/Passes/PassBuilderPipelines.cpp
+    clang/lib/CodeGen/BackendUtil.cpp)
+  set_property(SOURCE "${patched_dir}/${path}" APPEND PROPERTY
+    INCLUDE_DIRECTORIES "${patched_dir}/llvm/include")
+endforeach()

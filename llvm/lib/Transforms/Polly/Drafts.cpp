@@ -67,8 +67,8 @@ static void moveBody(Function &From, Function &To) {
 }
 
 Drafts::Drafts(Module &M, FunctionAnalysisManager &FAM, ProfileSummaryInfo &PSI,
-               const Screen &Outlooks, unsigned OptLevel)
-    : M(M), FAM(FAM), PSI(PSI), Outlooks(Outlooks), OptLevel(OptLevel),
+               const Screen &Outlooks, const Pipeline &Around)
+    : M(M), FAM(FAM), PSI(PSI), Outlooks(Outlooks), Around(Around),
       LastFunction(&M.getFunctionList().back()),
       LastVariable(M.global_empty() ? nullptr : &*std::prev(M.global_end())) {
   for (const Function &F : M)
@@ -87,7 +87,7 @@ bool Drafts::bringsNest(const CallBase &Call) const {
     return Call.hasFnAttr(Attribute::AlwaysInline);
   return (CalledOnce.contains(Callee) ||
           Callee->hasAvailableExternallyLinkage() ||
-          !haveSameRequests(*Call.getFunction(), *Callee) ||
+          !haveSameRequests(*Call.getFunction(), *Callee, Around.FrontEnd) ||
           any_of(Call.args(), [](const Value *Argument) {
             return isa<Constant>(Argument) ||
                    isIdentifiedObject(getUnderlyingObject(Argument));
@@ -128,13 +128,14 @@ static bool mayFoldArguments(const Function &Helper, const LoopInfo &LI) {
 /// be planned, with the bits that the call would give.
 bool Drafts::completesNest(CallBase &Call) {
   Function &Callee = *Call.getCalledFunction(), &Caller = *Call.getFunction();
-  const Loop *Around =
+  const Loop *Outer =
       FAM.getResult<LoopAnalysis>(Caller).getLoopFor(Call.getParent());
   const LoopInfo &Brought = FAM.getResult<LoopAnalysis>(Callee);
-  if (!Around || Brought.empty() ||
+  if (!Outer || Brought.empty() ||
       any_of(Brought, [](const Loop *L) { return isNest(*L); }) ||
-      !isEligible(Caller) || !isSelected(*Around) || optsOut(*Around) ||
-      beginsToFuse(Caller, Callee) || mayFoldArguments(Callee, Brought))
+      !isEligible(Caller) || !isSelected(*Outer, Around.FrontEnd) ||
+      optsOut(*Outer) || beginsToFuse(Caller, Callee) ||
+      mayFoldArguments(Callee, Brought))
     return false;
   // How such a sum rounds depends on what is known of its length.
   return !FAM.getResult<TargetIRAnalysis>(Callee).enableOrderedReductions() ||
@@ -162,7 +163,7 @@ Drafts::Inlining Drafts::decide(CallBase &Call, unsigned Depth) {
       isCheaper(Call,
                 CalledOnce.contains(Callee)
                     ? getInlineParams(InlineConstants::LastCallToStaticBonus)
-                    : getInlineParams(OptLevel, /*SizeOptLevel=*/0)))
+                    : getInlineParams(Around.OptLevel, /*SizeOptLevel=*/0)))
     return Inlining::AsLLVMWould;
   auto *Host = Open.find(&Caller);
   return IsHelper && Host != Open.end() && Host->second.MayInsist &&
@@ -372,7 +373,7 @@ SmallVector<Function *> Drafts::openCandidates() {
                                          decide(*Call, 0) != Inlining::No;
                                 })))
       open(*F);
-  if (awaitsLTO(M) && !isInstrumented())
+  if (awaitsLTO(M, Around.FrontEnd) && !Around.FrontEnd.IsInstrumented)
     saveForLinker();
 
   SmallPtrSet<const Function *, 16> Needed = findNeeded();
@@ -394,7 +395,7 @@ void Drafts::finish(Function &F) {
   auto IsLoaded = [&](Function *Part) { return Open[Part].IsLoaded; };
   if (isForFullLTO(M) && (IsLoaded(&F) || any_of(Open[&F].Inlined, IsLoaded))) {
     SilenceRemarks Quiet(M.getContext());
-    buildCatchUp(OptLevel).run(F, FAM);
+    buildCatchUp(Around.OptLevel).run(F, FAM);
   }
 }
 

@@ -22,6 +22,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/Polly/Screen.h"
+#include "llvm/Transforms/Polly/Passes.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
 namespace llvm {
@@ -55,7 +56,7 @@ private:
 class Drafts {
 public:
   Drafts(Module &M, FunctionAnalysisManager &FAM, ProfileSummaryInfo &PSI,
-         const Screen &Outlooks, unsigned OptLevel);
+         const Screen &Outlooks, const Pipeline &Around);
   Drafts(const Drafts &) = delete;
   Drafts &operator=(const Drafts &) = delete;
   /// Gives each function its own body back, unless its draft is kept.
@@ -100,7 +101,7 @@ private:
   FunctionAnalysisManager &FAM;
   ProfileSummaryInfo &PSI;
   const Screen &Outlooks;
-  unsigned OptLevel;
+  Pipeline Around;
   FunctionPassManager CleanUp = buildCleanUp(),
                       LoopCleanUp = buildLoopCleanUp();
   MapVector<Function *, Draft> Open;

@@ -24,6 +24,7 @@
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Transforms/Polly/Deduction.h"
 #include "llvm/Transforms/Polly/Emit/Emit.h"
+#include "llvm/Transforms/Polly/Emit/Finish.h"
 #include "llvm/Transforms/Polly/Emit/Merge.h"
 #include "llvm/Transforms/Polly/Remarks.h"
 #include "llvm/Transforms/Polly/Requests.h"
@@ -57,8 +58,8 @@ namespace {
 class Batch {
 public:
   Batch(Function &F, FunctionAnalysisManager &FAM, const Options &Opts,
-        unsigned OptLevel, Reporter &Remarks)
-      : Steps(F, FAM, Opts, OptLevel),
+        const Pipeline &Around, Reporter &Remarks)
+      : Steps(F, FAM, Opts, Around),
         ORE(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F)), FAM(FAM),
         Remarks(Remarks) {}
 
@@ -98,12 +99,12 @@ Change Batch::emit(Placement Where) {
 }
 
 static Change optimizeNests(Function &F, FunctionAnalysisManager &FAM,
-                            const Options &Opts, unsigned OptLevel,
+                            const Options &Opts, const Pipeline &Around,
                             Placement Where, Reporter &Remarks) {
   if (none_of(FAM.getResult<LoopAnalysis>(F),
               [](Loop *L) { return isNest(*L); }))
     return Change::None;
-  Batch Nests(F, FAM, Opts, OptLevel, Remarks);
+  Batch Nests(F, FAM, Opts, Around, Remarks);
   Nests.Steps.forEachNest([&](Loop &Root) {
     std::optional<Refusal> Why = Nests.add(Root);
     if (Why)
@@ -115,18 +116,23 @@ static Change optimizeNests(Function &F, FunctionAnalysisManager &FAM,
 
 /// A variant is ours, so the user hears nothing of its refusal.
 static Change optimizeDraft(Function &F, FunctionAnalysisManager &FAM,
-                            const Options &Opts, unsigned OptLevel,
+                            const Options &Opts, const Pipeline &Around,
                             Reporter &Remarks) {
   Change Made = Change::None;
+  auto IsSelected = [&](const Loop *L) {
+    return isSelected(*L, Around.FrontEnd);
+  };
+  if (none_of(FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder(), IsSelected))
+    return Made;
   optimizeVariants(F, FAM, [&](ArrayRef<Loop *> Roots) {
-    Batch Variants(F, FAM, Opts, OptLevel, Remarks);
-    for (Loop *Root : Roots)
+    Batch Variants(F, FAM, Opts, Around, Remarks);
+    for (Loop *Root : make_filter_range(Roots, IsSelected))
       if ([[maybe_unused]] std::optional<Refusal> Why = Variants.add(*Root))
         LLVM_DEBUG(dbgs() << "Variant refused: " << Why->message() << '\n');
     Made = std::max(Made, Variants.emit(Placement::Outlined));
   });
-  return std::max(Made, optimizeNests(F, FAM, Opts, OptLevel,
-                                      Placement::Outlined, Remarks));
+  return std::max(
+      Made, optimizeNests(F, FAM, Opts, Around, Placement::Outlined, Remarks));
 }
 
 /// Takes from \p Changed and all their callers the attributes that scratch
@@ -151,11 +157,11 @@ static void mendAttributes(ArrayRef<Function *> Changed) {
 /// too, or each C++ accessor would be blamed.
 static void explainRejected(Drafts &Copies, ArrayRef<Function *> Rejected,
                             FunctionAnalysisManager &FAM, const Options &Opts,
-                            unsigned OptLevel, Reporter &Remarks) {
+                            const Pipeline &Around, Reporter &Remarks) {
   for (Function *F : Rejected) {
     Copies.open(*F);
     auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(*F);
-    Preparer Steps(*F, FAM, Opts, OptLevel);
+    Preparer Steps(*F, FAM, Opts, Around);
     Steps.forEachNest([&](Loop &Root) -> std::optional<Refusal> {
       // What is fit for a plan has come from a callee, which reports it.
       std::optional<Refusal> Why = Steps.screen(Root);
@@ -181,18 +187,18 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
       if (Outlooks[&F].HasNest && !F.hasAvailableExternallyLinkage() &&
           (!Outlooks[&F].HasCandidate || !isEligible(F)))
         Rejected.push_back(&F);
-    Drafts Copies(M, FAM, PSI, Outlooks, OptLevel);
-    explainRejected(Copies, Rejected, FAM, Opts, OptLevel, Remarks);
+    Drafts Copies(M, FAM, PSI, Outlooks, Around);
+    explainRejected(Copies, Rejected, FAM, Opts, Around, Remarks);
   }
 
   Function &LastOld = M.getFunctionList().back();
   SmallVector<Function *> WithNewEffects;
   {
-    Drafts Copies(M, FAM, PSI, Outlooks, OptLevel);
+    Drafts Copies(M, FAM, PSI, Outlooks, Around);
     SmallVector<Function *> Candidates = Copies.openCandidates();
     deduceFacts(M, Candidates, FAM);
     for (Function *F : Candidates) {
-      Change Made = optimizeDraft(*F, FAM, Opts, OptLevel, Remarks);
+      Change Made = optimizeDraft(*F, FAM, Opts, Around, Remarks);
       forgetSeparateStorage(*F);
       FAM.clear(*F, F->getName());
       if (Made != Change::None)
@@ -202,7 +208,9 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
     }
   }
   mendAttributes(WithNewEffects);
-  mergeNewFunctions(LastOld, FAM);
+  for (Function *F : mergeNewFunctions(LastOld, FAM))
+    if (Around.FinishesNewCode)
+      finishNewFunction(*F, FAM, Around);
 
   // The new functions take pointers that no argument could be before.
   PreservedAnalyses Preserved = PreservedAnalyses::none();
@@ -224,7 +232,7 @@ PreservedAnalyses PollyFunctionPass::run(Function &F,
   Opts.Parallel &= MayAddFunctions;
   Reporter Remarks;
   Change Made = optimizeNests(
-      F, FAM, Opts, DefaultOptLevel,
+      F, FAM, Opts, Pipeline(),
       MayAddFunctions ? Placement::Outlined : Placement::InLine, Remarks);
   if (Made == Change::NewEffects)
     mendAttributes(&F);
@@ -234,7 +242,7 @@ PreservedAnalyses PollyFunctionPass::run(Function &F,
 
 PreservedAnalyses PollyPrinterPass::run(Function &F,
                                         FunctionAnalysisManager &FAM) {
-  Preparer Steps(F, FAM, Options::fromCommandLine(), DefaultOptLevel);
+  Preparer Steps(F, FAM, Options::fromCommandLine(), Pipeline());
   auto Refuse = [&](Refusal Why) {
     OS << "  refused: " << Why.message() << '\n';
     return Why;

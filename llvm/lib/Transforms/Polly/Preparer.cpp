@@ -41,8 +41,8 @@ template <typename Step> static auto timed(StringRef Name, Step Run) {
 }
 
 Preparer::Preparer(Function &F, FunctionAnalysisManager &FAM,
-                   const Options &Wanted, unsigned OptLevel)
-    : Opts(Wanted), F(F), FAM(FAM), OptLevel(OptLevel),
+                   const Options &Wanted, const Pipeline &Around)
+    : Opts(Wanted), F(F), FAM(FAM), Around(Around),
       Facts{FAM.getResult<LoopAnalysis>(F),
             FAM.getResult<DominatorTreeAnalysis>(F),
             FAM.getResult<AAManager>(F),
@@ -57,7 +57,7 @@ Preparer::Preparer(Function &F, FunctionAnalysisManager &FAM,
 
 const Preview &Preparer::preview() {
   if (!Foreseen)
-    timed("PollyPreview", [&] { Foreseen.emplace(F, FAM, OptLevel); });
+    timed("PollyPreview", [&] { Foreseen.emplace(F, FAM, Around.OptLevel); });
   return *Foreseen;
 }
 
@@ -89,7 +89,7 @@ void Preparer::forEachNest(function_ref<std::optional<Refusal>(Loop &)> Visit) {
       continue;
     if (Settled.contains(L->getParentLoop()) || isDone(*L)) {
       Settled.insert(L);
-    } else if (isSelected(*L)) {
+    } else if (isSelected(*L, Around.FrontEnd)) {
       std::optional<Refusal> Why = Visit(*L);
       if (!Why || coversInnerNests(*Why, *L))
         Settled.insert(L);
@@ -99,8 +99,8 @@ void Preparer::forEachNest(function_ref<std::optional<Refusal>(Loop &)> Visit) {
   }
 }
 
-static std::optional<Refusal> checkWishes(const Loop &Root) {
-  if (!isEligible(*Root.getHeader()->getParent()) || isInstrumented())
+std::optional<Refusal> Preparer::checkWishes(const Loop &Root) const {
+  if (!isEligible(F) || Around.FrontEnd.IsInstrumented)
     return Refusal{Refusal::ExcludedFunction};
   if (containsOptOut(Root))
     return Refusal{Refusal::OptedOut};

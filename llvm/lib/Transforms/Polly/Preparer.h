@@ -11,6 +11,7 @@
 
 #include "llvm/Transforms/Polly/Ast/Ast.h"
 #include "llvm/Transforms/Polly/Options.h"
+#include "llvm/Transforms/Polly/Passes.h"
 #include "llvm/Transforms/Polly/Preview.h"
 
 namespace llvm {
@@ -31,7 +32,7 @@ struct Prepared {
 class Preparer {
 public:
   Preparer(Function &F, FunctionAnalysisManager &FAM, const Options &Wanted,
-           unsigned OptLevel);
+           const Pipeline &Around);
 
   /// Visits the outermost nests in the order of execution, and those within any
   /// that \p Visit refuses, unless the reason covers them too.
@@ -44,13 +45,14 @@ public:
   Options Opts;
 
 private:
+  std::optional<Refusal> checkWishes(const Loop &Root) const;
   const Preview &preview();
   std::optional<Refusal> checkOrderedSums(const Loop &Root);
   std::optional<Refusal> foresee(Survey &Info);
 
   Function &F;
   FunctionAnalysisManager &FAM;
-  unsigned OptLevel;
+  Pipeline Around;
   std::optional<Preview> Foreseen;
   FunctionFacts Facts;
   const TargetTransformInfo &TTI;

@@ -13,7 +13,6 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Polly/Options.h"
-#include "llvm/Transforms/Polly/Passes.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -26,8 +25,6 @@ static constexpr StringLiteral EnableKey = "polly.enable",
 static constexpr StringLiteral PragmaKey = "llvm.loop.polly.pragma";
 
 static constexpr StringLiteral AnnotationTable = "llvm.global.annotations";
-
-static thread_local const FrontEndScope *FrontEnd = nullptr;
 
 namespace {
 
@@ -65,18 +62,12 @@ static bool isOptIn(const Constant *Entry) {
   return A && A->Key == EnableKey;
 }
 
-FrontEndScope::FrontEndScope(const Module &M, bool IsInstrumented)
-    : HasOptIn(any_of(getAnnotationEntries(M), isOptIn)),
-      IsInstrumented(IsInstrumented), Outer(std::exchange(FrontEnd, this)) {}
+bool polly::hasOptIn(const Module &M) {
+  return any_of(getAnnotationEntries(M), isOptIn);
+}
 
-FrontEndScope::~FrontEndScope() { FrontEnd = Outer; }
-
-static bool hasOptIn() { return FrontEnd && FrontEnd->HasOptIn; }
-
-bool polly::isInstrumented() { return FrontEnd && FrontEnd->IsInstrumented; }
-
-bool polly::awaitsLTO(const Module &M) {
-  return FrontEnd && M.getModuleFlag("EnableSplitLTOUnit");
+bool polly::awaitsLTO(const Module &M, FrontEndFacts FrontEnd) {
+  return FrontEnd.IsPresent && M.getModuleFlag("EnableSplitLTOUnit");
 }
 
 bool polly::isForFullLTO(const Module &M) {
@@ -85,12 +76,12 @@ bool polly::isForFullLTO(const Module &M) {
   return IsThin && IsThin->isZero();
 }
 
-bool polly::isRequested() {
-  return (isEnabledByOption() || hasOptIn()) && !isSwitchedOff();
+bool polly::isRequested(FrontEndFacts FrontEnd) {
+  return (isEnabledByOption() || FrontEnd.HasOptIn) && !isSwitchedOff();
 }
 
-static bool selectsAll() {
-  return !hasOnlyFunctions() && (isEnabledByOption() || !hasOptIn());
+static bool selectsAll(FrontEndFacts FrontEnd) {
+  return !hasOnlyFunctions() && (isEnabledByOption() || !FrontEnd.HasOptIn);
 }
 
 static bool functionOptsIn(const Function &F) {
@@ -102,13 +93,14 @@ static bool functionOptsOut(const Function &F) {
   return F.hasFnAttribute(DisableKey) || isIgnoredFunction(F.getName());
 }
 
-bool polly::haveSameRequests(const Function &A, const Function &B) {
+bool polly::haveSameRequests(const Function &A, const Function &B,
+                             FrontEndFacts FrontEnd) {
   return functionOptsOut(A) == functionOptsOut(B) &&
-         (selectsAll() || functionOptsIn(A) == functionOptsIn(B));
+         (selectsAll(FrontEnd) || functionOptsIn(A) == functionOptsIn(B));
 }
 
-bool polly::isSelected(const Loop &Root) {
-  if (selectsAll() || functionOptsIn(*Root.getHeader()->getParent()))
+bool polly::isSelected(const Loop &Root, FrontEndFacts FrontEnd) {
+  if (selectsAll(FrontEnd) || functionOptsIn(*Root.getHeader()->getParent()))
     return true;
   for (const Loop *L = &Root; L; L = L->getParentLoop())
     if (findOptionMDForLoop(L, EnableKey))
@@ -180,8 +172,8 @@ PreservedAnalyses PollyMarkPass::run(Module &M, ModuleAnalysisManager &MAM) {
       continue;
 
     bool Disable = functionOptsOut(F);
-    bool Enable = !selectsAll() && functionOptsIn(F);
-    bool HasPragma = MayUnroll && hasLoopThatForbidsUnrolling(F);
+    bool Enable = !selectsAll(Around.FrontEnd) && functionOptsIn(F);
+    bool HasPragma = Around.MayUnroll && hasLoopThatForbidsUnrolling(F);
     if (!Disable && !Enable && !HasPragma)
       continue;
     FunctionAnalysisManager &FAM =

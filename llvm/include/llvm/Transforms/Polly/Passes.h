@@ -17,31 +17,43 @@
 #include "llvm/IR/PassManager.h"
 
 namespace llvm {
+
+class PassInstrumentationCallbacks;
+
 namespace polly {
 
-/// Whether the user asked for Polly in the default pipelines.
-bool isRequested();
-
-/// Tells Polly what only a front end knows, for as long as that builds and runs
-/// its pipeline on this thread. A function of the module that opts in counts as
-/// a request.
-class FrontEndScope {
-public:
-  /// \p IsInstrumented is for later passes that check or count what the program
-  /// does, and that no function attribute announces.
-  FrontEndScope(const Module &M, bool IsInstrumented);
-  FrontEndScope(const FrontEndScope &) = delete;
-  FrontEndScope &operator=(const FrontEndScope &) = delete;
-  ~FrontEndScope();
-
-  const bool HasOptIn, IsInstrumented;
-
-private:
-  const FrontEndScope *Outer;
+/// What only a front end knows.
+struct FrontEndFacts {
+  /// A front end builds the pipeline, rather than a linker or opt.
+  bool IsPresent = false;
+  /// A function of the module asks for Polly.
+  bool HasOptIn = false;
+  /// Later passes check or count what the program does, and no function
+  /// attribute announces them.
+  bool IsInstrumented = false;
 };
 
-/// Outside a default pipeline, LLVM is taken to work as at -O3.
-constexpr unsigned DefaultOptLevel = 3;
+/// The pipeline in which Polly runs. Outside a default one, LLVM is taken to
+/// work as at -O3.
+struct Pipeline {
+  unsigned OptLevel = 3;
+  FrontEndFacts FrontEnd;
+  /// False where the front end disables unrolling on all loops, in the same
+  /// words as a pragma does on one.
+  bool MayUnroll = true;
+  bool MayInterleave = true, MayVectorizeLoops = true,
+       MayVectorizeBlocks = true;
+  /// Whether Polly makes its functions ready for the code generator itself.
+  bool FinishesNewCode = false;
+};
+
+bool hasOptIn(const Module &M);
+
+/// Whether the user asked for Polly in the default pipelines.
+bool isRequested(FrontEndFacts FrontEnd);
+
+/// Has optional passes skip the functions that Polly has finished.
+void skipFinishedFunctions(PassInstrumentationCallbacks &Callbacks);
 
 } // namespace polly
 
@@ -49,13 +61,11 @@ constexpr unsigned DefaultOptLevel = 3;
 /// inlining.
 class PollyMarkPass : public PassInfoMixin<PollyMarkPass> {
 public:
-  /// \p MayUnroll is false where the front end disables unrolling on all loops,
-  /// in the same words as a pragma does on one.
-  explicit PollyMarkPass(bool MayUnroll = true) : MayUnroll(MayUnroll) {}
+  explicit PollyMarkPass(polly::Pipeline Around = {}) : Around(Around) {}
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
 
 private:
-  bool MayUnroll;
+  polly::Pipeline Around;
 };
 
 /// Gives local functions the facts that follow from their callers and callees,
@@ -68,12 +78,11 @@ struct PollyDeducePass : PassInfoMixin<PollyDeducePass> {
 /// which it accepts no plan stays as it was.
 class PollyPass : public PassInfoMixin<PollyPass> {
 public:
-  explicit PollyPass(unsigned OptLevel = polly::DefaultOptLevel)
-      : OptLevel(OptLevel) {}
+  explicit PollyPass(polly::Pipeline Around = {}) : Around(Around) {}
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
 
 private:
-  unsigned OptLevel;
+  polly::Pipeline Around;
 };
 
 /// Optimizes the loop nests of one function as they stand, with no draft.

@@ -16,25 +16,23 @@
 #ifndef LLVM_TRANSFORMS_POLLY_REQUESTS_H
 #define LLVM_TRANSFORMS_POLLY_REQUESTS_H
 
+#include "llvm/Transforms/Polly/Passes.h"
+
 namespace llvm {
-class Function;
 class Loop;
-class Module;
 
 namespace polly {
 
 /// Whether the request for Polly covers \p Root. Nothing is reported of a nest
 /// that it does not cover.
-bool isSelected(const Loop &Root);
+bool isSelected(const Loop &Root, FrontEndFacts FrontEnd);
 
 /// Whether the user has said the same of both functions.
-bool haveSameRequests(const Function &A, const Function &B);
-
-/// Whether the front end will instrument all functions.
-bool isInstrumented();
+bool haveSameRequests(const Function &A, const Function &B,
+                      FrontEndFacts FrontEnd);
 
 /// Whether a front end is compiling \p M for link-time optimization.
-bool awaitsLTO(const Module &M);
+bool awaitsLTO(const Module &M, FrontEndFacts FrontEnd);
 
 /// Whether \p M is for full rather than thin LTO, or is the result of such a
 /// link.

@@ -14,6 +14,8 @@ using namespace llvm::polly;
 
 /// In operations, each counted once for every row and vector.
 static constexpr uint64_t MaxSize = 2400;
+/// A loop that updates so many vectors gains nothing from being unrolled.
+static constexpr unsigned LongBody = 16;
 
 AstNode Lowering::block(std::vector<AstNode> Children) {
   erase_if(Children, [](const AstNode &Child) { return Child.isEmpty(); });
@@ -88,7 +90,8 @@ AstNode Lowering::scan(Var Time, State Here, Body Inside,
     return {};
 
   Set Entered = Exact.projectOut(IsTime).coalesce();
-  if (Entered.numDisjuncts() > 1)
+  bool IsExact = Entered.numDisjuncts() == 1;
+  if (!IsExact)
     Entered = Entered.hull();
   Formula Test(Entered.gist(Here.Context));
   Here.Context &= Entered;
@@ -136,6 +139,7 @@ AstNode Lowering::scan(Var Time, State Here, Body Inside,
   Node.K = AstNode::For;
   Node.Bound = Time;
   Node.Arguments = {Range->Min, Range->Max};
+  Node.IsEntered = IsExact && Parts.size() == 1;
   Node.Children.push_back(Inside(Here));
   if (Node.Children[0].isEmpty())
     return {};
@@ -161,6 +165,7 @@ static SmallVector<Set, 2> findStretches(const Set &Values, Var Time) {
 
 /// Makes \p For visit only the multiples of a scalable width.
 void Lowering::stepByWidth(AstNode &For, const Axis &Scan) {
+  For.IsEntered = false;
   Formula Width(Scan.width());
   Formula Below(Formula::Subtract, {For.Arguments[0], 1});
   For.Arguments = {
@@ -275,35 +280,59 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
             For.Treatment =
                 Node.Statements.size() == 1 &&
                         Info[Node.Statements[0]].Nodes.size() < 12 &&
-                        Node.Children[0].K == PlanNode::Leaf
+                        Node.Children[0].K == PlanNode::Leaf &&
+                        Here.Tile->Rows.Size * Here.Tile->Lanes.Size /
+                                Here.Tile->LanesPerVector <
+                            LongBody
                     ? AstNode::Unroll
                     : AstNode::LeaveAlone;
-          else if (Here.Tile)
+          else if (Here.Tile || Here.IsRest)
             For.Treatment = AstNode::VectorizeOnly;
           else if (For.IsParallel)
             For.Treatment = AstNode::InterleaveLittle;
-          if (IsListed)
+          if (IsListed) {
             followList(For, *Here.Passing);
+            For.IsEntered = false;
+          }
         }));
   Frames.pop_back();
   append_range(Steps, Loops);
   return block(std::move(Steps));
 }
 
+/// The test that picks the tiles which \p Node stands in for, if it is not
+/// convex. It is made once, or else each loop within would choose its bounds.
+static const Set *findTestOfRest(const PlanNode &Node) {
+  if (!Node.Remainder || Node.Filters.size() != Node.Statements.size())
+    return nullptr;
+  const Set &First = Node.Filters.begin()->second;
+  bool IsCommon = all_of(make_second_range(Node.Filters), [&](const Set &Own) {
+    return Own.get() == First.get();
+  });
+  return IsCommon && First.numDisjuncts() > 1 &&
+                 !First.involves(isInstanceVariable)
+             ? &First
+             : nullptr;
+}
+
 AstNode Lowering::lower(const PlanNode &Node, State Here) {
+  const Set *Common = findTestOfRest(Node);
   Failed |= Size > MaxSize || IslContext::hasFailed();
   for (auto It = Here.Instances.begin(); It != Here.Instances.end();) {
     bool Enters = Node.contains(&Info.N.Statements[It->first]);
     if (auto Filter = Node.Filters.find(It->first);
         Enters && Filter != Node.Filters.end()) {
-      It->second = (It->second & Filter->second).coalesce();
-      Enters = !(It->second & Here.Context).isEmpty();
+      Set Passing = (It->second & Filter->second).coalesce();
+      Enters = !(Passing & Here.Context).isEmpty();
+      if (!Common)
+        It->second = Passing;
     }
     It = Enters ? std::next(It) : Here.Instances.erase(It);
   }
   if (Failed || Here.Instances.empty())
     return {};
   Here.IsBorder |= Node.BorderWidth.value_or(0) > 0;
+  Here.IsRest |= Node.Remainder.has_value();
 
   // Each test encloses the later ones.
   auto TestFrom = [&](auto &Self, unsigned Index) -> AstNode {
@@ -316,7 +345,8 @@ AstNode Lowering::lower(const PlanNode &Node, State Here) {
     Steps.push_back(when(Passes, Self(Self, Index + 1)));
     return block(std::move(Steps));
   };
-  return TestFrom(TestFrom, 0);
+  Formula Applies = Common ? Formula(Common->gist(Here.Context)) : 1;
+  return when(std::move(Applies), TestFrom(TestFrom, 0));
 }
 
 AstNode Lowering::lowerTested(const PlanNode &Node, State Here) {

@@ -50,6 +50,8 @@ private:
     Set Context;
     unsigned NumLoops = 0;
     bool IsBorder = false;
+    /// Whether these are the few rows that full tiles leave over.
+    bool IsRest = false;
     /// Whether the last loop around is in the tile, and runs for long.
     bool IsInLongLoop = false;
 

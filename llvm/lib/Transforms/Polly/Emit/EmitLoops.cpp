@@ -9,9 +9,10 @@
 #include "Fork.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Transforms/Polly/Ast/Kernel.h"
 #include "llvm/Transforms/Polly/Ast/Size.h"
-#include "llvm/Transforms/Polly/Plan/Transformations.h"
 #include "llvm/Transforms/Polly/Emit/Merge.h"
+#include "llvm/Transforms/Polly/Plan/Transformations.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -29,6 +30,7 @@ public:
 private:
   void emit(const AstNode &Node);
   void emitFor(const AstNode &Node);
+  void emitKernel(const Kernel &K);
 
   Emitter &E;
   IRBuilder<> &B;
@@ -52,6 +54,14 @@ void LoopEmitter::emitThread(const AstNode &Node) {
                             ConstantFP::get(E.SquareRoot->getType(), -1.0))
                    ->setCallingConv(E.SquareRoot->getCallingConv());
              });
+}
+
+static bool testsItsCounter(const AstNode &Loop) {
+  bool Result = false;
+  Loop.walk([&](const AstNode &Node) {
+    Result |= Node.K == AstNode::If && Node.Arguments[0].involves(Loop.Bound);
+  });
+  return Result;
 }
 
 void LoopEmitter::emitFor(const AstNode &Node) {
@@ -81,7 +91,11 @@ void LoopEmitter::emitFor(const AstNode &Node) {
   };
   auto EmitStretch = [&](Value *From, Value *To) {
     BranchInst *Back =
-        E.emitLoop(From, To, EmitIteration, Node.Treatment, Group);
+        E.emitLoop(From, To, EmitIteration, Node.Treatment, Group,
+                   Node.IsEntered && Node.Role != AstNode::Shared);
+    // LLVM can then join a test for the last iteration with the exit.
+    if (!holdsLoop(Node) && testsItsCounter(Node))
+      cast<ICmpInst>(Back->getCondition())->setPredicate(ICmpInst::ICMP_SLT);
     if (Node.IsRare || Node.Treatment == AstNode::Unroll)
       setBranchWeights(*Back, {Node.IsRare ? 4u : 255u, 1},
                        /*IsExpected=*/false);
@@ -90,6 +104,40 @@ void LoopEmitter::emitFor(const AstNode &Node) {
     Team->emitShare(Node.Threads, First, Last, EmitStretch);
   else
     EmitStretch(First, Last);
+}
+
+void LoopEmitter::emitKernel(const Kernel &K) {
+  SaveAndRestore OuterArrays(E.Arrays), OuterBuffers(E.Buffers);
+  for (const auto &[Name, Value] : K.Arguments)
+    E.Variables[Name] = E.emitInteger(Value);
+  SmallVector<Emitter::Storage *, 4> Used;
+  for (const Cell &Origin : K.Origins) {
+    Emitter::Storage &S = Origin.Memory ? E.Arrays[Origin.Memory->Id]
+                                        : E.Buffers[Origin.BufferIndex];
+    for (auto [Start, Stride] : zip(Origin.Subscripts, S.Strides))
+      if (!Start.isConstant(0))
+        S.Base =
+            B.CreatePtrAdd(S.Base, B.CreateMul(E.emitInteger(Start), Stride));
+    if (S.Scope)
+      Used.push_back(&S);
+  }
+  // The other arrays of the nest would tell equal kernels apart.
+  for (Emitter::Storage *S : Used) {
+    S->OtherScopes = nullptr;
+    for (const Emitter::Storage *Other : Used)
+      if (Other != S)
+        S->OtherScopes = MDNode::concatenate(S->OtherScopes, Other->Scope);
+  }
+
+  size_t Start = E.Outlined.size();
+  SaveAndRestore OwnLocals(E.Locals, E.newBlock("tile"));
+  B.CreateBr(E.Locals);
+  B.SetInsertPoint(E.Locals);
+  emit(K.Body);
+  E.Kernels.emplace_back(drop_begin(E.Outlined, Start));
+  BasicBlock *After = E.newBlock("tiled");
+  B.CreateBr(After);
+  B.SetInsertPoint(After);
 }
 
 void LoopEmitter::emit(const AstNode &Node) {
@@ -127,6 +175,8 @@ void LoopEmitter::emit(const AstNode &Node) {
     return;
   }
   case AstNode::Tile: {
+    if (Node.IsKernel)
+      return emitKernel(Kernel(Node));
     SaveAndRestore InTile(Shape, Lockstep{Node.Rows, Node.Vectors, Node.Lanes});
     return emit(Node.Children[0]);
   }

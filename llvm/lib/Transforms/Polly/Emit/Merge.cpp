@@ -9,7 +9,7 @@
 /// \file
 /// Templates and macros give many nests that differ in nothing but their names,
 /// or in whether an integer has a sign. Each object that uses an inline
-/// function has its nests, too.
+/// function has its nests, too, and nests that differ still have equal kernels.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -66,20 +66,26 @@ static bool uses(const Function &F,
   });
 }
 
-/// A caller of \p New that other objects may define too, if they would all mean
-/// the same by the names in \p New.
-static const Function *findCommonCaller(const Function &New) {
+/// Whether other objects would all mean the same by the names in \p New.
+static bool isSelfContained(const Function &New) {
+  return !uses(New, [](const GlobalValue &G) {
+    return G.hasLocalLinkage() && G.getName() != "polly.zero";
+  });
+}
+
+/// How the name of \p New begins, if other objects are likely to have it too.
+static std::optional<std::string> findCommonPrefix(const Function &New) {
+  if (New.hasFnAttribute(KernelKey) && isSelfContained(New))
+    return "__polly_tile_";
   for (const User *U : New.users())
     if (const auto *Call = dyn_cast<CallInst>(U);
         Call && Call->getCalledFunction() == &New &&
-        Call->getFunction()->isWeakForLinker())
-      return uses(New,
-                  [](const GlobalValue &G) {
-                    return G.hasLocalLinkage() && G.getName() != "polly.zero";
-                  })
-                 ? nullptr
-                 : Call->getFunction();
-  return nullptr;
+        Call->getFunction()->isWeakForLinker() && isSelfContained(New))
+      return (GlobalValue::dropLLVMManglingEscape(
+                  Call->getFunction()->getName()) +
+              ".polly.")
+          .str();
+  return std::nullopt;
 }
 
 static void offerToLinker(Function &New, const Twine &Name,
@@ -98,30 +104,60 @@ static void offerToLinker(Function &New, const Twine &Name,
     New.setComdat(M.getOrInsertComdat(New.getName()));
 }
 
-void polly::mergeNewFunctions(Function &LastOld, FunctionAnalysisManager &FAM) {
+static void replace(Function &New, Function &Equal,
+                    FunctionAnalysisManager &FAM) {
+  New.replaceAllUsesWith(&Equal);
+  FAM.clear(New, New.getName());
+  New.eraseFromParent();
+}
+
+static void mergeEqual(ArrayRef<Function *> Functions,
+                       FunctionAnalysisManager &FAM) {
   // By the number of instructions, which spares most functions their digest.
   MapVector<unsigned, SmallVector<Function *, 2>> Alike;
-  for (Function &F :
-       make_range(std::next(LastOld.getIterator()), LastOld.getParent()->end()))
-    if (F.hasLocalLinkage() &&
-        !uses(F, [](const GlobalValue &G) { return !G.hasName(); }))
-      Alike[F.getInstructionCount()].push_back(&F);
+  for (Function *F : Functions)
+    if (F->hasLocalLinkage() &&
+        !uses(*F, [](const GlobalValue &G) { return !G.hasName(); }))
+      Alike[F->getInstructionCount()].push_back(F);
 
   for (ArrayRef<Function *> Group : make_second_range(Alike)) {
-    if (Group.size() == 1 && !findCommonCaller(*Group[0]))
+    if (Group.size() == 1 && !findCommonPrefix(*Group[0]))
       continue;
     MapVector<std::string, Function *, StringMap<unsigned>> Distinct;
     for (Function *F : Group)
-      if (auto [It, IsFirst] = Distinct.insert({digest(*F), F}); !IsFirst) {
-        F->replaceAllUsesWith(It->second);
-        FAM.clear(*F, F->getName());
-        F->eraseFromParent();
-      }
+      if (auto [It, IsFirst] = Distinct.insert({digest(*F), F}); !IsFirst)
+        replace(*F, *It->second, FAM);
     for (const auto &[Digest, F] : Distinct)
-      if (const Function *Caller = findCommonCaller(*F))
-        offerToLinker(*F,
-                      GlobalValue::dropLLVMManglingEscape(Caller->getName()) +
-                          ".polly." + Digest,
-                      FAM);
+      if (std::optional<std::string> Prefix = findCommonPrefix(*F)) {
+        // A linker has the functions of many objects in one module.
+        Function *Earlier = F->getParent()->getFunction(*Prefix + Digest);
+        if (Earlier && Earlier->getFunctionType() == F->getFunctionType() &&
+            Earlier->getCallingConv() == F->getCallingConv() &&
+            !Earlier->isDeclarationForLinker() && !Earlier->hasLocalLinkage())
+          replace(*F, *Earlier, FAM);
+        else if (!Earlier)
+          offerToLinker(*F, *Prefix + Digest, FAM);
+      }
   }
+}
+
+SmallVector<Function *> polly::mergeNewFunctions(Function &LastOld,
+                                                 FunctionAnalysisManager &FAM) {
+  auto ListNew = [&] {
+    SmallVector<Function *> New;
+    for (Function &F : make_range(std::next(LastOld.getIterator()),
+                                  LastOld.getParent()->end()))
+      if (!F.isDeclaration())
+        New.push_back(&F);
+    return New;
+  };
+  // The digest of a caller has the names of its kernels.
+  for (bool AreKernels : {true, false}) {
+    SmallVector<Function *> Some = ListNew();
+    erase_if(Some, [&](const Function *F) {
+      return F->hasFnAttribute(KernelKey) != AreKernels;
+    });
+    mergeEqual(Some, FAM);
+  }
+  return ListNew();
 }

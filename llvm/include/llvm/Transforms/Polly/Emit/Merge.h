@@ -17,9 +17,11 @@ namespace llvm::polly {
 constexpr StringLiteral KernelKey = "polly.kernel";
 
 /// Keeps one of each set of equal functions that follow \p LastOld in its
-/// module. One that serves an inline function or a template gets a hidden name
-/// after its content, so that the linker keeps one copy too.
-void mergeNewFunctions(Function &LastOld, FunctionAnalysisManager &FAM);
+/// module, and returns those. A kernel, or one that serves an inline function
+/// or a template, gets a hidden name after its content, so that the linker
+/// keeps one copy too.
+SmallVector<Function *> mergeNewFunctions(Function &LastOld,
+                                          FunctionAnalysisManager &FAM);
 
 } // namespace llvm::polly
 

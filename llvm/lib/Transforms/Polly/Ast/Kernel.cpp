@@ -1,0 +1,177 @@
+//===- Kernel.cpp - A tile apart from its nest ----------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/Ast/Kernel.h"
+#include <set>
+
+using namespace llvm;
+using namespace llvm::polly;
+
+namespace {
+
+class KernelBuilder {
+public:
+  explicit KernelBuilder(Kernel &Out) : Out(Out) {}
+  void run();
+
+private:
+  bool isOuter(const Formula &F) const {
+    return !F.involves([&](Var V) { return Inner.count(V); });
+  }
+  Linear takeOuterTerms(Linear &Sum) const;
+  Formula pass(Formula Outer);
+  Formula lift(const Formula &F);
+  void countFromZero(AstNode &Node);
+  void rebase(Cell &C);
+  void lift(AstNode &Node);
+
+  Kernel &Out;
+  /// The variables that the kernel has values for.
+  std::set<Var> Inner{Var::row(), Var::lane(), Var::vscale()};
+};
+
+} // namespace
+
+Linear KernelBuilder::takeOuterTerms(Linear &Sum) const {
+  Linear Outer;
+  for (auto [V, Coefficient] : Sum.Coefficients)
+    if (!Inner.count(V))
+      Outer.Coefficients[V] = Coefficient;
+  Sum.add(-1, Outer);
+  return Outer;
+}
+
+/// Makes an argument of \p Outer, unless it is a constant.
+Formula KernelBuilder::pass(Formula Outer) {
+  if (std::optional<Linear> Sum = Outer.linear())
+    Outer = Formula(*Sum);
+  if (!Outer.involves([](Var) { return true; }))
+    return Outer;
+  for (const auto &[Name, Value] : Out.Arguments)
+    if (Value == Outer)
+      return Name;
+  Var Name = Var{Var::Temporary, uint16_t(Out.Arguments.size())}.copy(1);
+  Out.Arguments.emplace_back(Name, std::move(Outer));
+  return Name;
+}
+
+/// Leaves to the caller all of \p F that it can compute.
+Formula KernelBuilder::lift(const Formula &F) {
+  if (isOuter(F))
+    return pass(F);
+  if (std::optional<Linear> Sum = F.linear()) {
+    // The constant stays, as it shows which cells are neighbours.
+    Formula Offset = pass(Formula(takeOuterTerms(*Sum)));
+    return Formula(Formula::Add, {Formula(*Sum), Offset});
+  }
+  if (F.K == Formula::LessOrEqual || F.K == Formula::Equal)
+    if (std::optional<Linear> Sum =
+            Formula(Formula::Subtract, F.Operands).linear()) {
+      Linear Limit{{}, -std::exchange(Sum->Constant, 0)};
+      Limit.add(-1, takeOuterTerms(*Sum));
+      return Formula(F.K, {Formula(*Sum), pass(Formula(Limit))});
+    }
+  Formula Result = F;
+  for (Formula &Operand : Result.Operands)
+    Operand = lift(Operand);
+  return Result;
+}
+
+void KernelBuilder::countFromZero(AstNode &Node) {
+  if (Node.K == AstNode::For && isOuter(Node.Arguments[0])) {
+    Formula First = Node.Arguments[0];
+    if (!First.linear())
+      First = pass(First);
+    Node.Children[0].substitute(
+        {{Node.Bound, Formula(Formula::Add, {Node.Bound, First})}});
+    Node.Arguments = {0,
+                      Formula(Formula::Subtract, {Node.Arguments[1], First})};
+  }
+  for (AstNode &Child : Node.Children)
+    countFromZero(Child);
+
+  // A loop that the caller knows to be skipped is one without iterations.
+  if (Node.K != AstNode::If || Node.Children.size() != 1 ||
+      !isOuter(Node.Arguments[0]))
+    return;
+  if (AstNode &Loop = Node.Children[0];
+      Loop.K == AstNode::For && Loop.Arguments[0].isConstant(0) &&
+      isOuter(Loop.Arguments[1]) && Loop.Arguments[1].K != Formula::Constant) {
+    Loop.Arguments[1] =
+        Formula(Formula::Select, {Node.Arguments[0], Loop.Arguments[1], -1});
+    Loop.IsEntered = false;
+    Node = AstNode(std::move(Loop));
+  }
+}
+
+void KernelBuilder::rebase(Cell &C) {
+  auto Origin = find_if(Out.Origins, [&](const Cell &Known) {
+    return Known.Memory == C.Memory && Known.BufferIndex == C.BufferIndex;
+  });
+  if (Origin == Out.Origins.end()) {
+    Origin = Out.Origins.insert(Origin, C);
+    for (Formula &Start : Origin->Subscripts) {
+      std::optional<Linear> Sum = Start.linear();
+      // The rows of an array of rows have no common base.
+      Start = C.Row            ? Formula(0)
+              : isOuter(Start) ? Start
+              : Sum            ? Formula(takeOuterTerms(*Sum))
+                               : Formula(0);
+    }
+  }
+  for (auto [Subscript, Start] : zip(C.Subscripts, Origin->Subscripts))
+    Subscript = Subscript == Start
+                    ? Formula(0)
+                    : lift(Formula(Formula::Subtract, {Subscript, Start}));
+}
+
+void KernelBuilder::lift(AstNode &Node) {
+  for (Formula &Argument : Node.Arguments)
+    Argument = lift(Argument);
+  for (AstNode &Child : Node.Children)
+    lift(Child);
+  if (!Node.Write)
+    return;
+  Node.Write = std::make_shared<Assignment>(*Node.Write);
+  Assignment &A = *Node.Write;
+  // To fetch for a later tile, the kernel counts tiles from the present one.
+  for (Assignment::Prefetch &Ahead : A.LookAhead)
+    if (Var Time = Ahead.Time; !Inner.count(Time)) {
+      Inner.insert(Ahead.Time = Time.copy(1));
+      Out.Arguments.emplace_back(Ahead.Time, 0);
+      Node.substitute({{Time, Formula(Formula::Add, {Time, Ahead.Time})}});
+    }
+  A.Mask = lift(A.Mask);
+  rebase(A.Target);
+  // In the order of the expression, as that of the map follows addresses.
+  SmallVector<const Expr *, 16> Order =
+      postOrder({A.Guard, A.Stored, A.Target.Row});
+  SmallVector<const Expr *, 8> Reads(make_first_range(A.Reads));
+  sort(Reads, [&](const Expr *X, const Expr *Y) {
+    return find(Order, X) < find(Order, Y);
+  });
+  for (const Expr *Read : Reads)
+    rebase(A.Reads[Read]);
+  for (const Expr *E : Order)
+    if (auto It = A.Formulas.find(E); It != A.Formulas.end())
+      It->second = lift(It->second);
+}
+
+void KernelBuilder::run() {
+  Out.Body.walk([&](const AstNode &Node) {
+    if (is_contained({AstNode::For, AstNode::Let, AstNode::Fetch}, Node.K))
+      Inner.insert(Node.Bound);
+  });
+  countFromZero(Out.Body);
+  lift(Out.Body);
+}
+
+Kernel::Kernel(AstNode Tile) : Body(std::move(Tile)) {
+  Body.IsKernel = false;
+  KernelBuilder(*this).run();
+}
