@@ -25,6 +25,7 @@
 #include "llvm/Transforms/Polly/Normalize.h"
 #include "llvm/Transforms/Polly/Plan/Planner.h"
 #include "llvm/Transforms/Polly/Requests.h"
+#include "llvm/Transforms/Polly/RunningValues.h"
 #include "llvm/Transforms/Polly/Switches.h"
 
 #define DEBUG_TYPE "polly"
@@ -146,7 +147,8 @@ static Dependences normalize(Nest &N, const Options &Opts) {
   Dependences Deps = Analyze();
   for (auto [Rewrite, IsAllowed] : {std::pair(&privatizeArrays, Opts.Expansion),
 
-                                    {detachExtrema, Opts.Reductions}})
+                                    {detachExtrema, Opts.Reductions},
+                                    {splitRunningValues, Opts.Reductions}})
     if (IsAllowed && !IslContext::hasFailed() && Rewrite(N, Deps))
       Deps = Analyze();
   LLVM_DEBUG(N.print(dbgs()));

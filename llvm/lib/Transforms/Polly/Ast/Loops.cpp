@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "llvm/Transforms/Polly/Ast/TileLoops.h"
 #include "llvm/Transforms/Polly/Plan/Transformations.h"
 
 using namespace llvm;
@@ -380,7 +381,8 @@ AstNode Lowering::lowerTested(const PlanNode &Node, State Here) {
     Steps.push_back(lowerChoice(Node, Here));
     break;
   case PlanNode::Tile:
-    Steps.push_back(lowerTile(Node, Here));
+    Steps.push_back(Node.Stagger ? lowerFront(Node, Here)
+                                 : lowerTile(Node, Here));
     break;
   }
   append_range(Steps, After);
@@ -427,6 +429,7 @@ OrRefusal<std::unique_ptr<Ast>> polly::buildAst(const Survey &Info,
   if (!Lowering(Info, Verified, *Result).run(Chosen.Root) ||
       (Result->usesHeap() && !Info.Opts.AllowHeap))
     return Refusal{Refusal::TooComplex};
+  refineTileLoops(Info, *Result);
   Result->Checks = buildGuard(Info, Chosen.AtLeast);
   Result->Checks.ForbidsTraps =
       speculatesOnReals(*Result) || Info.N.Assumed.RunsAhead;

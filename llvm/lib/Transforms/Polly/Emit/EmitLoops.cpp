@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Fork.h"
+#include "TileLoopEmitter.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Polly/Ast/Kernel.h"
@@ -65,6 +66,13 @@ static bool testsItsCounter(const AstNode &Loop) {
 }
 
 void LoopEmitter::emitFor(const AstNode &Node) {
+  if (Node.Form)
+    return emitTileLoop(E, Node, Shape,
+                        [&](const AstNode &Part, const Lockstep &Own) {
+                          SaveAndRestore InLoop(Shape, Own);
+                          emit(Part);
+                        });
+
   MDNode *Group = Node.IsParallel && !E.AccessGroup
                       ? MDNode::getDistinct(B.getContext(), {})
                       : nullptr;
