@@ -7,6 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Transforms/Polly/Ast/Kernel.h"
+#include "llvm/Transforms/Polly/Ast/Size.h"
+#include "llvm/Transforms/Polly/Ast/TileLoops.h"
 #include <set>
 
 using namespace llvm;
@@ -172,6 +174,37 @@ void KernelBuilder::run() {
 }
 
 Kernel::Kernel(AstNode Tile) : Body(std::move(Tile)) {
-  Body.IsKernel = false;
+
   KernelBuilder(*this).run();
+}
+
+bool polly::suitsKernel(const AstNode &Tile, ArrayRef<Buffer> Buffers) {
+  // A variable of the caller would have to live in memory.
+  auto IsPassed = [&](unsigned Index) {
+    return !Buffers[Index].Extents.empty() ||
+           Buffers[Index].Place == Buffer::Registers;
+  };
+  // Tiles on packs and caches run for long, and other nests have their layout.
+  bool UsesCopy = false, Suits = holdsLoop(Tile);
+  auto Inspect = [&](const Cell &C) {
+    UsesCopy |= C.IsPadded;
+    Suits &= C.Memory || IsPassed(C.BufferIndex);
+  };
+  Tile.walk([&](const AstNode &Node) {
+    // Other loops need their own counters, or what LLVM knows in the nest.
+    if (Node.K == AstNode::For)
+      Suits &= (!Node.Form ||
+                std::holds_alternative<OptimisticLoop>(Node.Form->How)) &&
+               (Node.Treatment == AstNode::LeaveAlone ||
+                Node.Treatment == AstNode::Unroll);
+    if (Node.K == AstNode::Fetch || Node.K == AstNode::Note)
+      Suits &= IsPassed(Node.BufferIndex);
+    if (const Assignment *A = Node.Write.get()) {
+      Inspect(A->Target);
+      for_each(make_second_range(A->Reads), Inspect);
+      Suits &= none_of(postOrder({A->Guard, A->Stored}),
+                       [](const Expr *E) { return E->SetsErrno; });
+    }
+  });
+  return Suits && UsesCopy;
 }

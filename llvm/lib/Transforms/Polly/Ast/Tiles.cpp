@@ -15,7 +15,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
-#include "llvm/Transforms/Polly/Ast/Size.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -83,46 +82,6 @@ AstNode Lowering::narrowEdge(AstNode Edge, const State &Here) {
   return Range ? inPieces(std::move(Edge), Vectors, *Range) : Edge;
 }
 
-/// Whether \p Tile works on packs or caches. It then runs for long, and their
-/// layout is the same in other nests.
-static bool usesCopies(const AstNode &Tile) {
-  auto IsCopy = [](const Cell &C) { return C.IsPadded; };
-  bool Result = false;
-  Tile.walk([&](const AstNode &Node) {
-    if (const Assignment *A = Node.Write.get())
-      Result |=
-          IsCopy(A->Target) || any_of(make_second_range(A->Reads), IsCopy);
-  });
-  return Result;
-}
-
-/// Whether \p Tile needs nothing that a call cannot pass, and nothing of LLVM's
-/// vectorizer. Its own buffers begin at \p FirstOwn.
-static bool canStandAlone(const AstNode &Tile, ArrayRef<Buffer> Buffers,
-                          unsigned FirstOwn) {
-  auto IsPassed = [&](unsigned Index) {
-    return !Buffers[Index].Extents.empty() ||
-           (Buffers[Index].Place == Buffer::Registers && Index >= FirstOwn);
-  };
-  auto IsAtHand = [&](const Cell &C) {
-    return C.Memory || IsPassed(C.BufferIndex);
-  };
-  bool Result = true;
-  Tile.walk([&](const AstNode &Node) {
-    if (Node.K == AstNode::For)
-      Result &= !Node.Form && (Node.Treatment == AstNode::LeaveAlone ||
-                               Node.Treatment == AstNode::Unroll);
-    else if (Node.K == AstNode::Fetch || Node.K == AstNode::Note)
-      Result &= IsPassed(Node.BufferIndex);
-    else if (const Assignment *A = Node.Write.get())
-      Result &= IsAtHand(A->Target) &&
-                all_of(make_second_range(A->Reads), IsAtHand) &&
-                none_of(postOrder({A->Guard, A->Stored}),
-                        [](const Expr *E) { return E->SetsErrno; });
-  });
-  return Result && holdsLoop(Tile);
-}
-
 /// Lowers the inside of a tile with masks, and again without if it can be full.
 AstNode Lowering::lockstep(const PlanNode &Tile, TileJob Job, bool HasRows,
                            bool HasLanes, State Here, Body Inside) {
@@ -157,19 +116,13 @@ AstNode Lowering::lockstep(const PlanNode &Tile, TileJob Job, bool HasRows,
   Set Partial = Set::empty();
   Here.Partial = &Partial;
   uint64_t SizeBefore = Size;
-  auto Fill = [&](AstNode &Empty) {
-    unsigned FirstOwn = Out.Buffers.size();
-    Empty.Children.push_back(Inside(Here));
-    Empty.IsKernel =
-        usesCopies(Empty) && canStandAlone(Empty, Out.Buffers, FirstOwn);
-  };
   AstNode Edge = Node;
-  Fill(Edge);
+  Edge.Children.push_back(Inside(Here));
   Here.Partial = nullptr;
   if (!Partial.isEmpty() && Here.Context.isSubsetOf(Partial))
     return Edge;
   uint64_t EdgeSize = std::exchange(Size, SizeBefore) - SizeBefore;
-  Fill(Node);
+  Node.Children.push_back(Inside(Here));
 
   if (Partial.isEmpty())
     return Node;

@@ -37,6 +37,7 @@ private:
   IRBuilder<> &B;
   std::deque<Fork> &Forks;
   Lockstep Shape;
+  bool IsInTile = false;
   Fork *Team = nullptr;
   Value *OuterStage = nullptr;
 };
@@ -183,7 +184,9 @@ void LoopEmitter::emit(const AstNode &Node) {
     return;
   }
   case AstNode::Tile: {
-    if (Node.IsKernel)
+    bool IsOutermost = !IsInTile;
+    SaveAndRestore Inside(IsInTile, true);
+    if (IsOutermost && suitsKernel(Node, E.Program.Buffers))
       return emitKernel(Kernel(Node));
     SaveAndRestore InTile(Shape, Lockstep{Node.Rows, Node.Vectors, Node.Lanes});
     return emit(Node.Children[0]);

@@ -122,8 +122,6 @@ struct AstNode {
   bool IsRare = false;
   /// The loop is known to run at least once.
   bool IsEntered = false;
-  /// The tile runs long enough to be a function, which other nests may share.
-  bool IsKernel = false;
   unsigned Rows = 1, Vectors = 1;
   ElementCount Lanes = ElementCount::getFixed(1);
   std::shared_ptr<Assignment> Write;

@@ -22,6 +22,9 @@
 
 namespace llvm::polly {
 
+/// Whether \p Tile is worth a call, and needs nothing that a call cannot pass.
+bool suitsKernel(const AstNode &Tile, ArrayRef<Buffer> Buffers);
+
 struct Kernel {
   explicit Kernel(AstNode Tile);
 
