@@ -21,6 +21,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Ast/Formula.cpp
   Ast/Fronts.cpp
   Ast/Guard.cpp
+  Ast/Kernel.cpp
   Ast/Loops.cpp
   Ast/Packs.cpp
   Ast/Size.cpp
@@ -43,6 +44,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/EmitOverlap.cpp
   Emit/EmitTileLoops.cpp
   Emit/Emitter.cpp
+  Emit/Finish.cpp
   Emit/Fork.cpp
   Emit/Merge.cpp
   Emit/Outline.cpp
