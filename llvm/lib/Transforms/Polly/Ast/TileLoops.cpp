@@ -34,7 +34,7 @@ static bool hasOnlyWritesAndControl(const AstNode &Node) {
          all_of(Node.Children, hasOnlyWritesAndControl);
 }
 
-static bool makeOptimistic(const Ast &Program, AstNode &Loop) {
+static void makeOptimistic(const Ast &Program, AstNode &Loop) {
   OptimisticLoop Form;
   bool IsRepeatable = hasOnlyWritesAndControl(Loop);
   SmallVector<std::pair<unsigned, const Expr *>, 4> Telltales;
@@ -77,11 +77,10 @@ static bool makeOptimistic(const Ast &Program, AstNode &Loop) {
         Form.Telltales.erase(E);
   });
   if (!IsRepeatable || Form.Telltales.empty())
-    return false;
+    return;
   // Else idle lanes would turn NaN.
   forEachWrite(Loop, [](Assignment &A) { A.KeepsIdleLanes = true; });
   Loop.Form = std::make_shared<TileLoop>(TileLoop{std::move(Form)});
-  return true;
 }
 
 /// Whether \p Loop steps through the last dimension of the pack of \p C, of
@@ -214,22 +213,85 @@ static void useDotProducts(Ast &Program, ArrayRef<Candidate> All) {
   }
 }
 
+/// Whether each lane of \p C has a row of its own, and \p Step goes along that.
+static bool walksRows(const Assignment &A, const Cell &C, Var Step) {
+  auto Moves = [&](const Formula &F) { return F.involves(Step); };
+  auto HasLanes = [](const Formula &F) { return F.involves(Var::lane()); };
+  auto Row = A.Reads.find(C.Row);
+  return C.Memory && !C.Subscripts.empty() &&
+         8 * C.Memory->unit() * C.Subscripts.back().slope(Step).value_or(0) ==
+             C.Ty->getScalarSizeInBits() &&
+         C.Ty->getScalarSizeInBits() >= 8 && !C.Ty->isX86_FP80Ty() &&
+         none_of(drop_end(C.Subscripts), Moves) &&
+         any_of(drop_end(C.Subscripts), HasLanes) &&
+         !HasLanes(C.Subscripts.back()) && (!C.Row || Row != A.Reads.end());
+}
+
+static void makeTransposing(const Ast &Program, AstNode &Loop, unsigned Lanes) {
+  constexpr unsigned MaxNodes = 8, MinChunk = 4, MaxChunk = 16;
+  const Assignment *A = Loop.Children[0].Write.get();
+  if (!A || A->Guard || !A->Mask.isConstant(1) ||
+      isRegisters(Program, A->Target))
+    return;
+  TransposingLoop Form{{}, std::min(Lanes, MaxChunk)};
+  std::optional<Linear> Length =
+      Formula(Formula::Subtract, {Loop.Arguments[1], Loop.Arguments[0]})
+          .linear();
+  if (Length && Length->Coefficients.empty())
+    Form.Chunk = bit_floor<uint64_t>(
+        std::clamp<int64_t>(Length->Constant + 1, 1, Form.Chunk));
+  SmallVector<const Expr *, 8> Leaves(make_first_range(A->Reads));
+  SmallVector<const Expr *, 16> Nodes = postOrder(A->Stored, Leaves);
+  if (Form.Chunk < MinChunk || Nodes.size() > MaxNodes)
+    return;
+  for (const Expr *E : Nodes) {
+    if (E->Guard || E->MayTrap || E->SetsErrno || E->IsOpaque)
+      return;
+    auto It = A->Reads.find(E);
+    if (It == A->Reads.end())
+      continue;
+    const Cell &C = It->second;
+    if (isRegisters(Program, C) || (C.Memory ? C.Memory == A->Target.Memory
+                                             : isIn(A->Target, C.BufferIndex)))
+      return;
+    if (walksRows(*A, C, Loop.Bound))
+      Form.Walkers.push_back(E);
+  }
+  if (walksRows(*A, A->Target, Loop.Bound))
+    Form.Walkers.push_back(nullptr);
+  // Its vectors run one after another, so no two lanes may write one cell.
+  else if (none_of(A->Target.Subscripts, [&](const Formula &F) {
+             return F.slope(Var::lane()).value_or(0) && !F.involves(Loop.Bound);
+           }))
+    return;
+  if (!Form.Walkers.empty())
+    Loop.Form = std::make_shared<TileLoop>(TileLoop{std::move(Form)});
+}
+
+/// Visits the loops within tiles that have vectors, outer ones first, as far as
+/// they have no form yet.
+static void forEachLoop(AstNode &Node,
+                        function_ref<void(AstNode &, const AstNode &)> Visit,
+                        const AstNode *Tile = nullptr) {
+  if (Node.K == AstNode::For && !Node.Form && Tile && Tile->Lanes.isVector())
+    Visit(Node, *Tile);
+  if (!Node.Form)
+    for (AstNode &Child : Node.Children)
+      forEachLoop(Child, Visit, Node.K == AstNode::Tile ? &Node : Tile);
+}
+
 void polly::refineTileLoops(const Survey &Info, Ast &Program) {
   SmallVector<Candidate, 2> Candidates;
-  auto Visit = [&](auto &Self, AstNode &Node, const AstNode *Tile) -> void {
-    if (Node.Form)
-      return;
-    if (Node.K == AstNode::For && Tile && Tile->Lanes.isVector()) {
-      if (makeOptimistic(Program, Node))
-        return;
-      if (std::optional<NarrowSum> Sum = asDotLoop(Info, Node);
-          Sum && isRegisters(Program, Node.Children[0].Write->Target) &&
-          Tile->Lanes == ElementCount::getFixed(Info.Target.VectorBits / 32))
-        Candidates.push_back({&Node, *Sum});
-    }
-    for (AstNode &Child : Node.Children)
-      Self(Self, Child, Node.K == AstNode::Tile ? &Node : Tile);
-  };
-  Visit(Visit, Program.Body, nullptr);
+  forEachLoop(Program.Body, [&](AstNode &Loop, const AstNode &Tile) {
+    makeOptimistic(Program, Loop);
+    if (std::optional<NarrowSum> Sum = asDotLoop(Info, Loop);
+        Sum && isRegisters(Program, Loop.Children[0].Write->Target) &&
+        Tile.Lanes == ElementCount::getFixed(Info.Target.VectorBits / 32))
+      Candidates.push_back({&Loop, *Sum});
+  });
   useDotProducts(Program, Candidates);
+  forEachLoop(Program.Body, [&](AstNode &Loop, const AstNode &Tile) {
+    if (Tile.Rows == 1 && Tile.Lanes.isFixed())
+      makeTransposing(Program, Loop, Tile.Lanes.getFixedValue());
+  });
 }

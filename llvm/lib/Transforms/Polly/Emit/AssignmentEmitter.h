@@ -91,6 +91,8 @@ private:
   Value *squareRoot(const Expr *Node, Value *Operand, Value *Active);
   Value *callEachLane(const Expr *Node, ArrayRef<Value *> Operands,
                       Value *Active);
+  bool roundsToInteger(const Expr *Node) const;
+  Value *roundToInteger(const Expr *Node, Value *Operand, Value *Active);
   bool isSilencedBy(const Expr *Node, const Expr *Packed) const;
   void silence(const Expr *Node, Position At,
                MutableArrayRef<Value *> Operands);

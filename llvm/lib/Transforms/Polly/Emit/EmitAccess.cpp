@@ -268,6 +268,10 @@ Value *AssignmentEmitter::lookUp(const Expr *Node, Position At) {
 void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
   const Cell &C = A.Target;
   Stored = widen(Stored);
+  if (Shape.Mode && Shape.Mode->Transposed.contains(nullptr)) {
+    Shape.Mode->Transposed[nullptr] = Stored;
+    return;
+  }
   if (const FrontLoop::Tap *Tap = findTap(nullptr); Tap || isRegisters(C)) {
     Value *Register =
         Tap ? Shape.Mode->Windows[Tap->Window][Tap->Offset] : element(C, At);

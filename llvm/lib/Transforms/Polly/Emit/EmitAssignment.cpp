@@ -148,53 +148,6 @@ Value *AssignmentEmitter::activity(const Expr *Node, Position At) {
   return Result;
 }
 
-/// Only a negative operand sets errno, and one call at the end does as well.
-Value *AssignmentEmitter::squareRoot(const Expr *Node, Value *Operand,
-                                     Value *Active) {
-  E.SquareRoot = cast<CallInst>(Node->Source);
-  Value *IsNegative =
-      both(Active, B.CreateFCmpOLT(Operand,
-                                   Constant::getNullValue(Operand->getType())));
-  if (IsNegative->getType()->isVectorTy())
-    IsNegative = B.CreateOrReduce(IsNegative);
-  B.CreateStore(B.CreateOr(B.CreateLoad(B.getInt32Ty(), E.SawNegative),
-                           B.CreateZExt(IsNegative, B.getInt32Ty())),
-                E.SawNegative);
-  return B.CreateUnaryIntrinsic(Intrinsic::sqrt, Operand, E.SquareRoot);
-}
-
-Value *AssignmentEmitter::callEachLane(const Expr *Node,
-                                       ArrayRef<Value *> Operands,
-                                       Value *Active) {
-  auto Call = [&]() -> Value * {
-    AllocaInst *Result = E.newLocal(widen(Node->Ty), "lanes");
-    B.CreateStore(Constant::getNullValue(widen(Node->Ty)), Result);
-    Value *Last = B.CreateSub(B.CreateElementCount(B.getInt64Ty(), Shape.Lanes),
-                              B.getInt64(1));
-    E.emitLoop(B.getInt64(0), Last, [&](Value *Lane) {
-      auto Pick = [&](Value *V) {
-        return V->getType()->isVectorTy() ? B.CreateExtractElement(V, Lane) : V;
-      };
-      E.emitIf(Active ? Pick(Active) : B.getTrue(), [&] {
-        Value *Own =
-            E.emitOperation(*Node, to_vector<3>(map_range(Operands, Pick)));
-        if (Node->Ty->isFloatingPointTy())
-          B.CreateStore(Own, B.CreateGEP(Node->Ty, Result, Lane));
-        else
-          B.CreateStore(B.CreateInsertElement(
-                            B.CreateLoad(widen(Node->Ty), Result), Own, Lane),
-                        Result);
-      });
-    });
-    return B.CreateLoad(widen(Node->Ty), Result);
-  };
-  if (!Active)
-    return Call();
-  return E.emitConditionally(
-      Active->getType()->isVectorTy() ? B.CreateOrReduce(Active) : Active,
-      Call);
-}
-
 /// Branches around the whole select, so that the usual path keeps no mask.
 Value *AssignmentEmitter::selectRareCall(const Expr *Node, Position At) {
   Value *Test = B.CreateFreeze(widen(value(Node->Operands[0], At)));
@@ -247,7 +200,9 @@ Value *AssignmentEmitter::operate(const Expr *Node, Position At) {
                  isVectorIntrinsicWithScalarOpAtArg(ID, Operand.index());
         });
     if ((any_of(Operands, IsVector) || IsVector(Active)) && !HasVectorForm)
-      return callEachLane(Node, Operands, Active);
+      return roundsToInteger(Node) && IsVector(Operands[0])
+                 ? roundToInteger(Node, Operands[0], Active)
+                 : callEachLane(Node, Operands, Active);
   }
   if (Node->Extremum)
     return permitAnyOrder(E.emitOperation(*Node, Operands));
@@ -271,7 +226,10 @@ Value *AssignmentEmitter::value(const Expr *Node, Position At) {
     return Known;
 
   Value *Result;
-  if (const FrontLoop::Tap *Tap = findTap(Node)) {
+  if (Value *Given =
+          Shape.Mode ? Shape.Mode->Transposed.lookup(Node) : nullptr) {
+    Result = Given;
+  } else if (const FrontLoop::Tap *Tap = findTap(Node)) {
     Result = readWindow(Node, *Tap);
   } else if (auto Read = A.Reads.find(Node); Read != A.Reads.end()) {
     Result = readOnce(Node, Read->second, At);

@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "AssignmentEmitter.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -111,38 +110,6 @@ Value *AssignmentEmitter::readWindow(const Expr *Node,
     });
   });
   return B.CreateLoad(Result->getType(), Filled);
-}
-
-/// Transposes a square, with shuffles that are one instruction each: they
-/// interleave within groups of 128 bits, and then exchange whole groups.
-static void transpose(IRBuilder<> &B, SmallVectorImpl<Value *> &Rows) {
-  int Size = Rows.size();
-  int Group =
-      std::min<int>(Size, 128 / Rows[0]->getType()->getScalarSizeInBits());
-  auto Shuffle = [&](Value *X, Value *Y, function_ref<int(int)> From) {
-    return B.CreateShuffleVector(X, Y, map_to_vector<16>(seq(Size), From));
-  };
-  for (int Round = 1; Round < Group; Round *= 2) {
-    SmallVector<Value *, 16> Old(Rows.begin(), Rows.end());
-    for (int Row : seq(Size)) {
-      int First = Row / Group * Group + Row % Group / 2;
-      Rows[Row] = Shuffle(Old[First], Old[First + Group / 2], [&](int I) {
-        return I % 2 * Size + I / Group * Group + Row % 2 * Group / 2 +
-               I % Group / 2;
-      });
-    }
-  }
-  int Groups = Size / Group;
-  for (int Round = 1; Round < Groups; Round *= 2) {
-    SmallVector<Value *, 16> Old(Rows.begin(), Rows.end());
-    for (int Row : seq(Size)) {
-      int Block = Row / Group, Half = Groups / 2;
-      int First = Block % Half * 2 * Group + Row % Group;
-      Rows[Row] = Shuffle(Old[First], Old[First + Group], [&](int I) {
-        return (I / Group * 2 + Block / Half) * Group + I % Group;
-      });
-    }
-  }
 }
 
 namespace {

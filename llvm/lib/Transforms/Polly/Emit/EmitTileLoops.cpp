@@ -23,107 +23,152 @@ ArrayRef<AllocaInst *> polly::registersOf(Emitter &E, unsigned BufferIndex,
   return ArrayRef(Elements).take_front(Shape.Rows * Shape.Vectors);
 }
 
-/// The type in which one lane of a register waits in memory.
-static Type *inWholeBytes(const DataLayout &DL, Type *Ty) {
+Type *polly::inWholeBytes(const DataLayout &DL, Type *Ty) {
   return Ty->isIntOrIntVectorTy()
              ? Ty->getWithNewBitWidth(
                    DL.getTypeAllocSizeInBits(Ty->getScalarType()))
              : Ty;
 }
 
-static void emitOptimistically(Emitter &E, const AstNode &Loop,
-                               const OptimisticLoop &Form,
-                               const Lockstep &Shape, NodeEmitter Emit) {
-  IRBuilder<> &B = E.B;
-  unsigned Count = Shape.Rows * Shape.Vectors;
-  DenseMap<unsigned, AllocaInst *> Saved;
-  // Visits each vector of each buffer, with the place where it is saved.
-  auto ForEachVector =
-      [&](ArrayRef<unsigned> Buffers,
-          function_ref<void(AllocaInst *, Type *, Value *)> Visit) {
-        for (unsigned Index : Buffers)
-          for (auto [I, Vector] : enumerate(registersOf(E, Index, Shape))) {
-            Type *Ty = inWholeBytes(E.DL, Vector->getAllocatedType());
-            AllocaInst *&All = Saved[Index];
-            if (!All) {
-              All = E.newLocal(Ty, "before");
-              All->setOperand(0, B.getInt32(Count));
-            }
-            Visit(Vector, Ty, B.CreateConstGEP1_32(Ty, All, I));
-          }
-      };
-  auto Load = [&](AllocaInst *Vector) {
-    return B.CreateLoad(Vector->getAllocatedType(), Vector);
-  };
-  ForEachVector(Form.Registers.getArrayRef(),
-                [&](AllocaInst *Vector, Type *Ty, Value *Place) {
-                  // Volatile, or the copy would take registers from the loop.
-                  B.CreateStore(B.CreateZExt(B.CreateFreeze(Load(Vector)), Ty),
-                                Place, /*isVolatile=*/true);
-                });
+namespace {
+class OptimisticEmitter {
+public:
+  OptimisticEmitter(Emitter &E, const AstNode &Loop, const OptimisticLoop &Form,
+                    const Lockstep &Shape, NodeEmitter Emit)
+      : E(E), B(E.B), Plain(Loop), Form(Form), Shape(Shape), Emit(Emit) {
+    Plain.Form.reset();
+  }
 
-  AstNode Plain = Loop;
-  Plain.Form.reset();
-  LoopMode Hopeful, Exact;
+  void run();
+
+private:
+  Value *load(AllocaInst *Vector) {
+    return B.CreateFreeze(B.CreateLoad(Vector->getAllocatedType(), Vector));
+  }
+  AllocaInst *newArray(Type *Ty);
+  /// Where a vector of a buffer in registers waits in memory.
+  Value *placeOf(unsigned Buffer, unsigned Vector) {
+    return B.CreateConstGEP1_32(Saved[Buffer]->getAllocatedType(),
+                                Saved[Buffer], Vector);
+  }
+  void redoPosition(Value *Position, Value *Width);
+  void redo(ArrayRef<Value *> Turned);
+
+  Emitter &E;
+  IRBuilder<> &B;
+  AstNode Plain;
+  const OptimisticLoop &Form;
+  const Lockstep &Shape;
+  NodeEmitter Emit;
+  /// What the registers held ahead of the loop, by the index of their buffer.
+  DenseMap<unsigned, AllocaInst *> Saved;
+};
+} // namespace
+
+/// Has an element for each row and lane.
+AllocaInst *OptimisticEmitter::newArray(Type *Ty) {
+  AllocaInst *Result =
+      E.newLocal(VectorType::get(inWholeBytes(E.DL, Ty), Shape.Lanes), "saved");
+  Result->setOperand(0, B.getInt32(Shape.Rows * Shape.Vectors));
+  return Result;
+}
+
+void OptimisticEmitter::redoPosition(Value *Position, Value *Width) {
+  LoopMode Exact;
+  Exact.Row = B.CreateUDiv(Position, Width);
+  Exact.Lane = B.CreateURem(Position, Width);
+  auto StoredType = [&](unsigned Index) {
+    return Saved[Index]->getAllocatedType()->getScalarType();
+  };
+  auto Place = [&](unsigned Index) {
+    return B.CreateGEP(StoredType(Index), Saved[Index], Position);
+  };
+  for (unsigned Index : Form.Registers) {
+    Type *Ty = E.Program.Buffers[Index].Ty;
+    B.CreateStore(
+        B.CreateTrunc(B.CreateLoad(StoredType(Index), Place(Index)), Ty),
+        Exact.Registers[Index] = E.newLocal(Ty, "exact"));
+  }
+  Plain.Treatment = AstNode::LeaveAlone;
+  Emit(Plain, {1, 1, ElementCount::getFixed(1), &Exact});
+  for (unsigned Index : Form.Registers)
+    B.CreateStore(B.CreateZExt(B.CreateLoad(E.Program.Buffers[Index].Ty,
+                                            Exact.Registers[Index]),
+                               StoredType(Index)),
+                  Place(Index));
+}
+
+/// \p Turned has, for each vector, the lanes that need it.
+void OptimisticEmitter::redo(ArrayRef<Value *> Turned) {
+  AllocaInst *Flags = newArray(B.getInt8Ty());
+  Type *FlagsTy = Flags->getAllocatedType();
+  for (auto [Vector, Lanes] : enumerate(Turned)) {
+    B.CreateStore(B.CreateSExt(Lanes, FlagsTy),
+                  B.CreateConstGEP1_32(FlagsTy, Flags, Vector));
+    for (unsigned Index : Form.Registers) {
+      Type *Ty = Saved[Index]->getAllocatedType();
+      Value *Place = placeOf(Index, Vector);
+      B.CreateStore(
+          B.CreateSelect(
+              Lanes, B.CreateLoad(Ty, Place),
+              B.CreateZExt(load(registersOf(E, Index, Shape)[Vector]), Ty)),
+          Place);
+    }
+  }
+  Value *Width =
+      B.CreateElementCount(B.getInt64Ty(), Shape.Lanes * Shape.Vectors);
+  Value *Last =
+      B.CreateSub(B.CreateMul(Width, B.getInt64(Shape.Rows)), B.getInt64(1));
+  E.emitLoop(B.getInt64(0), Last, [&](Value *Position) {
+    E.emitIf(B.CreateIsNotNull(
+                 B.CreateLoad(B.getInt8Ty(), B.CreatePtrAdd(Flags, Position))),
+             [&] { redoPosition(Position, Width); });
+  });
+  for (unsigned Index : Form.Registers)
+    for (auto [Vector, To] : enumerate(registersOf(E, Index, Shape)))
+      B.CreateStore(B.CreateTrunc(B.CreateLoad(Saved[Index]->getAllocatedType(),
+                                               placeOf(Index, Vector)),
+                                  To->getAllocatedType()),
+                    To);
+}
+
+void OptimisticEmitter::run() {
+  // The copies are volatile, or they would take registers from the loop.
+  for (unsigned Index : Form.Registers) {
+    Type *Ty = (Saved[Index] = newArray(E.Program.Buffers[Index].Ty))
+                   ->getAllocatedType();
+    for (auto [Vector, From] : enumerate(registersOf(E, Index, Shape)))
+      B.CreateStore(B.CreateZExt(load(From), Ty), placeOf(Index, Vector),
+                    /*isVolatile=*/true);
+  }
+  LoopMode Hopeful;
   Hopeful.Optimistic = &Form;
   Emit(Plain, {Shape.Rows, Shape.Vectors, Shape.Lanes, &Hopeful});
 
   // A sum that was NaN before is right as it is.
-  Value *Turned = nullptr;
-  ForEachVector(Form.Sums.getArrayRef(),
-                [&](AllocaInst *Vector, Type *Ty, Value *Place) {
-                  Value *Before = B.CreateLoad(Ty, Place, /*isVolatile=*/true),
-                        *After = B.CreateFreeze(Load(Vector));
-                  Value *Own = B.CreateAnd(B.CreateFCmpUNO(After, After),
-                                           B.CreateFCmpORD(Before, Before));
-                  Turned = Turned ? B.CreateOr(Turned, Own) : Own;
-                });
-  Plain.Treatment = AstNode::LeaveAlone;
-  Value *Width =
-      B.CreateElementCount(B.getInt64Ty(), Shape.Lanes * Shape.Vectors);
-  auto RedoPosition = [&](Value *Position) {
-    Exact.Row = B.CreateUDiv(Position, Width);
-    Exact.Lane = B.CreateURem(Position, Width);
-    auto PlaceOf = [&](unsigned Index) {
-      return B.CreateGEP(Saved[Index]->getAllocatedType()->getScalarType(),
-                         Saved[Index], Position);
-    };
-    for (unsigned Index : Form.Registers) {
-      Type *Ty = E.Program.Buffers[Index].Ty;
-      B.CreateStore(
-          B.CreateTrunc(B.CreateLoad(inWholeBytes(E.DL, Ty), PlaceOf(Index)),
-                        Ty),
-          Exact.Registers[Index] = E.newLocal(Ty, "exact"));
+  SmallVector<Value *, 16> Turned(Shape.Rows * Shape.Vectors);
+  for (unsigned Index : Form.Sums)
+    for (auto [Vector, Sum] : enumerate(registersOf(E, Index, Shape))) {
+      Value *After = load(Sum);
+      Value *Before = B.CreateLoad(After->getType(), placeOf(Index, Vector),
+                                   /*isVolatile=*/true);
+      Value *Own = B.CreateAnd(B.CreateFCmpUNO(After, After),
+                               B.CreateFCmpORD(Before, Before));
+      Turned[Vector] = Turned[Vector] ? B.CreateOr(Turned[Vector], Own) : Own;
     }
-    Emit(Plain, {1, 1, ElementCount::getFixed(1), &Exact});
-    for (unsigned Index : Form.Registers) {
-      Type *Ty = E.Program.Buffers[Index].Ty;
-      B.CreateStore(B.CreateZExt(B.CreateLoad(Ty, Exact.Registers[Index]),
-                                 inWholeBytes(E.DL, Ty)),
-                    PlaceOf(Index));
-    }
-  };
-  BranchInst *Test = E.emitIf(B.CreateOrReduce(Turned), [&] {
-    E.emitLoop(
-        B.getInt64(0),
-        B.CreateSub(B.CreateMul(Width, B.getInt64(Shape.Rows)), B.getInt64(1)),
-        RedoPosition);
-    ForEachVector(Form.Registers.getArrayRef(),
-                  [&](AllocaInst *Vector, Type *Ty, Value *Place) {
-                    B.CreateStore(B.CreateTrunc(B.CreateLoad(Ty, Place),
-                                                Vector->getAllocatedType()),
-                                  Vector);
-                  });
-  });
-  setBranchWeights(*Test, {1, 1 << 20}, /*IsExpected=*/false);
+  setBranchWeights(
+      *E.emitIf(B.CreateOrReduce(B.CreateOr(Turned)), [&] { redo(Turned); }),
+      {1, 1 << 20}, /*IsExpected=*/false);
 }
 
 void polly::emitTileLoop(Emitter &E, const AstNode &Loop, const Lockstep &Shape,
                          NodeEmitter Emit) {
   if (const auto *Form = std::get_if<OptimisticLoop>(&Loop.Form->How))
-    return emitOptimistically(E, Loop, *Form, Shape, Emit);
+    return OptimisticEmitter(E, Loop, *Form, Shape, Emit).run();
   if (const auto *Form = std::get_if<DotLoop>(&Loop.Form->How))
     return AssignmentEmitter(E, *Loop.Children[0].Write, Shape)
         .runDotProducts(Loop, *Form);
+  if (const auto *Form = std::get_if<TransposingLoop>(&Loop.Form->How))
+    return emitTransposingLoop(E, Loop, *Form, Shape, Emit);
   emitFrontLoop(E, Loop, std::get<FrontLoop>(Loop.Form->How), Shape, Emit);
 }

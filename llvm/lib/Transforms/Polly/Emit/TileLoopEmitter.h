@@ -22,6 +22,9 @@ struct LoopMode {
   /// registers, by the index of the buffer, at these addresses.
   Value *Row = nullptr, *Lane = nullptr;
   DenseMap<unsigned, Value *> Registers;
+  /// The values of some reads. If there is an entry for null, the write leaves
+  /// its value there instead of storing it.
+  DenseMap<const Expr *, Value *> Transposed;
   const FrontLoop *Front = nullptr;
   /// The registers of each window, by offset.
   std::vector<SmallVector<AllocaInst *, 4>> Windows;
@@ -34,6 +37,17 @@ void emitTileLoop(Emitter &E, const AstNode &Loop, const Lockstep &Shape,
                   NodeEmitter Emit);
 void emitFrontLoop(Emitter &E, const AstNode &Loop, const FrontLoop &Form,
                    const Lockstep &Shape, NodeEmitter Emit);
+
+void emitTransposingLoop(Emitter &E, const AstNode &Loop,
+                         const TransposingLoop &Form, const Lockstep &Shape,
+                         NodeEmitter Emit);
+
+/// The type in which a scalar or a vector waits in memory, with an address for
+/// each lane.
+Type *inWholeBytes(const DataLayout &DL, Type *Ty);
+
+/// Transposes the squares that lie side by side in \p Rows.
+void transpose(IRBuilder<> &B, MutableArrayRef<Value *> Rows);
 
 /// The vectors of a buffer in registers, by row and then by vector.
 ArrayRef<AllocaInst *> registersOf(Emitter &E, unsigned BufferIndex,

@@ -159,7 +159,13 @@ void WindowFinder::settle(Window &W) const {
     T.Offset -= Origin;
   for (Linear &Subscript : W.Subscripts)
     Subscript.Constant += Origin * Subscript[Column];
-  W.IsLoaded = !W.IsTable || W.Taps[0].Cell != W.Taps[0].User->Write;
+  // No dependence tells of an instance that reads the cell which it writes.
+  W.IsLoaded = !W.IsTable || W.Taps[0].Cell != W.Taps[0].User->Write ||
+               any_of(W.Taps, [&](const Window::Tap &T) {
+                 auto [Written, Write] = Out.find(T.User->Write);
+                 return Written == &W && Write != &T && !T.Rows &&
+                        T.Offset == Write->Offset;
+               });
 }
 
 bool WindowFinder::run(ArrayRef<const Access *> Held) {

@@ -69,9 +69,14 @@ static bool verifyTap(const Nest &N, const Front &F, const Window &W,
     if (!T.Cell->Domain.isSubsetOf(
             equals(Own, subscriptAt(F, Subscript, Row, Column))))
       return false;
-  return T.Cell != T.User->Write ||
-         (!T.Rows && holdsCellsOnce(F, W) &&
-          T.Cell->Domain.isSubsetOf(certainInstances(N, *T.User, *T.Cell)));
+  const Access &Write = *T.User->Write;
+  if (T.Cell == &Write)
+    return !T.Rows && holdsCellsOnce(F, W) &&
+           Write.Domain.isSubsetOf(certainInstances(N, *T.User, Write));
+  // Where it reads the cell that it then writes, there is no dependence.
+  Set Updates =
+      T.Cell->Domain & T.Cell->overlap(Write, 0, [](Var) { return false; });
+  return Updates.isEmpty() || (F.find(&Write).first == &W && W.IsLoaded);
 }
 
 bool polly::verifyWindows(const Nest &N, const PlanNode &Tile,

@@ -61,11 +61,20 @@ struct FrontLoop {
   unsigned Chunk;
 };
 
-struct TileLoop {
-  std::variant<OptimisticLoop, DotLoop, FrontLoop> How;
+/// A loop of one short assignment, in which each lane walks along a row of some
+/// arrays. It loads or stores a chunk of each row at once, and transposes.
+struct TransposingLoop {
+  /// The reads that go so, and null for the write.
+  SmallVector<const Expr *, 2> Walkers;
+  unsigned Chunk;
 };
 
-/// Finds the loops of \p Program that can be optimistic, or use dot products.
+struct TileLoop {
+  std::variant<OptimisticLoop, DotLoop, FrontLoop, TransposingLoop> How;
+};
+
+/// Finds the loops of \p Program that can be optimistic, use dot products or
+/// transpose.
 void refineTileLoops(const Survey &Info, Ast &Program);
 
 } // namespace llvm::polly
