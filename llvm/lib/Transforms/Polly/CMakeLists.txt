@@ -35,6 +35,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/Emit.cpp
   Emit/EmitAccess.cpp
   Emit/EmitAssignment.cpp
+  Emit/EmitCalls.cpp
   Emit/EmitDotProducts.cpp
   Emit/EmitFronts.cpp
   Emit/EmitGrids.cpp
@@ -43,6 +44,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/EmitLoops.cpp
   Emit/EmitOverlap.cpp
   Emit/EmitTileLoops.cpp
+  Emit/EmitTransposes.cpp
   Emit/Emitter.cpp
   Emit/Finish.cpp
   Emit/Fork.cpp
