@@ -107,7 +107,16 @@ int main(int argc, char **argv) {
       PRINT_HASH(T, n * n);
     }
 
-  double *T = small_cells(2 * n * n), *B = small_cells(2 * n * m);
+  // The solution has zeros that the right-hand sides do not show.
+double *U = small_cells(n * n), *X = small_cells(n * m);
+for (int i = 0; i < n * n; i++)
+U[i] = 1;
+for (int i = 0; i < n * m; i++)
+X[i] = i / n % 29 ? X[i] : 1;
+skip_zeros(n, m, U, X);
+PRINT_HASH(X, n * m);
+
+double *T = small_cells(2 * n * n), *B = small_cells(2 * n * m);
   symmetric(n, m, T, B, B + n * m);
   symmetric(n, m, T, B, B + n);
   complex_product(n, m, T, B);

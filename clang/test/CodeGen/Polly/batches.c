@@ -42,3 +42,24 @@ void by_whole_rows(int n, double U[n][n], double B[n][n]) {
         B[k][l] *= U[k][k];
   }
 }
+
+// What is tested here is a result, so each tile looks again.
+void skip_zeros(int n, const double *L, double *B) {
+  // expected-remark-re@+1 {{always holds, cached 'B', 4x12 register tile, vectorized over 'j'}}
+  for (int j = 0; j < n; j++)
+    for (int k = 0; k < n; k++)
+      if (B[j * n + k] != 0) {
+        B[j * n + k] /= L[k * n + k];
+        for (int i = k + 1; i < n; i++)
+          B[j * n + i] -= B[j * n + k] * L[k * n + i];
+      }
+}
+
+// Each row is a problem, triangular or not, and is gone over many times.
+void sweeps(int n, int steps, const double *c, double *restrict A) {
+  // expected-remark-re@+1 {{cached 'A', 1x{{[0-9]+}} register tile, vectorized over 'i'}}
+  for (int t = 0; t < steps; t++)
+    for (int i = 0; i < n; i++)
+      for (int k = 1; k < n; k++)
+        A[i * n + k] += c[t * n + k] * A[i * n + k - 1];
+}

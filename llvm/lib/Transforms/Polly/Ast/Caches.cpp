@@ -12,6 +12,8 @@
 using namespace llvm;
 using namespace llvm::polly;
 
+static void leaveAlone(AstNode &For) { For.Treatment = AstNode::LeaveAlone; }
+
 /// Whether the two reads differ in any bit.
 static const Expr *differ(const Expr *First, const Expr *Second,
                           std::deque<Expr> &Exprs) {
@@ -73,8 +75,16 @@ AstNode Lowering::copyCache(const Cache &C, const Layout &L, const Set &Cells,
   };
   auto CopyFrom = [&, Id = User->Id](auto &Self, SmallVector<Var, 4> Place,
                                      State At) -> AstNode {
-    if (Place.size() == Rank)
+    if (Place.size() == Rank && At.Tile)
       return CopyOne(Place, std::move(At));
+    if (Place.size() == Rank) {
+      Var Lane = newTime(At);
+      At.Instances.at(Id) &=
+          equals(Aff(C.Lanes[Info.N.Statements[Id]].Position), Lane);
+      return scan(
+          Lane, At, [&](const State &Inner) { return CopyOne(Place, Inner); },
+          leaveAlone);
+    }
     Place.push_back(newTime(At));
     Set Own = CellsOutside(Place.size());
     for (auto [Dimension, Time] : enumerate(Place))
@@ -85,7 +95,7 @@ AstNode Lowering::copyCache(const Cache &C, const Layout &L, const Set &Cells,
     return scan(
         Place.back(), At,
         [&](const State &Inner) { return Self(Self, Place, Inner); },
-        [](AstNode &For) { For.Treatment = AstNode::LeaveAlone; });
+        leaveAlone);
   };
 
   PlanNode Tile =
@@ -103,8 +113,14 @@ AstNode Lowering::copyCache(const Cache &C, const Layout &L, const Set &Cells,
   // Lanes that lie apart take much code, and each is a stream of its own.
   Tile.Lanes = C.Lanes.inBlocks(C.LanesPerVector, newTime(Here).Index);
   Here.Instances.at(User->Id) &= Tile.Lanes.block(*User);
-  return scan(Tile.Lanes.Time, Here, CopyTile,
-              [](AstNode &For) { For.Treatment = AstNode::LeaveAlone; });
+  return scan(
+      Tile.Lanes.Time, Here,
+      [&](const State &Inner) {
+        // Branches are faster than a masked scatter.
+        return Job == WriteBackChanges ? CopyFrom(CopyFrom, {}, Inner)
+                                       : CopyTile(Inner);
+      },
+      leaveAlone);
 }
 
 void Lowering::provideCache(const Cache &C, State &Here,

@@ -30,22 +30,41 @@ static AstNode fetch(Var Into, unsigned BufferIndex, Formula Place) {
   return Node;
 }
 
+/// \p Test, with the reads of memory in place of the scalars that copy them.
+static const Expr *onFirstValues(const Nest &N, const Expr *Test,
+                                 std::deque<Expr> &Exprs) {
+  DenseMap<const Expr *, const Expr *> Images;
+  for (const Expr *E : postOrder(Test)) {
+    Images[E] = E->K == Expr::Read ? findMemoryRead(N, E) : E;
+    if (E->K != Expr::Operation)
+      continue;
+    Expr &Image = Exprs.emplace_back(*E);
+    for (const Expr *&Operand : Image.Operands)
+      Operand = Images[Operand];
+    Images[E] = &Image;
+  }
+  return Images[Test];
+}
+
 /// Makes the next test. Gives a variable that is 1 if it passes, or fails if it
-/// is \p ToFail. Otherwise that is 0, as it is where there is no instance.
+/// is for a \p Choice. Otherwise that is 0, as it is where there is no
+/// instance.
 Var Lowering::test(const State &Here, std::vector<AstNode> &Steps,
-                   bool ToFail) {
+                   const PlanNode *Choice) {
   const Statement *For = &Info.N.Statements[Here.Instances.begin()->first];
   const Expr *Condition = testsLeft(*For, Here.Assumed)[Here.Settled];
   Type *Int64 = Type::getInt64Ty(Condition->Ty->getContext());
   Expr &Outcome = Out.Exprs.emplace_back(Expr::Operation, Int64);
   Outcome.Opcode = Instruction::ZExt;
-  Outcome.Operands = {Condition};
-  if (ToFail) {
+  Outcome.Operands = {Choice && Choice->IsHint
+                          ? onFirstValues(Info.N, Condition, Out.Exprs)
+                          : Condition};
+  if (Choice) {
     Expr &True = Out.Exprs.emplace_back(Expr::LiveIn, Condition->Ty);
     True.Source = ConstantInt::getTrue(Condition->Ty);
     Expr &Fails = Out.Exprs.emplace_back(Expr::Operation, Condition->Ty);
     Fails.Opcode = Instruction::Xor;
-    Fails.Operands = {Condition, &True};
+    Fails.Operands = {Outcome.Operands[0], &True};
     Outcome.Operands = {&Fails};
   }
   Cell Target;
@@ -87,7 +106,7 @@ AstNode Lowering::lowerChoice(const PlanNode &Node, State Here) {
     std::vector<AstNode> Steps{fetch(newTemporary(), Failures, 0)};
     Var SoFar = Steps[0].Bound;
     if (!(Follows >> Depth)) {
-      Var Fails = test(At, Steps, /*ToFail=*/true);
+      Var Fails = test(At, Steps, &Node);
       Steps.push_back(note(Failures, 0, Formula(Formula::Add, {SoFar, Fails})));
       return block(std::move(Steps));
     }
@@ -114,7 +133,8 @@ AstNode Lowering::lowerChoice(const PlanNode &Node, State Here) {
   Choice.K = AstNode::If;
   Choice.Arguments = {Formula(Formula::Equal, {Steps.back().Bound, 0})};
   AstNode Otherwise = lower(Node.Children[1], Here);
-  Here.Assumed = Node.Assumed;
+  if (!Node.IsHint)
+    Here.Assumed = Node.Assumed;
   Choice.Children = {lower(Node.Children[0], Here), std::move(Otherwise)};
   Steps.push_back(std::move(Choice));
   return block(std::move(Steps));

@@ -124,7 +124,8 @@ private:
   AstNode lowerFront(const PlanNode &Node, const State &Here);
 
   // Conditions.cpp
-  Var test(const State &Here, std::vector<AstNode> &Steps, bool ToFail = false);
+  Var test(const State &Here, std::vector<AstNode> &Steps,
+           const PlanNode *Choice = nullptr);
   AstNode lowerChoice(const PlanNode &Node, State Here);
   Var makeList(unsigned Depth, State &Here, std::vector<AstNode> &Steps);
   void followList(AstNode &For, const State::List &Passing);

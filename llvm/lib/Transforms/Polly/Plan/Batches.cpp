@@ -315,6 +315,12 @@ static void proposeJammed(const Batch &B, unsigned LanesPerVector,
     PlanNode &Node =
         Steps.emplace_back(Step % 2 ? runCore(B, G, Rows, Lanes, LanesPerVector)
                                     : runBorder(B, G, Lanes, LanesPerVector));
+    if (Step % 2 && reliesOnHint(At.Info, G)) {
+      PlanNode Masked = runBorder(B, G, Lanes, LanesPerVector);
+      Masked.BorderWidth = Rows.Size;
+      Node = PlanNode::choice(At.Info.chiefTest(), std::move(Node),
+                              std::move(Masked));
+    }
     Node.Filters = std::move(Filters);
     if (Step % 2 == 0)
       Node.BorderWidth = Rows.Size / 2.0;
@@ -324,11 +330,12 @@ static void proposeJammed(const Batch &B, unsigned LanesPerVector,
   Strip.Caches = chooseCaches(At, Lanes, LanesPerVector, Old);
   for (bool Packs : {false, true}) {
     std::string Summary = describeCaches(Strip.Caches), Packed, Tile;
-    for (PlanNode &Core : Strip.Children[0].Children) {
-      if (Core.BorderWidth)
+    for (PlanNode &Step : Strip.Children[0].Children) {
+      if (Step.BorderWidth)
         continue;
+      PlanNode &Core = Step.K == PlanNode::Choice ? Step.Children[0] : Step;
       Tile = describeTile(Core, *Core.Statements[0]);
-      if (Packs)
+      if (Packs && &Core == &Step)
         Packed =
             packOperands(At, Core.Statements, Core, 0, PackedAxes::Rows, false);
     }
@@ -401,6 +408,7 @@ void polly::tileBatches(const Region &At, Proposals Propose) {
             At.G, [&](auto *S) { return B.Lanes[*S].Depth != B.Row; }) &&
         all_of(Hot, [&](auto *S) { return S->depth() == At.Depth + 3; }))
       proposeJammed(B, LanesPerVector, 4 * Lane, Propose);
-    proposeCached(B, LanesPerVector, 4 * Lane + 2, Propose);
+    if (!reliesOnHint(Info, At.G))
+      proposeCached(B, LanesPerVector, 4 * Lane + 2, Propose);
   }
 }

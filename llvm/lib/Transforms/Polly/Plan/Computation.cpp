@@ -433,7 +433,8 @@ double Computation::cycles(const PlanNode &Node, Surroundings Around) {
     Cycles += 2 * Runs + OuterCycles * Around.All[Lead->Id].Runs;
     break;
   case PlanNode::Choice:
-    llvm_unreachable("each side is rated with a survey of its own");
+    // One within a nest is there for exceptions.
+    return Cycles + cycles(Node.Children[0], Around);
   case PlanNode::Sequence:
     if (Node.Children.back().Remainder)
       return Cycles + remainderCycles(Node, Around);

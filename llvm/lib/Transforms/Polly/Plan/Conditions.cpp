@@ -73,23 +73,33 @@ void polly::placeTests(const Survey &Info, PlanNode &Node, DepthMask Fixed) {
     placeTestsWithin(Info, Node, Fixed, 0, false);
 }
 
-bool polly::mayChooseByTest(const Survey &Info) {
+Foresight polly::foreseeTest(const Survey &Info) {
   const Expr *Test = Info.chiefTest();
-  if (!Test)
-    return false;
-  Group All(make_pointer_range(Info.N.Statements)), Guarded;
-  copy_if(All, std::back_inserter(Guarded), [&](const Statement *S) {
-    return S->Guard && Info[S].Tests[0]->isObviouslySame(*Test);
-  });
+  Group All(make_pointer_range(Info.N.Statements));
   // Looking at all tests must cost far less than the nest.
-  return !readsScalar(Test) && none_of(postOrder(Test), [](const Expr *E) {
-    return E->SetsErrno;
-  }) && none_of(Info.Deps, [&](const Dependence &D) {
-    return is_contained(Guarded, D.Target) &&
-           feedsTest(D, Info[D.Target].Tests[0]);
-  }) && any_of(Info.busiest(All)[0]->Loops, [&](const NestLoop *L) {
-    return !Info.isTiny(L) && !(Info.follows(Test) & bit(L->Depth));
-  });
+  if (!Test ||
+      any_of(postOrder(Test), [](const Expr *E) { return E->SetsErrno; }) ||
+      all_of(Info.busiest(All)[0]->Loops, [&](const NestLoop *L) {
+        return Info.isTiny(L) || (Info.follows(Test) & bit(L->Depth));
+      }))
+    return Foresight::None;
+  if (!readsScalar(Test) && none_of(Info.Deps, [&](const Dependence &D) {
+        return D.Target->tests() != testsLeft(*D.Target, Test) &&
+               feedsTest(D, D.Target->tests()[0]);
+      }))
+    return Foresight::Certain;
+  return mayTestFirstValues(Info.N, Test) &&
+                 all_of(
+                     All,
+                     [](const Statement *S) { return S->tests().size() <= 1; })
+             ? Foresight::Hint
+             : Foresight::None;
+}
+
+bool polly::reliesOnHint(const Survey &Info, const Group &G) {
+  return Info.AllPass &&
+         any_of(G, [](const Statement *S) { return S->Guard; }) &&
+         foreseeTest(Info) == Foresight::Hint;
 }
 
 static void proposeList(const Region &At, unsigned Term, unsigned Lane,

@@ -8,6 +8,7 @@
 
 #include "llvm/Transforms/Polly/Plan/Plan.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Instruction.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -155,7 +156,7 @@ void PlanNode::print(raw_ostream &OS, unsigned Indent) const {
     OS << 'S' << Statements[0]->Id;
     break;
   case Choice:
-    OS << "choice, by whether all pass";
+    OS << "choice, by whether all pass" << (IsHint ? " at first" : "");
     break;
   case Sequence:
     OS << "sequence";
@@ -191,6 +192,36 @@ SmallVector<const Expr *, 2> polly::testsLeft(const Statement &S,
   if (Assumed && !Tests.empty() && Tests[0]->isObviouslySame(*Assumed))
     Tests.erase(Tests.begin());
   return Tests;
+}
+
+const Expr *polly::findMemoryRead(const Nest &N, const Expr *Read) {
+  const Expr *Result = Read;
+  if (Read->Cell->Target->K == Array::Scalar) {
+    const Statement *Copy = find_singleton<const Statement>(
+        N.Statements, [&](const Statement &S, bool) {
+          return S.Write->Target == Read->Cell->Target ? &S : nullptr;
+        });
+    if (!Copy || Copy->Guard || Copy->Stored->K != Expr::Read ||
+        !Copy->Write->isObviouslySameCell(*Read->Cell) ||
+        Copy->depth() != Read->Cell->Target->Scope ||
+        !Read->Cell->Domain.isSubsetOf(Copy->Domain))
+      return nullptr;
+    Result = Copy->Stored;
+  }
+  return Result->Cell->Target->K == Array::Memory && !Result->Guard ? Result
+                                                                    : nullptr;
+}
+
+bool polly::mayTestFirstValues(const Nest &N, const Expr *Test) {
+  return all_of(postOrder(Test), [&](const Expr *E) {
+    return E->K == Expr::Read ? findMemoryRead(N, E) != nullptr
+                              : E->K == Expr::LiveIn || E->K == Expr::Hoisted ||
+                                    is_contained<unsigned>(
+                                        {Instruction::FCmp, Instruction::ICmp,
+                                         Instruction::And, Instruction::Or,
+                                         Instruction::Xor, Instruction::Select},
+                                        E->Opcode);
+  });
 }
 
 std::string polly::describe(const NestLoop &L) {

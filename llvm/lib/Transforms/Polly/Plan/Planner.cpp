@@ -260,6 +260,8 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
       Best = std::move(Other);
   };
 
+  // Only a batch makes the test again where it counts on it.
+  bool OnlyBatches = reliesOnHint(Info, G);
   unsigned Index = 0;
   for (auto *Transformation :
        {tileForRegisters, tileCores, jamWavefront, interchange, tileForCache,
@@ -268,6 +270,8 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
     ++Index;
     if (IslContext::hasFailed() || Effort > MaxEffort)
       break;
+    if (OnlyBatches && Transformation != tileBatches)
+      continue;
     Transformation(At, [&](PlanNode Node, unsigned Variant) {
       Node.Recipe = recipe(At, Index, Variant);
       if (!RuledOut.contains(Node.Recipe) && isAllowed(Node, Info.Opts))
@@ -384,6 +388,7 @@ static void addDensePlan(const Survey &Info, const DenseSet<uint64_t> &RuledOut,
     General.Node = std::move(Original);
   General.Node = PlanNode::choice(Info.chiefTest(), std::move(Own.Node),
                                   std::move(General.Node));
+  General.Node.IsHint = foreseeTest(Info) == Foresight::Hint;
   General.Node.Summary = "looked whether the condition always holds";
   General.IsChanged = true;
 }
@@ -410,7 +415,7 @@ bool polly::mayGain(const Survey &Info) {
   Group All(make_pointer_range(Info.N.Statements));
   return !All.empty() && any_of(chooseLengths(Info, All), [&](double Length) {
     return Search(Info, {}, Length).planBody(All, 0).IsChanged ||
-           mayChooseByTest(Info);
+           foreseeTest(Info) != Foresight::None;
   });
 }
 
@@ -425,7 +430,7 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
   StringRef Loss = NoBetterOrder;
   for (double Length : chooseLengths(Info, All)) {
     Choice Best = searchAll(Info, RuledOut, Length);
-    if (mayChooseByTest(Info))
+    if (foreseeTest(Info) != Foresight::None)
       addDensePlan(Info, RuledOut, Length, Best);
     if (!Best.IsChanged)
       continue;

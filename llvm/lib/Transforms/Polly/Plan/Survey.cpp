@@ -427,7 +427,8 @@ bool Survey::isUnrolled(const PlanNode &Node) const {
     return false;
   if (Node.K == PlanNode::Loop) {
     const Statement &S = *Node.Statements[0];
-    if (Node.Scan.Size > 1 || !Node.Scan[S].Depth ||
+    if (Node.Scan.Size > 1 ||
+        Node.Scan[S].Depth.value_or(MaxDepth) >= S.depth() ||
         !isTiny(S.Loops[*Node.Scan[S].Depth]))
       return false;
   }

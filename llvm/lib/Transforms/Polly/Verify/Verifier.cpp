@@ -192,25 +192,31 @@ void Verifier::visitLoop(const PlanNode &Node, State Here) {
 void Verifier::visitChoice(const PlanNode &Node, State Here) {
   for (const Statement *S : Node.Statements)
     require(!Here.Settled && !Here.Assumed && !Here.Tile &&
-                Here.Caches.empty() &&
                 all_of(Node.Children,
                        [&](const PlanNode &Side) {
                          return Side.contains(S) && Side.Filters.empty();
                        }),
             S);
-  require(none_of(postOrder(Node.Assumed),
-                  [](const Expr *E) {
-                    return E->SetsErrno ||
-                           (E->Cell && E->Cell->Target->K == Array::Scalar);
-                  }),
+  require(Node.IsHint
+              ? Here.Caches.empty() && mayTestFirstValues(N, Node.Assumed)
+              : none_of(postOrder(Node.Assumed),
+                        [&](const Expr *E) {
+                          return E->SetsErrno ||
+                                 (E->Cell &&
+                                  E->Cell->Target->K == Array::Scalar &&
+                                  !is_contained(Here.Placed, E->Cell->Target));
+                        }),
           Node.Statements[0]);
   for (const OpenDependence &Open : Here.Open)
     if (const Dependence &D = *Open.D;
-        D.isFlow() && D.Target->tests() != testsLeft(*D.Target, Node.Assumed))
+        !Node.IsHint && D.isFlow() &&
+        D.Target->tests() != testsLeft(*D.Target, Node.Assumed))
       require(!reads(D.Target->tests()[0], D.TargetAccess), D.Target);
   visit(Node.Children[1], Here);
-  Result.BlamesDenseSide = !Result.Culprit;
-  Here.Assumed = Node.Assumed;
+  if (Loops.empty())
+    Result.BlamesDenseSide = !Result.Culprit;
+  if (!Node.IsHint)
+    Here.Assumed = Node.Assumed;
   visit(Node.Children[0], std::move(Here));
 }
 
@@ -299,7 +305,7 @@ void Verifier::checkHold(const PlanNode &Node, const Access &Cell,
     for (const Access *A : S->accesses())
       require(!IsHeld(A) || Here.cacheOf(A) == Here.cacheOf(&Cell), S);
   // The register is loaded and stored whatever the data say.
-  if (Cell.Target->K != Array::Scalar)
+  if (Cell.Target->K != Array::Scalar && !Here.cacheOf(&Cell))
     for (const Statement *S : Node.Statements) {
       require(Here.tests(S).empty() || none_of(S->accesses(), IsHeld), S);
       for (const Expr *E : S->nodes())
@@ -326,7 +332,9 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
   // The copy comes early, and is made for each instance whatever the data say.
   require(none_of(postOrder(P.Operand),
                   [&](const Expr *E) {
-                    return (E->Guard && E->Guard->K != Expr::Member && E->Opcode != Instruction::Call) || E->SetsErrno || Here.cacheOf(E->Cell);
+                    return (E->Guard && E->Guard->K != Expr::Member &&
+                            E->Opcode != Instruction::Call) ||
+                           E->SetsErrno || Here.cacheOf(E->Cell);
                   }),
           P.User);
   if (Result.Culprit)

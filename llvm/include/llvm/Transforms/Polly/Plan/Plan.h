@@ -140,7 +140,8 @@ struct Sharing {
 
 struct Front;
 
-struct PlanNode { enum Kind { Leaf, Sequence, Loop, Tile, Choice };
+struct PlanNode {
+  enum Kind { Leaf, Sequence, Loop, Tile, Choice };
   Kind K;
   Group Statements;
   std::vector<PlanNode> Children;
@@ -154,11 +155,14 @@ struct PlanNode { enum Kind { Leaf, Sequence, Loop, Tile, Choice };
   Axis Rows, Lanes;
   unsigned LanesPerVector = 1;
   SmallVector<Pack, 2> Packs;
-/// If set, each lane runs some steps behind the one before.
-std::shared_ptr<const Front> Stagger;
+  /// If set, each lane runs some steps behind the one before.
+  std::shared_ptr<const Front> Stagger;
 
-  /// For a choice.
+  /// For a choice. One on a hint looks at the values that memory holds at
+  /// first,
+  /// and leaves all tests to its children.
   const Expr *Assumed = nullptr;
+  bool IsHint = false;
 
   /// How many more of its statements' tests are made once, ahead of this node.
   unsigned NumTests = 0;
@@ -241,6 +245,12 @@ struct Plan {
 
 /// The tests of \p S that remain once \p Assumed, if set, is known to pass.
 SmallVector<const Expr *, 2> testsLeft(const Statement &S, const Expr *Assumed);
+
+/// The read of memory that \p Read stands for: itself, or the one that gives
+/// its scalar all its values. Null if there is none.
+const Expr *findMemoryRead(const Nest &N, const Expr *Read);
+/// Whether \p Test only compares such reads, and so may be made at any time.
+bool mayTestFirstValues(const Nest &N, const Expr *Test);
 
 /// The source's name for the counter of \p L, in quotes, or else its number.
 std::string describe(const NestLoop &L);

@@ -141,10 +141,13 @@ PlanNode blockForCaches(const Region &At, const Group &Hot, const Axis &Rows,
 /// Tests each condition on data as far out as the order allows.
 void placeTests(const Survey &Info, PlanNode &Node, DepthMask Fixed);
 
-/// Whether it is cheap to find out ahead of the nest if its one condition
-/// always holds, as in a product that skips the zeros of a dense matrix.
-bool mayChooseByTest(const Survey &Info);
-
+/// What a cheap look ahead of the nest tells of whether its chief test always
+/// holds, as in a product that skips the zeros of a dense matrix. If the nest
+/// changes what is tested, the first values are only a hint.
+enum class Foresight { None, Hint, Certain };
+Foresight foreseeTest(const Survey &Info);
+/// Whether \p G is planned as if a test always held, with only a hint for that.
+bool reliesOnHint(const Survey &Info, const Group &G);
 /// For a sum that skips some of its terms in all lanes alike, lists the others,
 /// and runs a register tile through that list.
 void tileListedTerms(const Region &At, Proposals Propose);
