@@ -46,7 +46,8 @@ SmallVector<TileShape, 4> polly::findTileShapes(const Survey &Info,
     SmallVector<const Access *, 4> Operands;
     for (const Statement *S : Loop) {
       WidestBits = std::max(WidestBits, Info[S].WidestBits);
-      Sums += !(Info[S->Write].Follows & bit(S->depth() - 1));
+      DepthMask Inner = outside(S->depth()) & ~(RowBit | bit(Lane));
+      Sums += Inner && !(Info[S->Write].Follows & bit(Log2_32(Inner)));
       for (const Expr *E : Info[S].Nodes) {
         DepthMask Follows = Info.follows(E) & (RowBit | bit(Lane));
         Operations +=
@@ -101,8 +102,10 @@ PlanNode polly::blockForCaches(const Region &At, const Group &Hot,
       Widest = Sum->Dot.Bits / 8;
       MaxTerms *= Sum->Dot.terms();
     }
+    // The two parts of a complex product share theirs.
     for (const Pack &P : Node.Packs)
-      Packed[P.AlongLanes] += P.Operand->Ty->getScalarSizeInBits() / 8;
+      if (!Node.contains(At.Info[P.User].Repeats.lookup(P.Operand)))
+        Packed[P.AlongLanes] += P.Operand->Ty->getScalarSizeInBits() / 8;
   });
   uint64_t RowBytes = std::max(Packed[0], Widest),
            LaneBytes = std::max(Packed[1], Widest);
