@@ -41,8 +41,9 @@ Lowering::locate(const Access &A, const State &Here,
   for (const auto &[C, L] : Here.Cached)
     if (const Cache::Use *U = C->find(&A)) {
       Cell Result = bufferCell(L, to_vector(map_range(C->placeOf(*U), Lower)));
-      Result.IsPadded = true;
-      return {Result, nullptr};
+      // It has room for idle lanes, but for no other cell that is not used.
+Result.IsPadded = U->By->Domain.isSubsetOf(A.Domain) && !(Here.Partial && any_of(Result.Subscripts, [](const Formula &F) { return F.involves(Var::row()); }));
+return {Result, nullptr};
     }
   if (A.Target->K != Array::Scalar) {
     Cell Result{A.Target, 0, {}, A.Ty, A.Alignment, A.Row};
