@@ -9,6 +9,7 @@
 #include "llvm/Transforms/Polly/Passes.h"
 #include "Drafts.h"
 #include "Preparer.h"
+#include "Remedies.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/GlobalsModRef.h"
 #include "llvm/Analysis/LazyCallGraph.h"
@@ -43,33 +44,27 @@ namespace {
 enum class Change { None, NewLoops, NewEffects };
 } // namespace
 
-static void reportRefusal(Reporter &Remarks, Preparer &Steps,
-                          OptimizationRemarkEmitter &ORE, Loop &Root,
-                          Refusal Why) {
-  ++NumRefused;
-  Remarks.refused(ORE, Root, Why, [&] {
-    return findRemedy(Root, Why, Steps.Opts,
-                      [&] { return bool(Steps.prepare(Root)); });
-  });
-}
-
 namespace {
 /// Gathers the plans for some nests of one function, and then emits them all.
 class Batch {
 public:
   Batch(Function &F, FunctionAnalysisManager &FAM, const Options &Opts,
         const Pipeline &Around, Reporter &Remarks)
-      : Steps(F, FAM, Opts, Around),
+      : Isl(Opts.Budget), Steps(F, FAM, Opts, Around),
+        Advice(F, FAM, Opts, Around),
         ORE(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F)), FAM(FAM),
         Remarks(Remarks) {}
 
   std::optional<Refusal> add(Loop &Root);
+  void report(Loop &Root, Refusal Why);
   Change emit(Placement Where);
-
-  Preparer Steps;
-  OptimizationRemarkEmitter &ORE;
+  Preparer &steps() { return Steps; }
 
 private:
+  IslContext Isl;
+  Preparer Steps;
+  Remedies Advice;
+  OptimizationRemarkEmitter &ORE;
   FunctionAnalysisManager &FAM;
   Reporter &Remarks;
   std::vector<Prepared> Ready;
@@ -86,6 +81,11 @@ std::optional<Refusal> Batch::add(Loop &Root) {
   Remarks.optimized(ORE, *Result->Model, Result->Chosen, *Result->Program);
   Ready.push_back(std::move(*Result));
   return std::nullopt;
+}
+
+void Batch::report(Loop &Root, Refusal Why) {
+  ++NumRefused;
+  Remarks.refused(ORE, Root, Why, [&] { return Advice.find(Root, Why); });
 }
 
 Change Batch::emit(Placement Where) {
@@ -105,10 +105,10 @@ static Change optimizeNests(Function &F, FunctionAnalysisManager &FAM,
               [](Loop *L) { return isNest(*L); }))
     return Change::None;
   Batch Nests(F, FAM, Opts, Around, Remarks);
-  Nests.Steps.forEachNest([&](Loop &Root) {
+  Nests.steps().forEachNest([&](Loop &Root) {
     std::optional<Refusal> Why = Nests.add(Root);
     if (Why)
-      reportRefusal(Remarks, Nests.Steps, Nests.ORE, Root, *Why);
+      Nests.report(Root, *Why);
     return Why;
   });
   return Nests.emit(Where);
@@ -160,13 +160,12 @@ static void explainRejected(Drafts &Copies, ArrayRef<Function *> Rejected,
                             const Pipeline &Around, Reporter &Remarks) {
   for (Function *F : Rejected) {
     Copies.open(*F);
-    auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(*F);
-    Preparer Steps(*F, FAM, Opts, Around);
-    Steps.forEachNest([&](Loop &Root) -> std::optional<Refusal> {
+    Batch Nests(*F, FAM, Opts, Around, Remarks);
+    Nests.steps().forEachNest([&](Loop &Root) -> std::optional<Refusal> {
       // What is fit for a plan has come from a callee, which reports it.
-      std::optional<Refusal> Why = Steps.screen(Root);
+      std::optional<Refusal> Why = Nests.steps().screen(Root);
       if (Why)
-        reportRefusal(Remarks, Steps, ORE, Root, *Why);
+        Nests.report(Root, *Why);
       return Why;
     });
   }
@@ -242,7 +241,9 @@ PreservedAnalyses PollyFunctionPass::run(Function &F,
 
 PreservedAnalyses PollyPrinterPass::run(Function &F,
                                         FunctionAnalysisManager &FAM) {
-  Preparer Steps(F, FAM, Options::fromCommandLine(), Pipeline());
+  Options Opts = Options::fromCommandLine();
+  IslContext Isl(Opts.Budget);
+  Preparer Steps(F, FAM, Opts, Pipeline());
   auto Refuse = [&](Refusal Why) {
     OS << "  refused: " << Why.message() << '\n';
     return Why;

@@ -48,7 +48,7 @@ Preparer::Preparer(Function &F, FunctionAnalysisManager &FAM,
             FAM.getResult<DominatorTreeAnalysis>(F),
             FAM.getResult<AAManager>(F),
             FAM.getResult<TargetLibraryAnalysis>(F)},
-      TTI(FAM.getResult<TargetIRAnalysis>(F)), Isl(Opts.Budget) {
+      TTI(FAM.getResult<TargetIRAnalysis>(F)) {
   // Kernels cannot map memory. Not all are freestanding, but all forgo vectors.
   bool IsHosted = !F.hasFnAttribute("no-builtins") &&
                   TTI.getNumberOfRegisters(TTI.getRegisterClassForType(true));
@@ -172,7 +172,59 @@ std::optional<Refusal> Preparer::foresee(Survey &Info) {
   return std::nullopt;
 }
 
-/// Gives threads to a plan that has been verified, and builds its program.
+namespace {
+
+/// The plans for a nest, best first, and why the last one would not do.
+class Ranking {
+public:
+  explicit Ranking(const Survey &Info) : Info(Info) {}
+
+  std::optional<Plan> next();
+  void reject(const Plan &Failed, const Verdict &Verified, Refusal Why);
+  Refusal refusal() const { return unlessIslFailed(Last); }
+
+private:
+  const Survey &Info;
+  DenseSet<uint64_t> RuledOut;
+  unsigned AttemptsLeft = 8;
+  Refusal Last{Refusal::TooComplex};
+};
+
+} // namespace
+
+std::optional<Plan> Ranking::next() {
+  if (!AttemptsLeft-- || IslContext::hasFailed())
+    return std::nullopt;
+  OrRefusal<Plan> Chosen =
+      timed("PollyPlan", [&] { return choosePlan(Info, RuledOut); });
+  if (!Chosen && Last.Reason != Refusal::UnknownTraps)
+    Last = Chosen.refusal();
+  if (!Chosen || IslContext::hasFailed())
+    return std::nullopt;
+  return std::move(*Chosen);
+}
+
+void Ranking::reject(const Plan &Failed, const Verdict &Verified, Refusal Why) {
+  Last = Why;
+  // The others gain less still.
+  if (Why.Reason == Refusal::NoGain || IslContext::hasFailed()) {
+    AttemptsLeft = 0;
+    return;
+  }
+  ++NumRejectedPlans;
+  LLVM_DEBUG(dbgs() << "Rejected, as " << Why.message() << ":\n";
+             Failed.Root.print(dbgs()));
+  if (Failed.AtLeast.NeedsThreads)
+    AttemptsLeft = 0;
+  const PlanNode &Root = Failed.Root;
+  ruleOut(Root.K == PlanNode::Choice && Verified.Culprit
+              ? Root.Children[!Verified.BlamesDenseSide]
+              : Root,
+          Verified.Culprit, RuledOut);
+}
+
+/// Gives threads to a plan that has passed the verifier, and builds a program
+/// that is worth its size.
 static OrRefusal<std::unique_ptr<Ast>>
 lower(Nest &N, const Survey &Info, Plan &Chosen, const Verdict &Verified) {
   if (Verified.Culprit)
@@ -182,45 +234,15 @@ lower(Nest &N, const Survey &Info, Plan &Chosen, const Verdict &Verified) {
     assumeApartFromErrno(N);
   else if (Chosen.AtLeast.NeedsThreads)
     return Refusal::noGain("no loop is worth sharing among threads");
-  return timed("PollyAst", [&] { return buildAst(Info, Chosen, Verified); });
-}
 
-/// The best plan that can be verified and lowered, as yet without its model.
-static OrRefusal<Prepared> findProgram(Nest &N, const Survey &Info) {
-  constexpr unsigned MaxAttempts = 8;
-  DenseSet<uint64_t> RuledOut;
-  Refusal Last{Refusal::TooComplex};
-  for (unsigned Attempt = 0; Attempt < MaxAttempts && !IslContext::hasFailed();
-       ++Attempt) {
-    OrRefusal<Plan> Chosen =
-        timed("PollyPlan", [&] { return choosePlan(Info, RuledOut); });
-    if (!Chosen || IslContext::hasFailed())
-      return unlessIslFailed(Chosen || Last.Reason == Refusal::UnknownTraps
-                                 ? Last
-                                 : Chosen.refusal());
-    Verdict Verified = timed(
-        "PollyVerify", [&] { return verifyPlan(N, Info.Deps, Chosen->Root); });
-    OrRefusal<std::unique_ptr<Ast>> Program = lower(N, Info, *Chosen, Verified);
-    if (IslContext::hasFailed())
-      break;
-    if (Program)
-      return Prepared{nullptr, std::move(*Chosen), std::move(*Program)};
-
-    Last = Program.refusal();
-    if (Last.Reason == Refusal::NoGain)
-      break;
-    ++NumRejectedPlans;
-    LLVM_DEBUG(dbgs() << "Rejected, as " << Last.message() << ":\n";
-               Chosen->Root.print(dbgs()));
-    if (Chosen->AtLeast.NeedsThreads)
-      break;
-    const PlanNode &Failed = Chosen->Root;
-    ruleOut(Failed.K == PlanNode::Choice && Verified.Culprit
-                ? Failed.Children[!Verified.BlamesDenseSide]
-                : Failed,
-            Verified.Culprit, RuledOut);
-  }
-  return unlessIslFailed(Last);
+  OrRefusal<std::unique_ptr<Ast>> Program =
+      timed("PollyAst", [&] { return buildAst(Info, Chosen, Verified); });
+  if (IslContext::hasFailed())
+    return Refusal::ofIsl();
+  if (Program && !Info.Opts.ProcessUnprofitable &&
+      !earnsItsSize(**Program, Chosen, Info.Target))
+    return Refusal::noGain("the best gains too little for its size");
+  return Program;
 }
 
 OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
@@ -247,12 +269,15 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
   if (std::optional<Refusal> Why = foresee(Info))
     return *Why;
 
-  OrRefusal<Prepared> Result = findProgram(N, Info);
-  if (!Result)
-    return Result.refusal();
-  if (!Own.ProcessUnprofitable &&
-      !earnsItsSize(*Result->Program, Result->Chosen, Target))
-    return Refusal::noGain("the best gains too little for its size");
-  Result->Model = std::move(*Model);
-  return Result;
+  Ranking Plans(Info);
+  while (std::optional<Plan> Chosen = Plans.next()) {
+    Verdict Verified =
+        timed("PollyVerify", [&] { return verifyPlan(N, Deps, Chosen->Root); });
+    OrRefusal<std::unique_ptr<Ast>> Program = lower(N, Info, *Chosen, Verified);
+    if (Program)
+      return Prepared{std::move(*Model), std::move(*Chosen),
+                      std::move(*Program)};
+    Plans.reject(*Chosen, Verified, Program.refusal());
+  }
+  return Plans.refusal();
 }

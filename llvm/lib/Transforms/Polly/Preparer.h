@@ -28,7 +28,8 @@ struct Prepared {
   std::unique_ptr<Ast> Program;
 };
 
-/// Takes the nests of one function through all steps short of emission.
+/// Takes the nests of one function through all steps short of emission. It
+/// needs an IslContext, which must outlive what it prepares.
 class Preparer {
 public:
   Preparer(Function &F, FunctionAnalysisManager &FAM, const Options &Wanted,
@@ -46,6 +47,7 @@ public:
 
 private:
   std::optional<Refusal> checkWishes(const Loop &Root) const;
+  /// Of the whole function, which is exact but costly.
   const Preview &preview();
   std::optional<Refusal> checkOrderedSums(const Loop &Root);
   std::optional<Refusal> foresee(Survey &Info);
@@ -56,7 +58,7 @@ private:
   std::optional<Preview> Foreseen;
   FunctionFacts Facts;
   const TargetTransformInfo &TTI;
-  IslContext Isl;
+
   /// The nests whose budget ran out.
   SmallVector<const Loop *, 2> Exhausted;
 };

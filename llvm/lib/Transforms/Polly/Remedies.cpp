@@ -6,6 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Remedies.h"
+#include "Drafts.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -13,42 +15,61 @@
 #include "llvm/Analysis/Polly/Fortran.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Support/SaveAndRestore.h"
-#include "llvm/Transforms/Polly/Remarks.h"
 
 using namespace llvm;
 using namespace llvm::polly;
 
-static std::string declareConst(Loop &Root, const CallInst &Culprit,
-                                function_ref<bool()> IsOptimized) {
+void Remedies::discardCopy() {
+  if (!Copy)
+    return;
+  Copies.clear();
+  FAM.clear(*Copy, "");
+  std::exchange(Copy, nullptr)->eraseFromParent();
+}
+
+std::string Remedies::offer(const Loop &Root, const std::string &Advice,
+                            function_ref<void(Function &)> Change) {
+  if (!Copy || Advice != Followed) {
+    discardCopy();
+    Copy = Function::Create(F.getFunctionType(), GlobalValue::ExternalLinkage,
+                            F.getAddressSpace(), "", F.getParent());
+    Copy->copyAttributesFrom(&F);
+    Copy->copyMetadata(&F, /*Offset=*/0);
+    copyBody(F, *Copy, Copies);
+    Change(*Copy);
+    Followed = Advice;
+  }
+  Loop *Changed = FAM.getResult<LoopAnalysis>(*Copy).getLoopFor(
+      cast<BasicBlock>(Copies[Root.getHeader()]));
+  return Preparer(*Copy, FAM, Opts, Around).prepare(*Changed) ? Advice : "";
+}
+
+std::string Remedies::declareConst(const Loop &Root, const CallInst &Culprit) {
   // What takes a pointer is likely to read through it.
-  Function *Callee = Culprit.getCalledFunction();
+  const Function *Callee = Culprit.getCalledFunction();
   if (!Callee || Callee->isIntrinsic() || Culprit.use_empty() ||
       Culprit.arg_empty() || any_of(Culprit.args(), [](const Use &U) {
         return U->getType()->isPointerTy();
       }))
     return "";
-  SmallVector<std::pair<CallInst *, AttributeList>, 2> Calls;
-  for (User *U : Callee->users())
-    if (auto *Call = dyn_cast<CallInst>(U);
-        Call && Call->getCalledFunction() == Callee && Root.contains(Call)) {
-      Calls.emplace_back(Call, Call->getAttributes());
-      Call->setDoesNotAccessMemory();
-      Call->setDoesNotThrow();
-      Call->addFnAttr(Attribute::WillReturn);
-    }
-  bool Works = IsOptimized();
-  for (auto [Call, Attributes] : Calls)
-    Call->setAttributes(Attributes);
-  return Works ? "if '" + demangle(Callee->getName()) +
-                     "' depends only on its arguments and has no side effects, "
-                     "declare it __attribute__((const))"
-               : "";
+  std::string Advice =
+      "if '" + demangle(Callee->getName()) +
+      "' depends only on its arguments and has no side effects, "
+      "declare it __attribute__((const))";
+  return offer(Root, Advice, [&](Function &Changed) {
+    for (Instruction &I : instructions(Changed))
+      if (auto *Call = dyn_cast<CallInst>(&I);
+          Call && Call->getCalledFunction() == Callee) {
+        Call->setDoesNotAccessMemory();
+        Call->setDoesNotThrow();
+        Call->addFnAttr(Attribute::WillReturn);
+      }
+  });
 }
 
-static std::string declareRestrict(Loop &Root,
-                                   function_ref<bool()> IsOptimized) {
+std::string Remedies::declareRestrict(const Loop &Root) {
   SmallSetVector<Argument *, 4> Outputs;
   for (BasicBlock *BB : Root.blocks())
     for (Instruction &I : *BB)
@@ -59,65 +80,61 @@ static std::string declareRestrict(Loop &Root,
           Outputs.insert(A);
   if (Outputs.empty())
     return "";
-  Function &F = *Root.getHeader()->getParent();
-  AttributeList Attributes = F.getAttributes();
   SmallVector<std::string, 4> Names;
-  for (Argument *A : Outputs) {
-    A->addAttr(Attribute::NoAlias);
+  for (Argument *A : Outputs)
     Names.push_back("'" + getSourceName(*A, Root) + "'");
-  }
-  bool Works = IsOptimized();
-  F.setAttributes(Attributes);
-  return Works ? "if nothing else that the function uses overlaps " +
-                     join(Names, " or ") + ", declare " +
-                     (Names.size() > 1 ? "them" : "it") + " __restrict"
-               : "";
+  std::string Advice = "if nothing else that the function uses overlaps " +
+                       join(Names, " or ") + ", declare " +
+                       (Names.size() > 1 ? "them" : "it") + " __restrict";
+  return offer(Root, Advice, [&](Function &Changed) {
+    for (const Argument *A : Outputs)
+      Changed.addParamAttr(A->getArgNo(), Attribute::NoAlias);
+  });
 }
 
-static std::string removePragmas(Loop &Root, function_ref<bool()> IsOptimized) {
-  SmallVector<std::pair<Instruction *, MDNode *>, 4> Saved;
-  for (BasicBlock *BB : Root.blocks())
-    if (MDNode *ID = getLoopID(*BB)) {
-      Saved.emplace_back(BB->getTerminator(), ID);
-      BB->getTerminator()->setMetadata(
-          LLVMContext::MD_loop, makePostTransformationMetadata(
-                                    BB->getContext(), ID, {"llvm.loop."}, {}));
-    }
-  bool Works = IsOptimized();
-  for (auto [Latch, ID] : Saved)
-    Latch->setMetadata(LLVMContext::MD_loop, ID);
-  return Works ? "remove the pragmas of the nest" : "";
+std::string Remedies::removePragmas(const Loop &Root) {
+  return offer(Root, "remove the pragmas of the nest", [](Function &Changed) {
+    // The latches of one loop must keep one ID.
+    DenseMap<MDNode *, MDNode *> Bare;
+    for (BasicBlock &BB : Changed)
+      if (MDNode *ID = getLoopID(BB)) {
+        MDNode *&Own = Bare[ID];
+        if (!Own)
+          Own = makePostTransformationMetadata(BB.getContext(), ID,
+                                               {"llvm.loop."}, {});
+        BB.getTerminator()->setMetadata(LLVMContext::MD_loop, Own);
+      }
+  });
 }
 
-static std::string raiseBudget(Options &Opts,
-                               function_ref<bool()> IsOptimized) {
+std::string Remedies::raiseBudget(Loop &Root) {
   constexpr unsigned Factor = 4;
   // A trial beyond the default would break the bound on compile time.
   if (Opts.Budget > DefaultBudget / Factor)
     return "";
-  SaveAndRestore<decltype(Opts.Budget)> Larger(Opts.Budget,
-                                               Opts.Budget * Factor);
-  return IsOptimized() ? "pass -mllvm -polly-budget=" + utostr(Opts.Budget)
-                       : "";
+  Options Larger = Opts;
+  Larger.Budget *= Factor;
+  return Preparer(F, FAM, Larger, Around).prepare(Root)
+             ? "pass -mllvm -polly-budget=" + utostr(Larger.Budget)
+             : "";
 }
 
-std::string polly::findRemedy(Loop &Root, Refusal Why, Options &Opts,
-                              function_ref<bool()> IsOptimized) {
+std::string Remedies::find(Loop &Root, Refusal Why) {
   // The declarations and pragmas are those of C.
   if (Why.Reason != Refusal::OutOfBudget && isFortran(Root))
     return "";
   switch (Why.Reason) {
   case Refusal::UnknownCall:
     if (const auto *Call = dyn_cast_or_null<CallInst>(Why.Culprit))
-      return declareConst(Root, *Call, IsOptimized);
+      return declareConst(Root, *Call);
     return "";
   case Refusal::UnknownOverlap:
   case Refusal::UnsafeInvariantLoad:
-    return declareRestrict(Root, IsOptimized);
+    return declareRestrict(Root);
   case Refusal::Pragma:
-    return removePragmas(Root, IsOptimized);
+    return removePragmas(Root);
   case Refusal::OutOfBudget:
-    return raiseBudget(Opts, IsOptimized);
+    return raiseBudget(Root);
   default:
     return "";
   }

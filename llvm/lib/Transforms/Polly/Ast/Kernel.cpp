@@ -14,6 +14,21 @@
 using namespace llvm;
 using namespace llvm::polly;
 
+void polly::forEachCell(Assignment &A, function_ref<void(Cell &)> Visit) {
+  Visit(A.Target);
+  SmallVector<const Expr *, 16> Order =
+      postOrder({A.Guard, A.Stored, A.Target.Row});
+  SmallVector<const Expr *, 8> Reads(make_first_range(A.Reads));
+  DenseMap<const Expr *, size_t> Places;
+  for (auto [Place, E] : enumerate(Order))
+    Places[E] = Place;
+  sort(Reads, [&](const Expr *X, const Expr *Y) {
+    return Places.lookup(X) < Places.lookup(Y);
+  });
+  for (const Expr *Read : Reads)
+    Visit(A.Reads[Read]);
+}
+
 namespace {
 
 class KernelBuilder {
@@ -149,17 +164,8 @@ void KernelBuilder::lift(AstNode &Node) {
       Node.substitute({{Time, Formula(Formula::Add, {Time, Ahead.Time})}});
     }
   A.Mask = lift(A.Mask);
-  rebase(A.Target);
-  // In the order of the expression, as that of the map follows addresses.
-  SmallVector<const Expr *, 16> Order =
-      postOrder({A.Guard, A.Stored, A.Target.Row});
-  SmallVector<const Expr *, 8> Reads(make_first_range(A.Reads));
-  sort(Reads, [&](const Expr *X, const Expr *Y) {
-    return find(Order, X) < find(Order, Y);
-  });
-  for (const Expr *Read : Reads)
-    rebase(A.Reads[Read]);
-  for (const Expr *E : Order)
+  forEachCell(A, [&](Cell &C) { rebase(C); });
+  for (const Expr *E : postOrder({A.Guard, A.Stored, A.Target.Row}))
     if (auto It = A.Formulas.find(E); It != A.Formulas.end())
       It->second = lift(It->second);
 }

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "llvm/Transforms/Polly/Ast/Size.h"
 #include "llvm/Transforms/Polly/Ast/TileLoops.h"
 #include "llvm/Transforms/Polly/Plan/Transformations.h"
 
@@ -92,10 +93,19 @@ AstNode Lowering::scan(Var Time, State Here, Body Inside,
 
   Set Entered = Exact.projectOut(IsTime).coalesce();
   bool IsExact = Entered.numDisjuncts() == 1;
+  // If the parts differ only in when they apply, one test serves for all.
+  if (!IsExact && Parts.size() > 1 &&
+      (Values.hull() & Entered).isSubsetOf(Exact)) {
+    IsExact = true;
+    Parts = {Values.hull()};
+    for (Set &Instances : make_second_range(Here.Instances))
+      if ((Instances.hull() & Entered).isSubsetOf(Instances))
+        Instances = Instances.hull();
+  }
   if (!IsExact)
     Entered = Entered.hull();
   Formula Test(Entered.gist(Here.Context));
-  Here.Context &= Entered;
+  Here.Context &= Entered.numDisjuncts() > 1 ? Entered.hull() : Entered;
 
   std::optional<FormulaInterval> Range;
   for (const Set &Part : Parts) {
@@ -284,7 +294,8 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
                         Node.Children[0].K == PlanNode::Leaf &&
                         Here.Tile->Rows.Size * Here.Tile->Lanes.Size /
                                 Here.Tile->LanesPerVector <
-                            LongBody
+                            LongBody &&
+                        !gathers(For)
                     ? AstNode::Unroll
                     : AstNode::LeaveAlone;
           else if (Here.Tile || Here.IsRest)

@@ -35,6 +35,11 @@ static unsigned countGathers(const Assignment &A) {
   return IsGather(A.Target) + count_if(make_second_range(A.Reads), IsGather);
 }
 
+bool polly::gathers(const AstNode &Node) {
+  return (Node.Write && countGathers(*Node.Write)) ||
+         any_of(Node.Children, gathers);
+}
+
 static uint64_t countOperations(const AstNode &Node, const AstNode &Tile) {
   constexpr unsigned PerLoop = 10, PerGatheredLane = 2;
   uint64_t Count = Node.K == AstNode::For ? PerLoop : 0;

@@ -204,8 +204,47 @@ void LoopEmitter::emit(const AstNode &Node) {
   }
 }
 
+/// Gives each long sum of parameters in a subscript a value that LLVM cannot
+/// see through. Its strength reduction would try all ways to group the terms.
+static void nameOffsets(Emitter &E, AstNode &Body) {
+  constexpr unsigned LeastTerms = 3;
+  SmallVector<Linear, 4> Named;
+  auto Shorten = [&](Cell &C) {
+    for (Formula &Subscript : C.Subscripts) {
+      Linear Offset, Rest = Subscript.linear().value_or(Linear());
+      for (auto [V, Coefficient] : Rest.Coefficients)
+        if (V.K == Var::Param && V.Index < E.N.Parameters.size())
+          Offset.Coefficients[V] = Coefficient;
+      if (Offset.Coefficients.size() < LeastTerms)
+        continue;
+      Var Name = Var::param(find(Named, Offset) - Named.begin()).copy(1);
+      if (Name.Index == Named.size()) {
+        Named.push_back(Offset);
+        E.Variables[Name] = hide(E.B, E.emitInteger(Formula(Offset)));
+      }
+      Rest.add(-1, Offset);
+      Subscript = Formula(Formula::Add, {Formula(Rest), Name});
+    }
+  };
+  auto Visit = [&](auto &Self, AstNode &Node) -> void {
+    // Such a loop knows its assignments by their address.
+    if (Node.Form)
+      return;
+    for (AstNode &Child : Node.Children)
+      Self(Self, Child);
+    if (!Node.Write)
+      return;
+    Node.Write = std::make_shared<Assignment>(*Node.Write);
+    forEachCell(*Node.Write, Shorten);
+  };
+  if (E.DL.isLegalInteger(64))
+    Visit(Visit, Body);
+}
+
 void polly::emitLoops(Emitter &E, std::deque<Fork> &Forks) {
-  LoopEmitter(E, Forks).emitThread(E.Program.Body);
+  AstNode Body = E.Program.Body;
+  nameOffsets(E, Body);
+  LoopEmitter(E, Forks).emitThread(Body);
 }
 
 void polly::outlineKernels(Emitter &E, Placement Place) {

@@ -22,6 +22,10 @@
 
 namespace llvm::polly {
 
+/// Visits the target and the reads of \p A, in an order that does not depend on
+/// addresses.
+void forEachCell(Assignment &A, function_ref<void(Cell &)> Visit);
+
 /// Whether \p Tile is worth a call, and needs nothing that a call cannot pass.
 bool suitsKernel(const AstNode &Tile, ArrayRef<Buffer> Buffers);
 
