@@ -3,6 +3,7 @@ include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
 add_llvm_component_library(LLVMPollyTransforms
   CleanUp.cpp
   Drafts.cpp
+  Excerpt.cpp
   Options.cpp
   Passes.cpp
   Preparer.cpp
