@@ -154,7 +154,55 @@ def walking_pointers(w: Writer) -> None:
     w.body += ["while (m--) {", *indented([*start, *terms, "C = to;"]), "}"]
 
 
+def packed_pixels(w: Writer) -> None:
+    """Their place in a word is flipped, in the subscript or in the address."""
+    pixel = w.random.choice([t.U8, t.U8, t.U16])
+    mask = w.random.choice([3, 3, 1, 7] if pixel == t.U8 else [1, 3])
+    w.array("A", "(m + 8) * (n / 8 + 3) * 8 + 8", pixel)
+    w.array("B", "64")
+    w.array("C", "m * (n / 8 + 1) * 8 + 8", pixel)
+    w.extras[f"{w.index} r"] = "1 + p % 7"
+    w.extras[f"{w.index} step"] = "1 + (trial.seed % 5 == 0 && n < 8)"
+    w.extras[f"{w.index} words"] = "n / 8 + 1"
+    word = (mask + 1) * pixel.bits // 8
+
+    def cell(row: str, column: str) -> str:
+        flipped = f"(uintptr_t)({row} + {column}) ^ {mask * pixel.bits // 8}"
+        return w.pick(
+            f"({row})[({column}) ^ {mask}]",
+            f"{row[0]}[0{row[1:]} + (({column}) ^ {mask})]",
+            f"*({pixel.name} *)({flipped})",
+        )
+
+    # Words start at the first or second cell that could be the start of one.
+    for name in "AC":
+        skipped = f"-(uintptr_t){name} % {word} / sizeof *{name}"
+        w.before.append(f"{name} += {skipped} + (trial.seed % 7 == 0 && {mask} < 4);")
+    read = cell("A + (i + a) * (words + 2) * 8", w.pick("j + b", "j * step + b", "j"))
+    window = w.loop("a", "r", *w.loop("b", "r", f"s += {read} * B[a * 8 + b];"))
+    result = cell("C + i * words * 8", w.pick("j", "n - 1 - j"))
+    body = [f"{w.real} s = 0;", *window, f"{result} = (int)(s / 8);"]
+    if w.random.random() < 0.3:
+        body = [f"{result} += {cell('C + i * words * 8', '1')} + j;"]
+    w.body += w.loop("i", "m", *w.loop("j", "n", *body))
+
+
+def rolling_rows(w: Writer) -> None:
+    """Two rows that the parity of a counter chooses, and a running factor."""
+    w.array("A", "m * n")
+    w.array("C", "2 * (n + 1)")
+    now, before = w.random.choice(
+        [("i % 2", "(i + 1) % 2"), ("(i & 1)", "(~i & 1)"), ("(i & 1)", "!(i & 1)")]
+    )
+    cell = "C[{} * (n + 1) + {}]".format
+    terms = f"{cell(before, 'j + 1')} * x + {cell(w.pick(now, before), 'j')}"
+    step = w.loop("j", "n", f"{cell(now, 'j + 1')} = ({terms}) / 2 + A[i * n + j];")
+    w.body += [f"{w.real} x = A[0];", *w.loop("i", "m", *step, "x = x / 2 + A[i];")]
+
+
 KINDS: list[Kind] = [
+    packed_pixels,
+    rolling_rows,
     rare_event,
     table_of_tables,
     tested_rows,

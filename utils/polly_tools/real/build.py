@@ -83,7 +83,13 @@ class Build:
 
     @property
     def code_bytes(self) -> int:
+        """What a linker keeps: objects may share functions."""
         files = [each.path for each in self.machine_code]
+        if not self.uses_lto:
+            joined = self.folder / "joined.o"
+            flags = ["-r", "-fuse-ld=lld", "-Wl,--allow-multiple-definition"]
+            step(self.folder, self.clang, *flags, *files, "-o", joined)
+            files = [joined]
         totals = step(self.folder, "size", "--totals", *files).stdout
         return int(totals.splitlines()[-1].split()[0])
 

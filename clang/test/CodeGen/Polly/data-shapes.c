@@ -61,3 +61,14 @@ void loaded(int n, const int *starts, const float *cells, float *y) {
     y[i] = s;
   }
 }
+
+void packed(int n, int side, const float *taps, const unsigned char *in,
+            float *out) {
+  for (int i = 0; i < n; i++) // expected-remark {{vectorized over 'j'}}
+    for (int j = 0; j < n; j++) {
+      float s = 0;
+      for (int b = 0; b < side; b++)
+        s += taps[b] * in[4 * n * i + ((j + b) ^ 3)];
+      out[i * n + j] = s;
+    }
+}

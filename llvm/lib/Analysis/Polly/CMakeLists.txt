@@ -27,6 +27,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Model/Domains.cpp
   Model/Expressions.cpp
   Model/Extrema.cpp
+  Model/Flips.cpp
   Model/Grids.cpp
   Model/HoistedLoads.cpp
   Model/Indices.cpp

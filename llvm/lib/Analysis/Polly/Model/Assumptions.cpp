@@ -70,7 +70,7 @@ bool AssumptionCollector::addRange(const Indices::Range &R, const Set &Domain,
 std::optional<Column> AssumptionCollector::columnOf(const LoadInst *Load,
                                                     const Set &Domain) {
   SmallVector<const Site *, 1> Sites = Mem.sites(Load, /*IsWrite=*/false);
-  if (Sites.size() != 1 || Sites[0]->Location.RowLoad ||
+  if (Sites.size() != 1 || Sites[0]->Location.RowLoad || Sites[0]->Flipped ||
       Sites[0]->Cell.Target->IsWritten || Domain.isEmpty())
     return std::nullopt;
   const Address &Where = Sites[0]->Location;

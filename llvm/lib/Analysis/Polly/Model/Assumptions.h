@@ -51,6 +51,8 @@ private:
   bool restsOnOtherRows(const Set &Certain, const LoadInst *Load);
   bool needs(const HoistedLoad &H, const Expr *Load) const;
   const HoistedLoad *findCircularLoad() const;
+  bool addOccasion(HoistedLoad &H, LoadInst *First,
+                   ArrayRef<const Site *> Clobbers);
   bool proveSafe(HoistedLoad &H, ArrayRef<const Site *> Clobbers);
   SmallVector<const Site *, 4> findClobbers();
   std::optional<Refusal> addHoistedLoads();

@@ -14,6 +14,7 @@
 #include "Assumptions.h"
 #include "Domains.h"
 #include "Extrema.h"
+#include "Flips.h"
 #include "Statements.h"
 #include "Unflatten.h"
 #include "Window.h"
@@ -72,6 +73,8 @@ OrRefusal<std::unique_ptr<Nest>> polly::buildNest(Loop &Root,
     R = AssumptionCollector(*N, Facts, Flow, Ix, Fixed, Mem).run();
   if (!R && IsPrelude && !IslContext::hasFailed())
     R = narrowToPrelude(*N, Ix, Fixed, Mem);
+  if (!R && !IslContext::hasFailed())
+    spellOutFlips(*N);
   if (!R && N->Parameters.size() > MaxParameters)
     R = Refusal{Refusal::TooComplex};
   if (IslContext::hasFailed())

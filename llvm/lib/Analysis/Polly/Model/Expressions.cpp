@@ -355,7 +355,9 @@ const Expr *StatementBuilder::compute(Instruction *I, unsigned Part, Place &P) {
     Access Cell = Access::ofVariable(H->Scalar,
                                      Left ? Flow.entry(Left).Domain
                                           : Flow.reach(I->getParent())->Domain);
-    if (!isClobbered(Cell, H->At, H->L, P))
+    // A copy lets the loop's own recurrence run ahead of those within it.
+    bool IsForInnerLoop = !Left && P.L != L;
+    if (!IsForInnerLoop && !isClobbered(Cell, H->At, H->L, P))
       return read(std::move(Cell), nullptr, P);
     return readSaved(I, Part, Left, P);
   }

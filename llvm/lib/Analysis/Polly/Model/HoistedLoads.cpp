@@ -122,7 +122,8 @@ bool AssumptionCollector::addEarlierWrite(HoistedLoad &H, const Site &Write) {
     return false;
   int64_t Size = First->getDataLayout().getTypeStoreSize(Write.Cell.Ty);
   Bytes.Offsets = *Offsets;
-  Bytes.Offsets.push_back({1, {0, Size - 1}});
+  Bytes.Offsets.push_back(
+      {1, {-int64_t(Write.Flipped), Size - 1 + Write.Flipped}});
   Bytes.Applies = Domain.projectOut(isCounter);
   H.EarlierWrites.push_back(std::move(Bytes));
   return true;
@@ -232,6 +233,25 @@ bool AssumptionCollector::proveSafe(HoistedLoad &H,
        wasAccessed(*First, *N.Root)))
     return true;
 
+  H.Safe = Set::empty();
+  if (!addOccasion(H, First, Clobbers))
+    return false;
+  // The branches of a setting may each have their own instruction.
+  for (LoadInst *Other : drop_begin(Loads[H.Load])) {
+    HoistedLoad Wider = H;
+    if ((Flow.reach(Other->getParent())->Domain & H.Safe).isEmpty() &&
+        addOccasion(Wider, Other, Clobbers)) {
+      H = std::move(Wider);
+      H.Alignment = std::min(H.Alignment, Other->getAlign());
+    }
+  }
+  return true;
+}
+
+/// Widens where \p H is safe to where the program is certain to come to \p
+/// First, one of its instructions.
+bool AssumptionCollector::addOccasion(HoistedLoad &H, LoadInst *First,
+                                      ArrayRef<const Site *> Clobbers) {
   BasicBlock *BB = First->getParent();
   Set Certain = Flow.certain(BB, /*AfterItsBranch=*/false);
   if (!Fixed.find(First->getPointerOperand()) || !Fixed.usedLengths().empty())
@@ -239,7 +259,9 @@ bool AssumptionCollector::proveSafe(HoistedLoad &H,
   // Any store may change the outcome of a test that was made ahead.
   if (!N.Assumed.Tested.empty()) {
     Certain &= firstIterations(First, First);
-    if (any_of(Fixed.writers(), [&](const Instruction *Writer) { return Flow.position(Writer) < Flow.position(First); }))
+    if (any_of(Fixed.writers(), [&](const Instruction *Writer) {
+          return Flow.position(Writer) < Flow.position(First);
+        }))
       return false;
   }
   if (restsOnOtherRows(Certain, First))
@@ -250,22 +272,23 @@ bool AssumptionCollector::proveSafe(HoistedLoad &H,
       Certain &= firstIterations(First, Hazard);
     return Flow.position(Hazard) < Flow.position(First);
   };
-  bool HasEarlier = count_if(Flow.checks(), ComesFirst);
+  bool HasEarlier = count_if(Flow.checks(), ComesFirst),
+       IsMain = First == Loads[H.Load][0];
   for (const Site *Write : Clobbers)
     if (ComesFirst(Write->Inst)) {
       HasEarlier = true;
-      if (!addEarlierWrite(H, *Write))
+      if (!IsMain || !addEarlierWrite(H, *Write))
         return false;
     }
-  H.Safe = Certain.projectOut(isCounter);
+  Set Safe = Certain.projectOut(isCounter);
+  H.Safe = IsMain ? Safe : (H.Safe | Safe).coalesce();
   if (HasEarlier)
-    return addEarlierRanges(H) && !H.Safe.isEmpty();
-  return !H.Safe.isEmpty() &&
+    return IsMain && addEarlierRanges(H) && !H.Safe.isEmpty();
+  return !Safe.isEmpty() &&
          all_of(Ix.ranges().take_front(Flow.numRangesAhead(BB)),
                 [&](const Indices::Range &R) {
-                  return addRange(
-                      R, R.In ? Flow.certain(R.In, true) : Set::universe(),
-                      H.Ranges);
+                  Set Runs = R.In ? Flow.certain(R.In, true) : Set::universe();
+                  return addRange(R, IsMain ? Runs : Runs & Safe, H.Ranges);
                 });
 }
 

@@ -66,6 +66,10 @@ public:
   std::optional<Polynomial> signedValue(Value *V, const BasicBlock *At);
   std::optional<Aff> signedAff(Value *V, const BasicBlock *At);
   Addresses addresses(Value *Pointer, const BasicBlock *At);
+  /// Those from which \p Pointer to a cell of \p Size differs in the bits \p
+  /// Flipped. See Flips.h.
+  Addresses unflippedAddresses(Value *Pointer, uint64_t Size,
+                               const BasicBlock *At, unsigned &Flipped);
   Condition condition(Value *V, const BasicBlock *At);
 
   void assume(const Polynomial &P, int64_t Min, int64_t Max,
@@ -136,6 +140,11 @@ private:
   std::optional<Polynomial> difference(ICmpInst &Compare);
   std::optional<Polynomial> countSteps(const Polynomial &Difference,
                                        ICmpInst &Compare);
+
+  // Flips.cpp
+  bool splitAtFlip(Value *V, const BasicBlock *At, Polynomial &Row,
+                   std::optional<Polynomial> &Column, uint64_t &Mask,
+                   unsigned Depth);
 
   // Grids.cpp
   Addresses placeInGrid(const Address &Entry);

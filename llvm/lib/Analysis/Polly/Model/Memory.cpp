@@ -160,6 +160,15 @@ static bool involves(const Polynomial &P, Var V) {
 /// is.
 bool Memory::isElementStride(Var Parameter) const {
   auto IsOwn = [&](Var V) { return V == Parameter; };
+  // Packed pixels leave no other choice.
+  for (const Site &S : Sites)
+    for (const auto &[Counter, Step] :
+         S.Location.Offset.collect(Indices::varies).first)
+      if (S.Flipped &&
+          Step == Polynomial(Parameter) *
+                      DL.getTypeStoreSize(S.Cell.Ty).getFixedValue() &&
+          !S.Cell.Domain.involves(IsOwn))
+        return true;
   unsigned Deepest = 0;
   for (const Site &S : Sites)
     Deepest = std::max(Deepest, Flow.depth(Flow.loopOf(S.Inst->getParent())));
@@ -242,6 +251,15 @@ std::optional<Refusal> Memory::formArray(ArrayRef<Site *> Members) {
   if (First.RowLoad)
     A->Strides.push_back(RowStride);
   append_range(A->Strides, Found->Strides);
+  if ((A->Flipped = Members[0]->Flipped) &&
+      (any_of(Members,
+              [&](const Site *S) {
+                return int64_t(DL.getTypeStoreSize(S->Cell.Ty)) != A->unit();
+              }) ||
+       any_of(drop_end(Found->Strides), [&](const Polynomial &Stride) {
+         return Stride.content() % (A->Flipped + A->unit());
+       })))
+    return Refusal{Refusal::NonAffineAddress, Members[0]->Inst};
 
   for (auto [S, Subscripts] : zip(Members, Found->Subscripts)) {
     borrow(Subscripts, Found->Strides, S->Cell.Domain);
@@ -250,7 +268,7 @@ std::optional<Refusal> Memory::formArray(ArrayRef<Site *> Members) {
                         *S->Location.RowOffset.divideExactly(RowStride));
     for (const Polynomial &Subscript : Subscripts) {
       std::optional<Aff> F = Ix.toAff(Subscript);
-      if (!F)
+      if (!F || (A->Flipped && F->numDivisions()))
         return Refusal{Refusal::NonAffineAddress, S->Inst};
       S->Cell.Subscripts.push_back(F->numPieces() > 1 &&
                                            !S->Cell.Domain.isEmpty()
@@ -335,10 +353,16 @@ std::optional<Refusal> Memory::findArrays() {
       if (!Pointer)
         continue;
       Addresses Locations = Ix.addresses(Pointer, BB);
+      unsigned Flipped = 0;
+      if (Locations.empty() && getLoadStoreType(&I)->isIntegerTy())
+        Locations = Ix.unflippedAddresses(
+            Pointer, DL.getTypeStoreSize(getLoadStoreType(&I)), BB, Flipped);
       if (Locations.empty())
         Unplaced.push_back(&I);
       addSites(I, Pointer, isa<StoreInst>(I), getLoadStoreType(&I),
                getLoadStoreAlignment(&I), Locations, Flow.reach(BB)->Domain);
+      if (Flipped)
+        Sites.back().Flipped = Flipped;
     }
   if (std::optional<Refusal> R = findOpaqueAccesses(Unplaced))
     return R;
@@ -355,7 +379,8 @@ std::optional<Refusal> Memory::findArrays() {
 
   MapVector<std::pair<const Expr *, unsigned>, SmallVector<Site *, 8>> Groups;
   for (Site &S : Sites)
-    Groups[{S.Location.Base, S.Location.RowLoad != nullptr}].push_back(&S);
+    Groups[{S.Location.Base, 2 * S.Flipped + (S.Location.RowLoad != nullptr)}]
+        .push_back(&S);
   if (Sites.size() > MaxSites)
     return Refusal{Refusal::TooComplex};
   SmallVector<SmallVector<Site *, 8>, 8> Slices;

@@ -25,6 +25,8 @@ struct Site {
   unsigned Part;
   Address Location;
   Access Cell;
+  /// The bits in which the address differs from the location.
+  unsigned Flipped = 0;
 };
 
 /// Groups the accesses of a nest into arrays, and gives them subscripts.

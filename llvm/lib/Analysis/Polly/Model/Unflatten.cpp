@@ -64,7 +64,7 @@ static bool splitLoop(Nest &N, Indices &Ix, ArrayRef<Statement *> Body,
                   [&](const Aff &F) { return F.involves(Counter); }))
         continue;
       int D = int(A->Subscripts.size()) - 1 - Skipped;
-      if (A->Target->K != Array::Memory || D < 1 ||
+      if (A->Target->K != Array::Memory || A->Target->Flipped || D < 1 ||
           !A->Subscripts[D].isObviouslyEqualTo(Counter) ||
           count_if(
               A->Subscripts,
