@@ -64,7 +64,7 @@ void loaded(int n, const int *starts, const float *cells, float *y) {
 
 void packed(int n, int side, const float *taps, const unsigned char *in,
             float *out) {
-  for (int i = 0; i < n; i++) // expected-remark {{vectorized over 'j'}}
+  for (int i = 0; i < n; i++) // expected-remark {{runs when}}
     for (int j = 0; j < n; j++) {
       float s = 0;
       for (int b = 0; b < side; b++)

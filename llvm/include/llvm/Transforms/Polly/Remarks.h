@@ -41,12 +41,6 @@ private:
   DenseMap<const Loop *, Refusal> Refused;
 };
 
-/// A change to the source or the options after which the nest is optimized, or
-/// nothing. It is made in the IR or in \p Opts, tested by \p IsOptimized, and
-/// taken back.
-std::string findRemedy(Loop &Root, Refusal Why, Options &Opts,
-                       function_ref<bool()> IsOptimized);
-
 } // namespace polly
 } // namespace llvm
 
