@@ -1,7 +1,7 @@
 ; Rows of a recurrence run together, each some steps behind the last.
 ; REQUIRES: x86-registered-target
-; RUN: opt -mcpu=znver3 -passes='print<polly-plan>' -disable-output %s 2>&1 \
-; RUN:   | FileCheck %s
+; RUN: opt -mcpu=znver3 -passes='print<polly-plan>' -disable-output %s \
+; RUN:   -polly-vectorizer=none 2>&1 | FileCheck %s
 ; RUN: opt -mcpu=znver3 -passes=polly -pass-remarks=polly \
 ; RUN:   -pass-remarks-missed=polly -S %s -o %t 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=REMARK

@@ -19,6 +19,14 @@ namespace llvm::polly {
 /// whether \p Deps have become stale.
 bool splitRunningValues(Nest &N, const Dependences &Deps);
 
+/// The innermost loops in which cells of an array flow from one iteration to
+/// the next, and to later iterations of the loop around.
+SmallVector<const NestLoop *, 2> findRecurrences(const Dependences &Deps);
+
+/// Where two rows of such a recurrence take turns, states it apart for even and
+/// for odd rows. Then each access has one row, as a window needs.
+bool splitByParity(Nest &N, const Dependences &Deps);
+
 } // namespace llvm::polly
 
 #endif // LLVM_TRANSFORMS_POLLY_RUNNINGVALUES_H

@@ -152,6 +152,7 @@ std::shared_ptr<Assignment> Lowering::FrontLowering::locate(const Window &W,
 void Lowering::FrontLowering::addWindow(const Window &W) {
   FrontLoop::Window &Own = Form.Windows.emplace_back();
   Own.Ty = W.Taps[0].Cell->Ty;
+  Own.IsDense = W.IsDense;
   Own.Width = Own.LeavingOffset = W.Width;
   Set Written = Set::empty(), Certain = Set::empty();
   for (const Window::Tap &T : W.Taps) {

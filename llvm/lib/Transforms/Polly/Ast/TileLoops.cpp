@@ -230,8 +230,11 @@ static bool walksRows(const Assignment &A, const Cell &C, Var Step) {
 static void makeTransposing(const Ast &Program, AstNode &Loop, unsigned Lanes) {
   constexpr unsigned MaxNodes = 8, MinChunk = 4, MaxChunk = 16;
   const Assignment *A = Loop.Children[0].Write.get();
-  if (!A || A->Guard || !A->Mask.isConstant(1) ||
-      isRegisters(Program, A->Target))
+  // One piece of code serves all vectors, so it can use none of their
+  // registers.
+  auto IsHeld = [&](const Cell &C) { return isRegisters(Program, C); };
+  if (!A || A->Guard || !A->Mask.isConstant(1) || IsHeld(A->Target) ||
+      any_of(make_second_range(A->Reads), IsHeld))
     return;
   TransposingLoop Form{{}, std::min(Lanes, MaxChunk)};
   std::optional<Linear> Length =
@@ -241,7 +244,8 @@ static void makeTransposing(const Ast &Program, AstNode &Loop, unsigned Lanes) {
     Form.Chunk = bit_floor<uint64_t>(
         std::clamp<int64_t>(Length->Constant + 1, 1, Form.Chunk));
   SmallVector<const Expr *, 8> Leaves(make_first_range(A->Reads));
-  SmallVector<const Expr *, 16> Nodes = postOrder(A->Stored, Leaves);
+  SmallVector<const Expr *, 16> Nodes =
+      postOrder({A->Stored, A->Target.Row}, Leaves);
   if (Form.Chunk < MinChunk || Nodes.size() > MaxNodes)
     return;
   for (const Expr *E : Nodes) {
@@ -251,8 +255,8 @@ static void makeTransposing(const Ast &Program, AstNode &Loop, unsigned Lanes) {
     if (It == A->Reads.end())
       continue;
     const Cell &C = It->second;
-    if (isRegisters(Program, C) || (C.Memory ? C.Memory == A->Target.Memory
-                                             : isIn(A->Target, C.BufferIndex)))
+    if (C.Memory ? C.Memory == A->Target.Memory
+                 : isIn(A->Target, C.BufferIndex))
       return;
     if (walksRows(*A, C, Loop.Bound))
       Form.Walkers.push_back(E);
@@ -294,4 +298,5 @@ void polly::refineTileLoops(const Survey &Info, Ast &Program) {
     if (Tile.Rows == 1 && Tile.Lanes.isFixed())
       makeTransposing(Program, Loop, Tile.Lanes.getFixedValue());
   });
+  refineStencils(Info, Program);
 }

@@ -33,6 +33,9 @@ public:
   AssignmentEmitter(Emitter &E, const Assignment &A, const Lockstep &Shape)
       : E(E), B(E.B), A(A), Shape(Shape), HasLanes(Shape.Lanes.isVector()) {}
   void run();
+  Value *readAt(const Expr *Read, unsigned Row) {
+    return value(Read, {int(Row), 0});
+  }
   /// Emits all of \p Loop, whose body the assignment is.
   void runDotProducts(const AstNode &Loop, const DotLoop &Form);
   /// The address of \p C for one lane, which has to have that cell unless \p

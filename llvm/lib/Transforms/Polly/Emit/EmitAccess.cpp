@@ -268,8 +268,8 @@ Value *AssignmentEmitter::lookUp(const Expr *Node, Position At) {
 void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
   const Cell &C = A.Target;
   Stored = widen(Stored);
-  if (Shape.Mode && Shape.Mode->Transposed.contains(nullptr)) {
-    Shape.Mode->Transposed[nullptr] = Stored;
+  if (Shape.Mode && Shape.Mode->Given.contains({nullptr, 0})) {
+    Shape.Mode->Given[{nullptr, 0}] = Stored;
     return;
   }
   if (const FrontLoop::Tap *Tap = findTap(nullptr); Tap || isRegisters(C)) {

@@ -226,8 +226,9 @@ Value *AssignmentEmitter::value(const Expr *Node, Position At) {
     return Known;
 
   Value *Result;
-  if (Value *Given =
-          Shape.Mode ? Shape.Mode->Transposed.lookup(Node) : nullptr) {
+  if (Value *Given = Shape.Mode
+                         ? Shape.Mode->Given.lookup({Node, std::max(At.Row, 0)})
+                         : nullptr) {
     Result = Given;
   } else if (const FrontLoop::Tap *Tap = findTap(Node)) {
     Result = readWindow(Node, *Tap);

@@ -142,10 +142,12 @@ private:
   }
   bool descends(const Window &W) const {
     const Assignment &Move = W.Entering ? *W.Entering : *W.Leaving;
-    return Move.Target.Subscripts.back().slope(Loop.Bound) < 0;
+    return W.IsDense && Move.Target.Subscripts.back().slope(Loop.Bound) < 0;
   }
   void transposeStage(const Window &W);
   void copyRows(const Window &W, bool IsEntering, Value *IsSteady);
+  void copyCells(const Window &W, bool IsEntering, Value *IsSteady);
+  void move(const Window &W, bool IsEntering, Value *IsSteady);
   void enter(const Window &W, ArrayRef<AllocaInst *> Registers, Value *Slot,
              bool IsSteady);
   void leave(const Window &W, ArrayRef<AllocaInst *> Registers, Value *Slot,
@@ -231,6 +233,51 @@ void FrontEmitter::copyRows(const Window &W, bool IsEntering, Value *IsSteady) {
     E.emitIf(IsSteady, [&] { E.emitLoop(First, Last, CopyWhole); }, CopyParts);
   else
     CopyParts();
+}
+
+/// Each cell goes straight to its transposed place, or comes from there.
+void FrontEmitter::copyCells(const Window &W, bool IsEntering,
+                             Value *IsSteady) {
+  const Assignment &Move = IsEntering ? *W.Entering : *W.Leaving;
+  Value *LastSlot = B.getInt64(Form.Chunk - 1);
+  auto CopyAll = [&](const Formula &Exists) {
+    E.emitLoop(B.getInt64(0), B.getInt64(Lanes - 1), [&](Value *Lane) {
+      auto CopyOne = [&](Value *Slot) {
+        E.Variables[Var::lane()] = Lane;
+        E.Variables[Loop.Bound] = B.CreateNSWAdd(Start, Slot);
+        E.emitIf(E.emitCondition(Exists), [&] {
+          Value *InMemory =
+              AssignmentEmitter(E, Move, Shape).laneAddress(Move.Target, Lane);
+          Value *Square = B.CreateAnd(Lane, B.CreateNot(LastSlot));
+          Value *OnStage =
+              B.CreateGEP(W.Ty, staged(W, B.CreateAdd(Square, Slot)),
+                          B.CreateAnd(Lane, LastSlot));
+          B.CreateAlignedStore(
+              B.CreateAlignedLoad(W.Ty, IsEntering ? InMemory : OnStage,
+                                  Align(1)),
+              IsEntering ? OnStage : InMemory, Align(1));
+        });
+      };
+      E.emitLoop(B.getInt64(0), LastSlot, CopyOne,
+                 Exists.isConstant(1) ? AstNode::Unroll : AstNode::LeaveAlone);
+    });
+  };
+  if (IsEntering ? W.EntersWhole : W.LeavesWhole)
+    E.emitIf(IsSteady, [&] { CopyAll(1); }, [&] { CopyAll(Move.Mask); });
+  else
+    CopyAll(Move.Mask);
+}
+
+void FrontEmitter::move(const Window &W, bool IsEntering, Value *IsSteady) {
+  if (!W.Stage || !(IsEntering ? W.Entering : W.Leaving))
+    return;
+  if (!W.IsDense)
+    return copyCells(W, IsEntering, IsSteady);
+  if (!IsEntering)
+    transposeStage(W);
+  copyRows(W, IsEntering, IsSteady);
+  if (IsEntering)
+    transposeStage(W);
 }
 
 /// Slides \p W on by one column.
@@ -323,19 +370,13 @@ void FrontEmitter::run(NodeEmitter Emit) {
                IsSteady = B.CreateAnd(
                    IsSteady, IsSteadyAt(B.CreateNSWAdd(Start, LastSlot)));
                for (const Window &W : Form.Windows)
-                 if (W.Stage && W.Entering) {
-                   copyRows(W, /*IsEntering=*/true, IsSteady);
-                   transposeStage(W);
-                 }
+                 move(W, /*IsEntering=*/true, IsSteady);
                setBranchWeights(*E.emitIf(
                                     IsSteady, [&] { EmitSteps(true); },
                                     [&] { EmitSteps(false); }),
                                 {15, 1}, /*IsExpected=*/false);
                for (const Window &W : Form.Windows)
-                 if (W.Stage && W.Leaving) {
-                   transposeStage(W);
-                   copyRows(W, /*IsEntering=*/false, IsSteady);
-                 }
+                 move(W, /*IsEntering=*/false, IsSteady);
              });
 }
 

@@ -170,5 +170,7 @@ void polly::emitTileLoop(Emitter &E, const AstNode &Loop, const Lockstep &Shape,
         .runDotProducts(Loop, *Form);
   if (const auto *Form = std::get_if<TransposingLoop>(&Loop.Form->How))
     return emitTransposingLoop(E, Loop, *Form, Shape, Emit);
+  if (const auto *Form = std::get_if<StencilLoop>(&Loop.Form->How))
+    return emitStencilLoop(E, Loop, *Form, Shape);
   emitFrontLoop(E, Loop, std::get<FrontLoop>(Loop.Form->How), Shape, Emit);
 }

@@ -88,10 +88,10 @@ static void emitChunk(Emitter &E, const Assignment &A, Var Step, Value *Start,
   LoopMode Mode;
   for (unsigned Offset : seq(Chunk)) {
     for (auto [Read, Rows] : zip(Form.Walkers, Squares))
-      Mode.Transposed[Read] = Read ? Rows[Offset] : nullptr;
+      Mode.Given[{Read, 0}] = Read ? Rows[Offset] : nullptr;
     E.Variables[Step] = B.CreateNSWAdd(Start, B.getInt64(Offset));
     emitAssignment(E, A, {1, 1, Shape.Lanes, &Mode});
-    if (Value *Stored = Mode.Transposed.lookup(nullptr))
+    if (Value *Stored = Mode.Given.lookup({nullptr, 0}))
       Squares.back().push_back(Stored);
   }
   if (Form.Walkers.back())

@@ -22,9 +22,9 @@ struct LoopMode {
   /// registers, by the index of the buffer, at these addresses.
   Value *Row = nullptr, *Lane = nullptr;
   DenseMap<unsigned, Value *> Registers;
-  /// The values of some reads. If there is an entry for null, the write leaves
-  /// its value there instead of storing it.
-  DenseMap<const Expr *, Value *> Transposed;
+  /// The values of some reads, by row. If there is an entry for null, the write
+  /// leaves its value there instead of storing it.
+  DenseMap<std::pair<const Expr *, unsigned>, Value *> Given;
   const FrontLoop *Front = nullptr;
   /// The registers of each window, by offset.
   std::vector<SmallVector<AllocaInst *, 4>> Windows;
@@ -41,6 +41,9 @@ void emitFrontLoop(Emitter &E, const AstNode &Loop, const FrontLoop &Form,
 void emitTransposingLoop(Emitter &E, const AstNode &Loop,
                          const TransposingLoop &Form, const Lockstep &Shape,
                          NodeEmitter Emit);
+
+void emitStencilLoop(Emitter &E, const AstNode &Loop, const StencilLoop &Form,
+                     const Lockstep &Outer);
 
 /// The type in which a scalar or a vector waits in memory, with an address for
 /// each lane.

@@ -264,10 +264,8 @@ static void splitByRow(Nest &N, MutableArrayRef<Update> Updates) {
   N.renumber();
 }
 
-/// The innermost loops in which cells of an array flow from one iteration to
-/// the next, and to later iterations of the loop around.
-static SmallVector<const NestLoop *, 2>
-findRecurrences(const Dependences &Deps) {
+SmallVector<const NestLoop *, 2>
+polly::findRecurrences(const Dependences &Deps) {
   SmallVector<const NestLoop *, 2> AlongRow, Result;
   for (bool IsAcross : {false, true})
     for (const Dependence &D : Deps) {

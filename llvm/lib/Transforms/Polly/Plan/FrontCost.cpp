@@ -44,6 +44,8 @@ static Demand priceWindow(const Machine &M, const Front &F, const Window &W,
   double Pieces = (W.IsLoaded + IsWritten) * double(Lanes) / F.Chunk;
   D.Arithmetic = Pieces * (0.6 * Log2_32(F.Chunk) + 1);
   D.Loads = D.Stores = 2.5 * Pieces;
+  if (!W.IsDense)
+    D.Arithmetic = D.Loads = D.Stores = Pieces * (F.Chunk + 3);
   SmallVector<std::pair<int64_t, int64_t>, 4> Shifted;
   for (const Window::Tap &T : W.Taps)
     if (T.Rows && !is_contained(Shifted, std::pair(T.Rows, T.Offset))) {

@@ -10,15 +10,12 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Certainty.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace llvm::polly;
 
 /// The rows, and the columns, by which the taps of a window may differ.
 static constexpr int64_t MaxReach = 4;
-/// A mask of the lanes must fit an integer register.
-static constexpr unsigned MaxLanes = 64;
 
 std::pair<const Window *, const Window::Tap *>
 Front::find(const Access *A) const {
@@ -120,10 +117,9 @@ bool WindowFinder::open(const Statement *S, const Access *A) {
       return false;
     W.Subscripts.push_back(substitute(*Own, Column, Counter));
   }
-  if (W.IsTable &&
-      (A->Target->K == Array::Scalar ||
-       std::abs(Digest.step(Column.Index).value_or(0)) != Digest.Bytes))
+  if (W.IsTable && A->Target->K == Array::Scalar)
     return false;
+  W.IsDense = std::abs(Digest.step(Column.Index).value_or(0)) == Digest.Bytes;
   Out.Windows.push_back(std::move(W));
   return true;
 }
@@ -204,8 +200,7 @@ bool WindowFinder::run(ArrayRef<const Access *> Held) {
          });
 }
 
-void polly::makeFronts(const Region &At, const Front &Base,
-                       function_ref<void(PlanNode)> Take) {
+std::optional<PlanNode> polly::makeFront(const Region &At, const Front &Base) {
   const Survey &Info = At.Info;
   const Machine &M = Info.Target;
   unsigned WidestBits = 8;
@@ -213,7 +208,7 @@ void polly::makeFronts(const Region &At, const Front &Base,
   for (const Statement *S : At.G) {
     if (S->depth() > At.Depth + 2 ||
         any_of(Info[S].Nodes, [](const Expr *E) { return E->IsOpaque; }))
-      return;
+      return std::nullopt;
     WidestBits = std::max(WidestBits, Info[S].WidestBits);
     Leaves.push_back(PlanNode::leaf(S));
   }
@@ -221,7 +216,7 @@ void polly::makeFronts(const Region &At, const Front &Base,
   unsigned PerVector = M.VectorBits / std::max(M.VScale, 1u) / WidestBits;
   if (PerVector < 2 ||
       !Info.N.Root->getHeader()->getDataLayout().isLittleEndian())
-    return;
+    return std::nullopt;
 
   Axis Rows = Axis::along(At.G, At.Depth);
   PlanNode Tile = PlanNode::tile(
@@ -231,20 +226,11 @@ void polly::makeFronts(const Region &At, const Front &Base,
   auto Own = std::make_shared<Front>(Base);
   PlanNode &Steps = Tile.Children[0];
   if (!WindowFinder(At, *Own).run(Steps.Held))
-    return;
+    return std::nullopt;
   constexpr unsigned MaxChunk = 16;
   Own->Chunk = std::min(PerVector, MaxChunk);
   for (auto &Entry : Steps.Scan.Coordinates)
     Entry.second.Position.add(Own->Lag, {{{Var::counter(At.Depth), 1}}});
   Tile.Stagger = Own;
-  for (unsigned Vectors : {1, 2, 4}) {
-    if (Vectors * PerVector > MaxLanes)
-      break;
-    // The back end splits one wide vector into those of the machine.
-    Tile.Lanes.Size = Tile.LanesPerVector = Vectors * PerVector;
-    Tile.Summary = formatv("vectorized over {0} iterations of {1} {2}",
-                           Tile.Lanes.Size, describe(At.loop(At.Depth)),
-                           Own->Lag ? "along a wavefront" : "by transposing");
-    Take(Tile);
-  }
+  return Tile;
 }

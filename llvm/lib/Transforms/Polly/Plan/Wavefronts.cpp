@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Polly/Plan/Fronts.h"
 
 using namespace llvm;
@@ -162,6 +163,47 @@ static void jam(const Region &At, int64_t Lag, unsigned Size,
   Take(Rows, std::move(Steps));
 }
 
+/// Proposes \p Steps, some of which are fronts, in strips of several widths.
+static void proposeFronts(const Region &At, const Strip &Parts,
+                          std::vector<PlanNode> Steps, Proposals Propose) {
+  // A mask of the lanes must fit an integer register.
+  constexpr unsigned MaxLanes = 64;
+  auto IsFront = [](const PlanNode &Node) { return bool(Node.Stagger); };
+  Axis Rows = find_if(Steps, IsFront)->Lanes;
+  for (const PlanNode &Tile : make_filter_range(Steps, IsFront))
+    Rows.Size = std::max(Rows.Size, Tile.Lanes.Size);
+  for (unsigned Most = std::min(4 * Rows.Size, MaxLanes); Rows.Size <= Most;
+       Rows.Size *= 2) {
+    for (PlanNode &Tile : make_filter_range(Steps, IsFront)) {
+      // The back end splits one wide vector into those of the machine.
+      Tile.Lanes.Size = Tile.LanesPerVector = Rows.Size;
+      Tile.Summary =
+          formatv("vectorized over {0} iterations of {1} {2}", Rows.Size,
+                  describe(At.loop(At.Depth)),
+                  Tile.Stagger->Lag ? "along a wavefront" : "by transposing");
+    }
+    Propose(withEnds(At, Parts, Rows, Steps), 1);
+  }
+}
+
+/// Where the rows need nothing of each other, each inner loop can be a front of
+/// its own, as the way down and the way back of a tridiagonal solver.
+static void proposeEachLoop(const Region &At, Proposals Propose) {
+  unsigned Step = At.Depth + 1;
+  if (At.Info.carries(At.G, outside(At.Depth), At.Depth))
+    return;
+  std::vector<PlanNode> Steps;
+  for (const Group &Part : partitionByLoop(At.G, Step)) {
+    Region Own{At.Info, Part, At.Depth};
+    std::optional<PlanNode> Tile;
+    if (Part[0]->depth() > Step)
+      Tile = makeFront(Own, {At.Depth, Axis::along(Part, Step), 0, {}});
+    Steps.push_back(Tile ? std::move(*Tile) : originalOrder(Own));
+  }
+  if (any_of(Steps, [](const PlanNode &Node) { return bool(Node.Stagger); }))
+    proposeFronts(At, {}, std::move(Steps), Propose);
+}
+
 void polly::jamWavefront(const Region &At, Proposals Propose) {
   const Survey &Info = At.Info;
   unsigned Step = At.Depth + 1;
@@ -175,10 +217,12 @@ void polly::jamWavefront(const Region &At, Proposals Propose) {
   Region Inside{Info, Parts.Inside, At.Depth};
   std::optional<Front> Base = findColumns(Inside);
   if (!Base)
-    return;
+    return proposeEachLoop(At, Propose);
   if (Base->Lag && Inside.bandEnd() == Step + 1)
     for (unsigned Size : {8, 4})
       jam(Inside, Base->Lag, Size, [&](Axis Rows, std::vector<PlanNode> Steps) {
         Propose(withEnds(At, Parts, std::move(Rows), std::move(Steps)), 0);
       });
-  }
+  if (std::optional<PlanNode> Tile = makeFront(Inside, *Base))
+    proposeFronts(At, Parts, {std::move(*Tile)}, Propose);
+}

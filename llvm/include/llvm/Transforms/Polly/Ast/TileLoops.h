@@ -47,6 +47,8 @@ struct FrontLoop {
     bool EntersWhole = false, LeavesWhole = false;
     /// For a table: the buffer in which a chunk of steps is transposed.
     std::optional<unsigned> Stage;
+    /// Whether the cells of a row lie next to each other.
+    bool IsDense;
   };
   struct Tap {
     unsigned Window, Offset;
@@ -69,9 +71,34 @@ struct TransposingLoop {
   unsigned Chunk;
 };
 
-struct TileLoop {
-  std::variant<OptimisticLoop, DotLoop, FrontLoop, TransposingLoop> How;
+/// A loop of scalars that we make vectors of ourselves. It loads each row of a
+/// stencil once, and shifts the neighbours out of this vector and the last.
+struct StencilLoop {
+  /// A read by a row of the tile, of the cell so many ahead of the hindmost.
+  struct Tap {
+    unsigned Write;
+    const Expr *Read;
+    unsigned Row;
+    int64_t Offset;
+  };
+  /// The taps of each row of an array, by rising offset.
+  std::vector<SmallVector<Tap, 4>> Streams;
+  unsigned Lanes;
 };
+
+struct TileLoop {
+  std::variant<OptimisticLoop, DotLoop, FrontLoop, TransposingLoop, StencilLoop>
+      How;
+};
+
+/// The assignments of a loop that has nothing else.
+inline ArrayRef<AstNode> writesOf(const AstNode &Loop) {
+  const AstNode &Body = Loop.Children[0];
+  return Body.K == AstNode::Block ? ArrayRef(Body.Children) : ArrayRef(Body);
+}
+
+/// Gives a form to the sweeps of stencils, where that is faster.
+void refineStencils(const Survey &Info, Ast &Program);
 
 /// Finds the loops of \p Program that can be optimistic, use dot products or
 /// transpose.

@@ -45,6 +45,8 @@ struct Window {
   /// The cell of a row and a column, which the two counters stand for.
   SmallVector<Linear, 3> Subscripts;
   bool IsTable;
+  /// Whether the cells of a row lie next to each other.
+  bool IsDense = false;
   unsigned Width = 1;
   /// If not, it has only the cells that are written, and that happens before
   /// they are read. Else it has those that are certain to be accessed. Taps
@@ -66,10 +68,9 @@ struct Front {
   std::pair<const Window *, const Window::Tap *> find(const Access *A) const;
 };
 
-/// Runs the rows of \p At in lanes. \p Base gives the columns and the least
-/// lag. Passes to \p Take a tile for each width that is worth rating.
-void makeFronts(const Region &At, const Front &Base,
-                function_ref<void(PlanNode)> Take);
+/// Runs the rows of \p At in the lanes of one vector. \p Base gives the columns
+/// and the least lag.
+std::optional<PlanNode> makeFront(const Region &At, const Front &Base);
 
 /// The cycles of all runs of \p Tile, given what is left of its busiest
 /// statement.

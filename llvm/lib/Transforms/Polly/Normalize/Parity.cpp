@@ -1,0 +1,82 @@
+//===- Parity.cpp - Two rows that take turns ------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Transforms/Polly/RunningValues.h"
+
+using namespace llvm;
+using namespace llvm::polly;
+
+/// The one value of \p Subscript in \p Domain, if it is not linear and has one.
+static std::optional<int64_t> onlyValue(const Aff &Subscript,
+                                        const Set &Domain) {
+  if (Subscript.linear())
+    return std::nullopt;
+  std::optional<int64_t> Least = Domain.constantMinimum(Subscript);
+  return Least == Domain.constantMaximum(Subscript) ? Least : std::nullopt;
+}
+
+/// A copy of \p S, with nodes of its own, for the instances in \p Part.
+static Statement restrict(Nest &N, Statement S, const Set &Part) {
+  DenseMap<const Expr *, const Expr *> Copies;
+  auto CopyOf = [&](const Access *Old) {
+    Access *New = &N.Accesses.emplace_back(*Old);
+    New->Domain &= Part;
+    New->Row = Copies.lookup(Old->Row);
+    for (Aff &Subscript : New->Subscripts)
+      if (std::optional<int64_t> Value = onlyValue(Subscript, New->Domain))
+        Subscript = *Value;
+    return New;
+  };
+  for (const Expr *Old : S.nodes()) {
+    if (Old->K == Expr::LiveIn || Old->K == Expr::Hoisted) {
+      Copies[Old] = Old;
+      continue;
+    }
+    Expr &New = N.Exprs.emplace_back(*Old);
+    for (const Expr *&Operand : New.Operands)
+      Operand = Copies.lookup(Operand);
+    New.Guard = Copies.lookup(Old->Guard);
+    if (Old->Cell)
+      New.Cell = CopyOf(Old->Cell);
+    Copies[Old] = &New;
+  }
+  S.Domain &= Part;
+  S.Write = CopyOf(S.Write);
+  S.Stored = Copies.lookup(S.Stored);
+  S.Guard = Copies.lookup(S.Guard);
+  return S;
+}
+
+bool polly::splitByParity(Nest &N, const Dependences &Deps) {
+  SmallVector<const NestLoop *, 2> Loops = findRecurrences(Deps);
+  std::vector<Statement> Result;
+  for (const Statement &S : N.Statements) {
+    const auto *Inner = find_if(Loops, [&](const NestLoop *L) {
+      return is_contained(S.Loops, L->Parent);
+    });
+    Set Even;
+    if (Inner != Loops.end())
+      Even = equals(Aff(Var::counter((*Inner)->Depth - 1)).mod(2), 0);
+    if (Inner == Loops.end() || none_of(S.accesses(), [&](const Access *A) {
+          return any_of(A->Subscripts, [&](const Aff &F) {
+            return onlyValue(F, A->Domain & Even) &&
+                   onlyValue(F, A->Domain - Even);
+          });
+        })) {
+      Result.push_back(S);
+      continue;
+    }
+    Result.push_back(restrict(N, S, Even));
+    Result.push_back(restrict(N, S, ~Even));
+  }
+  if (Result.size() == N.Statements.size() || Result.size() > MaxStatements)
+    return false;
+  N.Statements = std::move(Result);
+  N.renumber();
+  return true;
+}
