@@ -26,6 +26,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Ast/Loops.cpp
   Ast/Packs.cpp
   Ast/Size.cpp
+  Ast/Stencils.cpp
   Ast/TileLoops.cpp
   Ast/Tiles.cpp
   Ast/Traps.cpp
@@ -44,6 +45,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/EmitIdleLanes.cpp
   Emit/EmitLoops.cpp
   Emit/EmitOverlap.cpp
+  Emit/EmitStencils.cpp
   Emit/EmitTileLoops.cpp
   Emit/EmitTransposes.cpp
   Emit/Emitter.cpp
@@ -56,6 +58,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/Scratch.cpp
   Normalize/Accumulators.cpp
   Normalize/Extrema.cpp
+  Normalize/Parity.cpp
   Normalize/Ranges.cpp
   Normalize/RunningValues.cpp
   Normalize/WorkArrays.cpp
