@@ -82,15 +82,32 @@ bool polly::isCold(const Loop &L, FunctionAnalysisManager &FAM) {
   return false;
 }
 
-/// The instructions of \p L that \p V is computed from. A call may ignore its
-/// arguments, so the search ends there.
+/// Where \p V is loaded from, also if a function that does nothing else hides
+/// the load. Null for other values.
+static const Value *findLoadedAddress(const Value *V) {
+  if (const auto *Load = dyn_cast<LoadInst>(V))
+    return Load->getPointerOperand();
+  const auto *Call = dyn_cast<CallInst>(V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  if (!Callee || Callee->isDeclaration() || Callee->isInterposable())
+    return nullptr;
+  const auto *Return = dyn_cast<ReturnInst>(Callee->front().getTerminator());
+  const auto *Load =
+      Return ? dyn_cast_or_null<LoadInst>(Return->getReturnValue()) : nullptr;
+  const auto *From =
+      Load ? dyn_cast<Argument>(Load->getPointerOperand()) : nullptr;
+  return From ? Call->getArgOperand(From->getArgNo()) : nullptr;
+}
+
+/// The instructions of \p L that \p V is computed from. Other calls than loads
+/// may ignore their arguments, so the search ends there.
 static SmallSetVector<const Instruction *, 16> findInputs(const Value *V,
                                                           const Loop &L) {
   constexpr unsigned MaxInputs = 32;
   SmallSetVector<const Instruction *, 16> Inputs;
   auto Add = [&](const Value *Input) {
     if (const auto *I = dyn_cast<Instruction>(Input);
-        I && L.contains(I) && !isa<CallBase>(I))
+        I && L.contains(I) && (!isa<CallBase>(I) || findLoadedAddress(I)))
       Inputs.insert(I);
   };
   Add(V);
@@ -106,8 +123,8 @@ const Instruction *polly::findExitOnData(const Loop &L,
     return isa<PHINode>(I) && I->getParent() == L.getHeader();
   };
   auto ReadsOn = [&](const Instruction *I) {
-    return isa<LoadInst>(I) &&
-           any_of(findInputs(I->getOperand(0), L), IsCarried);
+    const Value *Address = findLoadedAddress(I);
+    return Address && any_of(findInputs(Address, L), IsCarried);
   };
   for (auto [From, To] : getExits(L))
     if (const Instruction *Branch = From->getTerminator();
@@ -137,14 +154,14 @@ findPlainPart(const Loop &L, const DominatorTree &DT,
   return Left;
 }
 
-Screen::Screen(Module &M, FunctionAnalysisManager &FAM, bool WantsTiny) {
+Screen::Screen(Module &M, FunctionAnalysisManager &FAM, bool WantsTiny)
+    : FAM(FAM), WantsTiny(WantsTiny) {
   CallGraph Calls(M);
   SmallPtrSet<CallGraphNode *, 32> Seen;
   for (Function &Start : M)
     for (CallGraphNode *Node : post_order_ext(Calls[&Start], Seen))
       if (Function *F = Node->getFunction(); F && !F->isDeclaration()) {
-        Outlook Own = lookAt(*F, FAM, WantsTiny);
-        Outlooks[F] = Own;
+        refresh(*F);
         Order.push_back(F);
       }
 }
@@ -172,8 +189,7 @@ Screen::Outlook Screen::lookAt(const BasicBlock &BB,
   return Result;
 }
 
-Screen::Outlook Screen::lookAt(Function &F, FunctionAnalysisManager &FAM,
-                               bool WantsTiny) {
+Screen::Outlook Screen::lookAt(Function &F) {
   const TargetLibraryInfo &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
   Outlook Result;
   DenseMap<const BasicBlock *, Outlook> Blocks;

@@ -14,6 +14,7 @@
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/Polly/Roundings.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -76,11 +77,22 @@ Drafts::Drafts(Module &M, FunctionAnalysisManager &FAM, ProfileSummaryInfo &PSI,
       CalledOnce.insert(&F);
 }
 
+/// Without this bound, one false candidate would have most of a program copied.
+/// It is generous, as neither side need have been simplified.
+bool Drafts::mayInlineHolder(CallBase &Call) {
+  int Threshold = PSI.hasProfileSummary() ? 6000 : 1500;
+  const Function *Callee = Call.getCalledFunction();
+  return Holders.contains(Callee) && !Call.isNoInline() &&
+         (CalledOnce.contains(Callee) ||
+          isCheaper(Call, getInlineParams(Threshold),
+                    /*MindsFrequency=*/false));
+}
+
 /// Whether the callee's nest is best planned here: where constants or objects
 /// are known that it could not see, or where the user has asked otherwise.
-bool Drafts::bringsNest(const CallBase &Call) const {
+bool Drafts::bringsNest(CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
-  if (!Holders.contains(Callee))
+  if (!mayInlineHolder(Call))
     return false;
   // Here a wrong guess at what LLVM inlines would change the bits.
   if (beginsToFuse(*Call.getFunction(), *Callee))
@@ -175,7 +187,11 @@ Drafts::Inlining Drafts::decide(CallBase &Call, unsigned Depth) {
              : Inlining::No;
 }
 
-bool Drafts::isCheaper(CallBase &Call, const InlineParams &Params) {
+bool Drafts::isCheaper(CallBase &Call, const InlineParams &Params,
+                       bool MindsFrequency) {
+  auto GetFrequencies = [&](Function &F) -> auto & {
+    return FAM.getResult<BlockFrequencyAnalysis>(F);
+  };
   Function *Callee = Call.getCalledFunction();
   return bool(getInlineCost(
       Call, Params, FAM.getResult<TargetIRAnalysis>(*Callee),
@@ -185,10 +201,9 @@ bool Drafts::isCheaper(CallBase &Call, const InlineParams &Params) {
       [&](Function &F) -> auto & {
         return FAM.getResult<TargetLibraryAnalysis>(F);
       },
-      [&](Function &F) -> auto & {
-        return FAM.getResult<BlockFrequencyAnalysis>(F);
-      },
-      &PSI));
+      MindsFrequency ? GetFrequencies
+                     : function_ref<BlockFrequencyInfo &(Function &)>(),
+      MindsFrequency ? &PSI : nullptr));
 }
 
 void Drafts::inlineCalls(Function &F, unsigned Depth) {
@@ -279,6 +294,8 @@ void Drafts::open(Function &F, unsigned Depth) {
     if (none_of(instructions(F), [](Instruction &I) { return I.mayThrow(); }))
       F.setDoesNotThrow();
   }
+  if (!FAM.getResult<LoopAnalysis>(F).empty() || Outlooks[&F].HasLoop)
+    Outlooks.refresh(F);
   Open[&F].IsReady = true;
 }
 
@@ -349,37 +366,61 @@ void Drafts::saveForLinker() {
   }
 }
 
-SmallVector<Function *> Drafts::openCandidates() {
-  // A list, since opening a callee may open its caller too.
-  auto CallsOf = [](Function &F) {
-    SmallVector<CallBase *, 16> Calls;
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I))
-        Calls.push_back(Call);
-    return Calls;
-  };
-  for (Function *F : Outlooks.bottomUp())
-    if (Outlooks[F].HasCandidate || any_of(CallsOf(*F), [&](CallBase *Call) {
-          return Holders.contains(Call->getCalledFunction()) &&
-                 !Call->isNoInline();
+/// A list, since opening a callee may open its caller too.
+static SmallVector<CallBase *, 16> listCalls(Function &F) {
+  SmallVector<CallBase *, 16> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      Calls.push_back(Call);
+  return Calls;
+}
+
+/// Looks again once the helpers whose loops would complete a nest are drafts.
+/// They are small, and may prove to search.
+bool Drafts::confirmCandidate(Function &F) {
+  SmallSetVector<Function *, 4> Helpers;
+  for (CallBase *Call : listCalls(F))
+    if (Function *Callee = Call->getCalledFunction();
+        Outlooks[Callee].IsPlain && Outlooks[Callee].HasLoop &&
+        !Call->isNoInline() && !Callee->isInterposable() &&
+        FAM.getResult<LoopAnalysis>(F).getLoopFor(Call->getParent()))
+      Helpers.insert(Callee);
+  for (Function *Helper : Helpers)
+    open(*Helper);
+  if (!Helpers.empty())
+    Outlooks.refresh(F);
+  return Outlooks[&F].HasCandidate;
+}
+
+SmallVector<Function *>
+Drafts::openCandidates(SmallVectorImpl<Function *> *Dropped) {
+  SilenceRemarks Quiet(M.getContext());
+  for (Function *F : Outlooks.bottomUp()) {
+    bool SeemedFit = Outlooks[F].HasCandidate && isEligible(*F);
+    if ((SeemedFit && confirmCandidate(*F)) ||
+        any_of(listCalls(*F), [&](CallBase *Call) {
+          return bringsNest(*Call) && decide(*Call, 0) != Inlining::No;
+        })) {
+      open(*F);
+      SeemedFit = true;
+    }
+    if (Dropped && SeemedFit && !Outlooks[F].HasCandidate &&
+        !F->hasAvailableExternallyLinkage())
+      Dropped->push_back(F);
+    if (Outlooks[F].HasCandidate || any_of(listCalls(*F), [&](CallBase *Call) {
+          return mayInlineHolder(*Call);
         }))
       Holders.insert(F);
-
-  SilenceRemarks Quiet(M.getContext());
-  for (Function *F : Outlooks.bottomUp())
-    if (Holders.contains(F) && ((Outlooks[F].HasCandidate && isEligible(*F)) ||
-                                any_of(CallsOf(*F), [&](CallBase *Call) {
-                                  return bringsNest(*Call) &&
-                                         decide(*Call, 0) != Inlining::No;
-                                })))
-      open(*F);
+  }
+  if (Dropped)
+    return {};
   if (awaitsLTO(M, Around.FrontEnd) && !Around.FrontEnd.IsInstrumented)
     saveForLinker();
 
   SmallPtrSet<const Function *, 16> Needed = findNeeded();
   SmallVector<Function *> Result;
   for (Function &F : M)
-    if (Holders.contains(&F) && Needed.contains(&F) &&
+    if (Outlooks[&F].HasCandidate && Needed.contains(&F) &&
         !F.hasAvailableExternallyLinkage())
       Result.push_back(&F);
   return Result;

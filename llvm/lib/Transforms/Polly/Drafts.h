@@ -63,8 +63,11 @@ public:
   ~Drafts();
 
   /// Opens a draft of each function that has a candidate nest, or gets one by
-  /// inlining. Returns those that the program would still need.
-  SmallVector<Function *> openCandidates();
+  /// inlining. Returns those that the program would still need. Given \p
+  /// Dropped, it
+  /// only lists there those whose nests prove unfit on a closer look.
+  SmallVector<Function *>
+  openCandidates(SmallVectorImpl<Function *> *Dropped = nullptr);
   /// Does nothing if \p F has one already, or must not be copied.
   void open(Function &F, unsigned Depth = 0);
   void keep(Function &F) { Open.find(&F)->second.IsKept = true; }
@@ -83,9 +86,12 @@ private:
 
   enum class Inlining { No, AsLLVMWould, ForNest };
 
-  bool bringsNest(const CallBase &Call) const;
+  bool mayInlineHolder(CallBase &Call);
+  bool bringsNest(CallBase &Call);
+  bool confirmCandidate(Function &F);
   bool completesNest(CallBase &Call);
-  bool isCheaper(CallBase &Call, const InlineParams &Params);
+  bool isCheaper(CallBase &Call, const InlineParams &Params,
+                 bool MindsFrequency = true);
   Inlining decide(CallBase &Call, unsigned Depth);
   void inlineCalls(Function &F, unsigned Depth);
   void write(Function &F, unsigned Depth);
@@ -100,12 +106,13 @@ private:
   Module &M;
   FunctionAnalysisManager &FAM;
   ProfileSummaryInfo &PSI;
-  const Screen &Outlooks;
+  /// Brought up to date as drafts show more.
+  Screen Outlooks;
   Pipeline Around;
   FunctionPassManager CleanUp = buildCleanUp(),
                       LoopCleanUp = buildLoopCleanUp();
   MapVector<Function *, Draft> Open;
-  /// Functions with a candidate nest, or with a call that leads to one.
+  /// Functions with a candidate nest, or that might get one by inlining.
   SmallPtrSet<const Function *, 16> Holders;
   /// Local functions with one call, before any was copied.
   SmallPtrSet<const Function *, 16> CalledOnce;

@@ -186,6 +186,7 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
       if (Outlooks[&F].HasNest && !F.hasAvailableExternallyLinkage() &&
           (!Outlooks[&F].HasCandidate || !isEligible(F)))
         Rejected.push_back(&F);
+    Drafts(M, FAM, PSI, Outlooks, Around).openCandidates(&Rejected);
     Drafts Copies(M, FAM, PSI, Outlooks, Around);
     explainRejected(Copies, Rejected, FAM, Opts, Around, Remarks);
   }

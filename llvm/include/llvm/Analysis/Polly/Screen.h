@@ -63,10 +63,18 @@ public:
   /// The functions with a body, each after those that it calls.
   ArrayRef<Function *> bottomUp() const { return Order; }
 
+  /// Looks at \p F again, after it or its callees have been simplified.
+  void refresh(Function &F) {
+    Outlook Own = lookAt(F);
+    Outlooks[&F] = Own;
+  }
+
 private:
-  Outlook lookAt(Function &F, FunctionAnalysisManager &FAM, bool WantsTiny);
+  Outlook lookAt(Function &F);
   Outlook lookAt(const BasicBlock &BB, const TargetLibraryInfo &TLI) const;
 
+  FunctionAnalysisManager &FAM;
+  bool WantsTiny;
   DenseMap<const Function *, Outlook> Outlooks;
   std::vector<Function *> Order;
 };

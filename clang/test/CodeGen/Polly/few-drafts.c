@@ -1,0 +1,31 @@
+// Functions that cannot gain are not copied and simplified.
+// REQUIRES: x86-registered-target
+// RUN: %clang_cc1 -triple x86_64-linux-gnu -target-cpu haswell -O3 -mllvm -polly \
+// RUN:   -fdebug-pass-manager -emit-llvm %s -o /dev/null 2>&1 \
+// RUN:   | sed -n 's/^Running pass: .*StraightenExitsPass on \([a-z_]*\).*/\1/p' > %t
+// RUN: FileCheck %s --match-full-lines --implicit-check-not='{{[a-z]}}' < %t
+
+// The search reads through a helper.
+static unsigned peek(const unsigned *p) { return *p; }
+void search(int n, const unsigned **rows, int *found) {
+  for (int i = 0; i < n; i++)
+    for (const unsigned *p = rows[i]; peek(p); p++)
+      found[i]++;
+}
+
+// CHECK: columns
+void note(int);
+#define TEN(x) x x x x x x x x x x
+void columns(int n, double *sums, const double *A) {
+  TEN(TEN(note(n);))
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      sums[j] += A[i * n + j];
+}
+
+// That is too large to be inlined, so its nest concerns no caller.
+void caller(int n, double *sums, const double *A) {
+  for (int i = 0; i < n; i++)
+    columns(n, sums, A);
+}
+void top(double *sums, const double *A) { caller(100, sums, A); }
