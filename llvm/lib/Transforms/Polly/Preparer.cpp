@@ -146,9 +146,9 @@ static Dependences normalize(Nest &N, const Options &Opts) {
     mapScalarsToCells(N);
   Dependences Deps = Analyze();
   for (auto [Rewrite, IsAllowed] : {std::pair(&privatizeArrays, Opts.Expansion),
-
                                     {detachExtrema, Opts.Reductions},
-                                    {splitRunningValues, Opts.Reductions}})
+                                    {splitRunningValues, Opts.Reductions},
+                                    {splitByParity, Opts.Vectorization}})
     if (IsAllowed && !IslContext::hasFailed() && Rewrite(N, Deps))
       Deps = Analyze();
   LLVM_DEBUG(N.print(dbgs()));
