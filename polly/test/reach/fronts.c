@@ -203,6 +203,18 @@ KERNEL double relax(int n, int m, double u[][m + 1], const double f[][m + 1],
   return worst;
 }
 
+KERNEL double residual(int n, int m, double u[][m + 1]) {
+  double squares = 0;
+  for (int i = 1; i < n; i++)
+    for (int j = 1; j < m; j++) {
+      double old = u[i][j];
+      u[i][j] = 0.25 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]);
+      double change = u[i][j] - old;
+      squares += change * change;
+    }
+  return squares;
+}
+
 KERNEL void triangle(int n, int m, uint64_t T[][m + 1]) {
   for (int i = 1; i <= n; i++)
     for (int j = 1; j <= i && j <= m; j++)
@@ -275,6 +287,8 @@ int main(int argc, char **argv) {
   PRINT_HASH(D, all);
   f[0] = relax(n, m, (void *)u, (void *)f, out);
   PRINT_HASH(u, all), PRINT_HASH(f, 1), PRINT_HASH(out, 1);
+  f[0] = residual(n, m, (void *)u);
+  PRINT_HASH(u, all), PRINT_HASH(f, 1);
   triangle(n, m, (void *)W);
   PRINT_HASH(W, all);
   filter_rows(n, m, y, (void *)D, (void *)E);

@@ -15,7 +15,8 @@ namespace llvm::polly {
 
 /// Where each row of a recurrence needs the one before, gives each its own part
 /// of a running sum, or of a best value and what is noted with it. The parts
-/// are merged in the order of the rows. Then the rows can run in lanes. Returns
+/// are merged in the order of the rows. A sum that must keep its order gets
+/// scalars for its terms instead. Then the rows can run in lanes. Returns
 /// whether \p Deps have become stale.
 bool splitRunningValues(Nest &N, const Dependences &Deps);
 

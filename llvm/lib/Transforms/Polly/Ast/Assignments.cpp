@@ -42,8 +42,12 @@ Lowering::locate(const Access &A, const State &Here,
     if (const Cache::Use *U = C->find(&A)) {
       Cell Result = bufferCell(L, to_vector(map_range(C->placeOf(*U), Lower)));
       // It has room for idle lanes, but for no other cell that is not used.
-Result.IsPadded = U->By->Domain.isSubsetOf(A.Domain) && !(Here.Partial && any_of(Result.Subscripts, [](const Formula &F) { return F.involves(Var::row()); }));
-return {Result, nullptr};
+      Result.IsPadded =
+          U->By->Domain.isSubsetOf(A.Domain) &&
+          !(Here.Partial && any_of(Result.Subscripts, [](const Formula &F) {
+              return F.involves(Var::row());
+            }));
+      return {Result, nullptr};
     }
   if (A.Target->K != Array::Scalar) {
     Cell Result{A.Target, 0, {}, A.Ty, A.Alignment, A.Row};
@@ -88,7 +92,8 @@ AstNode Lowering::assign(const Request &What, const Set &All,
     // whatever changes from step to step has lanes, and so obeys it.
     const Front &F = *Here.Tile->Stagger;
     Var Step{Var::Time, uint16_t(NumBlockTimes + Here.LoopsOutsideTile)};
-    if (F.Lag && !Info[What.For].Conditional && What.For->depth() > F.Depth + 1)
+    if (F.Lag && What.For->depth() > F.Depth + 1 && !Info[What.For].Pinned &&
+        Active.numDisjuncts() == 1)
       if (Set Ever = Active
                          .projectOut(
                              [&](Var V) { return isRowOrLane(V) || V == Step; })

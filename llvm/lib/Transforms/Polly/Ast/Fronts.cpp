@@ -43,6 +43,7 @@ public:
   AstNode run();
 
 private:
+  SmallVector<const Access *, 2> findFixedReads() const;
   Set findSteadySteps() const;
   Set placesOf(const Window &W, const Window::Tap &T, const Set &Which) const;
   Set seenFrom(const Window &W, const Set &Places, int64_t Rows,
@@ -66,6 +67,34 @@ private:
   SmallVector<Set, 4> Resident;
   FrontLoop Form;
 };
+
+/// The cells of each row that nothing writes. No plan holds one that a branch
+/// reads, but that is safe if it is also read ahead of the branch.
+SmallVector<const Access *, 2> Lowering::FrontLowering::findFixedReads() const {
+  const Survey &Info = L.Info;
+  SmallVector<const Access *, 2> Result;
+  for (const Statement *S : Tile.Statements)
+    for (const Access *A : Info[S].Accesses) {
+      auto IsSame = [&](const Access *Other) {
+        return Other->isObviouslySameCell(*A);
+      };
+      if (A->Target->K != Array::Memory ||
+          Info.writes(Tile.Statements, A->Target) ||
+          Info[A].Follows >> F.Depth != 1 || F.find(A).first ||
+          any_of(Result, IsSame) || any_of(make_first_range(Here.Held), IsSame))
+        continue;
+      Set Certain = certainInstances(Info.N, *S, *A);
+      if (all_of(Tile.Statements, [&](const Statement *Other) {
+            return all_of(make_filter_range(Info[Other].Accesses, IsSame),
+                          [&](const Access *Use) {
+                            return Other->depth() == S->depth() &&
+                                   Use->Domain.isSubsetOf(Certain);
+                          });
+          }))
+        Result.push_back(A);
+    }
+  return Result;
+}
 
 /// Those in which all lanes are well within the inner loops.
 Set Lowering::FrontLowering::findSteadySteps() const {
@@ -152,7 +181,7 @@ std::shared_ptr<Assignment> Lowering::FrontLowering::locate(const Window &W,
 void Lowering::FrontLowering::addWindow(const Window &W) {
   FrontLoop::Window &Own = Form.Windows.emplace_back();
   Own.Ty = W.Taps[0].Cell->Ty;
-  Own.IsDense = W.IsDense;
+
   Own.Width = Own.LeavingOffset = W.Width;
   Set Written = Set::empty(), Certain = Set::empty();
   for (const Window::Tap &T : W.Taps) {
@@ -182,6 +211,11 @@ void Lowering::FrontLowering::addWindow(const Window &W) {
   if (Own.LeavingOffset < W.Width)
     Own.Leaving =
         Move(Written, Own.LeavingOffset, Tile.Lanes.Size - 1, Own.LeavesWhole);
+  // A buffer may have been laid out otherwise.
+  const Assignment *Any = (Own.Entering ? Own.Entering : Own.Leaving).get();
+  Own.IsDense = W.IsDense && Any && !Any->Target.Subscripts.empty() &&
+                none_of(drop_end(Any->Target.Subscripts),
+                        [&](const Formula &S) { return S.involves(Step); });
   if (W.IsTable)
     Own.Stage = L.addBuffer("stage." + W.Taps[0].Cell->Target->Name, Own.Ty,
                             {int64_t(Tile.Lanes.Size) * F.Chunk});
@@ -299,6 +333,8 @@ AstNode Lowering::FrontLowering::run() {
     L.providePrivate(Scalar, Steps, Here, Body);
   for (const Access *Held : Steps.Held)
     L.hold(Held, Here, Body, After);
+  for (const Access *Fixed : findFixedReads())
+    L.hold(Fixed, Here, Body, After);
   Body.push_back(lowerSteps());
   append_range(Body, After);
 

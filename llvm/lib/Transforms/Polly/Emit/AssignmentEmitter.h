@@ -70,6 +70,7 @@ private:
                ? B.CreateVectorSplat(Shape.Lanes, V)
                : V;
   }
+  static unsigned dependenciesOf(const Formula &F);
   unsigned dependencies(const Expr *Node);
   void bind(Position At, std::optional<unsigned> OnlyLane = std::nullopt);
   Value *both(Value *First, Value *Second);

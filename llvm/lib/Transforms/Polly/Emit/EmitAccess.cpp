@@ -101,7 +101,11 @@ Value *AssignmentEmitter::orZero(Value *Pointer, Value *Active) {
         return Zero;
       })};
   E.matchShapes(Choice);
-  return B.CreateSelect(Choice[0], Choice[1], Choice[2]);
+  Value *Result = B.CreateSelect(Choice[0], Choice[1], Choice[2]);
+  if (auto *Select = dyn_cast<SelectInst>(Result))
+    Select->setMetadata(LLVMContext::MD_unpredictable,
+                        MDNode::get(B.getContext(), {}));
+  return Result;
 }
 
 Instruction *AssignmentEmitter::annotate(Instruction *Access, const Cell *C) {

@@ -14,7 +14,7 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-static unsigned dependenciesOf(const Formula &F) {
+unsigned AssignmentEmitter::dependenciesOf(const Formula &F) {
   return F.involves(Var::row()) | F.involves(Var::lane()) << 1;
 }
 
@@ -68,72 +68,6 @@ Value *AssignmentEmitter::both(Value *First, Value *Second) {
   Value *Pair[] = {First, Second};
   E.matchShapes(Pair);
   return B.CreateLogicalAnd(Pair[0], Pair[1]);
-}
-
-/// Compares linear functions of the lane in 32 bits, of which twice as many fit
-/// a vector.
-Value *AssignmentEmitter::laneCondition(const Formula &Condition, Position At) {
-  if (Condition.K == Formula::And || Condition.K == Formula::Or) {
-    Value *Sides[] = {laneCondition(Condition.Operands[0], At),
-                      laneCondition(Condition.Operands[1], At)};
-    E.matchShapes(Sides);
-    return B.CreateBinOp(Condition.K == Formula::And ? Instruction::And
-                                                     : Instruction::Or,
-                         Sides[0], Sides[1]);
-  }
-  constexpr int64_t MaxSlope = 1 << 10, Far = 1 << 30;
-  std::optional<int64_t> Slope;
-  Formula Excess;
-  if (Condition.K == Formula::Equal || Condition.K == Formula::LessOrEqual) {
-    Excess = Formula(Formula::Subtract, Condition.Operands);
-    Slope = Excess.slope(Var::lane());
-  }
-  if (!Slope || !*Slope || std::abs(*Slope) > MaxSlope) {
-    bind(At);
-    return E.emitCondition(Condition);
-  }
-  // The vectors of a row share the bound.
-  bind({At.Row, 0}, 0);
-  Value *Bound = B.CreateNeg(E.emitInteger(Excess));
-  Bound = B.CreateBinaryIntrinsic(Intrinsic::smax, Bound, B.getInt64(-Far));
-  Bound = B.CreateBinaryIntrinsic(Intrinsic::smin, Bound, B.getInt64(Far));
-  bind(At);
-  Type *Narrow = widen(B.getInt32Ty());
-  return B.CreateICmp(
-      Condition.K == Formula::Equal ? CmpInst::ICMP_EQ : CmpInst::ICMP_SLE,
-      B.CreateMul(B.CreateTrunc(E.Variables[Var::lane()], Narrow),
-                  ConstantInt::getSigned(Narrow, *Slope)),
-      widen(B.CreateTrunc(Bound, B.getInt32Ty())));
-}
-
-/// The lanes that have an instance, in any of the positions that \p At covers.
-Value *AssignmentEmitter::mask(Position At) {
-  unsigned Varies = dependenciesOf(A.Mask);
-  if (!(Varies & OnRow))
-    At.Row = Position::Shared;
-  if (!(Varies & OnLane))
-    At.Vector = Position::Shared;
-  if (!HasLanes ||
-      (At.Row == Position::Shared && At.Vector == Position::Shared))
-    return nullptr;
-  if (Value *Known = Masks.lookup({At.Row, At.Vector}))
-    return Known;
-
-  Value *Result = nullptr;
-  auto Include = [&](Position Other) {
-    Result = Result ? B.CreateOr(Result, mask(Other)) : mask(Other);
-  };
-  if (At.Row == Position::Shared && (Varies & OnRow)) {
-    for (unsigned Row = 0; Row < Shape.Rows; ++Row)
-      Include({int(Row), At.Vector});
-  } else if (At.Vector == Position::Shared && (Varies & OnLane)) {
-    for (unsigned Vector = 0; Vector < Shape.Vectors; ++Vector)
-      Include({At.Row, int(Vector)});
-    Result = B.CreateOrReduce(Result);
-  } else {
-    Result = laneCondition(A.Mask, At);
-  }
-  return Masks[{At.Row, At.Vector}] = Result;
 }
 
 /// Where \p Node may take effect. A scalar if the node is one.

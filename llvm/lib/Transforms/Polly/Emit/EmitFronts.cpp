@@ -207,16 +207,14 @@ void FrontEmitter::copyRows(const Window &W, bool IsEntering, Value *IsSteady) {
            B.getInt32(0), B.getInt32(3), B.getInt32(1)});
   };
   auto CopyPart = [&](Value *Lane) {
-    auto *Steps = FixedVectorType::get(B.getInt64Ty(), Form.Chunk);
     E.Variables[Var::lane()] = Lane;
-    E.Variables[Loop.Bound] =
-        B.CreateAdd(B.CreateVectorSplat(Form.Chunk, Lowest),
-                    B.CreateMul(B.CreateStepVector(Steps),
-                                ConstantInt::getSigned(Steps, Direction)));
-    Value *Mask = E.emitCondition(Move.Mask);
-    if (!Mask->getType()->isVectorTy())
-      Mask = B.CreateVectorSplat(Form.Chunk, Mask);
-    E.emitIf(B.CreateOrReduce(Mask), [&] {
+    E.Variables[Loop.Bound] = Start;
+    Value *Bits = emitBits(E, Move.Mask, Loop.Bound, Form.Chunk);
+    E.emitIf(B.CreateIsNotNull(Bits), [&] {
+      Value *Mask = B.CreateBitCast(
+          Bits, FixedVectorType::get(B.getInt1Ty(), Form.Chunk));
+      if (descends(W))
+        Mask = B.CreateVectorReverse(Mask);
       if (IsEntering)
         storeStaged(W, Lane,
                     B.CreateMaskedLoad(chunkType(W), AddressOf(Lane), Alignment,

@@ -45,6 +45,11 @@ void emitTransposingLoop(Emitter &E, const AstNode &Loop,
 void emitStencilLoop(Emitter &E, const AstNode &Loop, const StencilLoop &Form,
                      const Lockstep &Outer);
 
+/// An integer of \p Count bits, at most 64, that tell whether \p Condition
+/// holds for the current value of \p Along and for those that follow.
+Value *emitBits(Emitter &E, const Formula &Condition, Var Along,
+                unsigned Count);
+
 /// The type in which a scalar or a vector waits in memory, with an address for
 /// each lane.
 Type *inWholeBytes(const DataLayout &DL, Type *Ty);

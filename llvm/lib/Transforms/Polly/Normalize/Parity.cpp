@@ -52,6 +52,21 @@ static Statement restrict(Nest &N, Statement S, const Set &Part) {
   return S;
 }
 
+/// If a subscript of \p S alternates with the counter at \p Depth, gives the
+/// instances in which it is zero.
+static std::optional<Set> findTurns(const Statement &S, unsigned Depth) {
+  for (const Access *A : S.accesses())
+    for (const Aff &F : A->Subscripts) {
+      if (!F.numDivisions() || !F.involves(Var::counter(Depth)) ||
+          F.involves([&](Var V) { return isCounter(V) && V.Index > Depth; }))
+        continue;
+      Set Zero = equals(F, 0);
+      if (onlyValue(F, A->Domain & Zero) && onlyValue(F, A->Domain - Zero))
+        return Zero;
+    }
+  return std::nullopt;
+}
+
 bool polly::splitByParity(Nest &N, const Dependences &Deps) {
   SmallVector<const NestLoop *, 2> Loops = findRecurrences(Deps);
   std::vector<Statement> Result;
@@ -59,20 +74,14 @@ bool polly::splitByParity(Nest &N, const Dependences &Deps) {
     const auto *Inner = find_if(Loops, [&](const NestLoop *L) {
       return is_contained(S.Loops, L->Parent);
     });
-    Set Even;
-    if (Inner != Loops.end())
-      Even = equals(Aff(Var::counter((*Inner)->Depth - 1)).mod(2), 0);
-    if (Inner == Loops.end() || none_of(S.accesses(), [&](const Access *A) {
-          return any_of(A->Subscripts, [&](const Aff &F) {
-            return onlyValue(F, A->Domain & Even) &&
-                   onlyValue(F, A->Domain - Even);
-          });
-        })) {
+    std::optional<Set> Even =
+        Inner == Loops.end() ? std::nullopt : findTurns(S, (*Inner)->Depth - 1);
+    if (!Even) {
       Result.push_back(S);
       continue;
     }
-    Result.push_back(restrict(N, S, Even));
-    Result.push_back(restrict(N, S, ~Even));
+    Result.push_back(restrict(N, S, *Even));
+    Result.push_back(restrict(N, S, ~*Even));
   }
   if (Result.size() == N.Statements.size() || Result.size() > MaxStatements)
     return false;

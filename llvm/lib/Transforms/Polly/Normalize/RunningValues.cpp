@@ -264,6 +264,50 @@ static void splitByRow(Nest &N, MutableArrayRef<Update> Updates) {
   N.renumber();
 }
 
+/// A sum of reals must keep its order. With its terms in scalars of their own,
+/// it can be formed after the rows that compute them.
+static void setTermsAside(Nest &N, unsigned Id) {
+  const Statement Sum = N.Statements[Id];
+  const Array *Variable = Sum.Write->Target;
+  auto Uses = [&](const Expr *Operand) {
+    return any_of(postOrder(Operand), [&](const Expr *E) {
+      return E->Cell && E->Cell->Target == Variable;
+    });
+  };
+  auto *Call = dyn_cast_or_null<IntrinsicInst>(Sum.Stored->Source);
+  if ((Sum.Stored->Opcode != Instruction::FAdd &&
+       Sum.Stored->Opcode != Instruction::FSub &&
+       !(Call && Call->getIntrinsicID() == Intrinsic::fmuladd)) ||
+      N.Statements.size() + 2 > MaxStatements ||
+      count_if(Sum.Stored->Operands, Uses) != 1 ||
+      none_of(Sum.Stored->Operands,
+              [&](const Expr *E) { return reads(E, Variable); }) ||
+      count_if(N.Statements, [&](const Statement &S) {
+        return is_contained(S.Loops, Sum.Loops.back()) && S.touches(*Variable);
+      }) > 1)
+    return;
+  // A product must stay next to a sum with which it may be fused.
+  if (!Call && cast<FPMathOperator>(Sum.Stored->Source)->hasAllowContract())
+    return;
+  Expr *Update = &N.Exprs.emplace_back(*Sum.Stored);
+
+  N.Statements[Id].Stored = Update;
+  for (const Expr *Term : Sum.Stored->Operands) {
+    if (Uses(Term) || Term->K == Expr::LiveIn ||
+        !is_contained(Update->Operands, Term))
+      continue;
+    Access Aside =
+        Access::ofVariable(N.makeScalar(Term->Ty, Sum.depth()), Sum.Domain);
+    std::replace(Update->Operands.begin(), Update->Operands.end(), Term,
+                 static_cast<const Expr *>(N.makeRead(Aside)));
+    Statement Note = Sum;
+    Note.Write = &N.Accesses.emplace_back(Aside);
+    Note.Stored = Term;
+    N.Statements.insert(N.Statements.begin() + Id, Note);
+  }
+  N.renumber();
+}
+
 SmallVector<const NestLoop *, 2>
 polly::findRecurrences(const Dependences &Deps) {
   SmallVector<const NestLoop *, 2> AlongRow, Result;
@@ -294,9 +338,13 @@ bool polly::splitRunningValues(Nest &N, const Dependences &Deps) {
         !is_contained(Loops, S.Loops.back()))
       continue;
     SmallVector<Update, 4> Updates = findUpdates(N, S);
-    if (!Updates.empty() &&
-        N.Statements.size() + 2 * Updates.size() <= MaxStatements)
+    size_t Size = N.Statements.size();
+    if (Updates.empty())
+      setTermsAside(N, Id);
+    else if (Size + 2 * Updates.size() <= MaxStatements)
       splitByRow(N, Updates);
+    // Its terms have gone ahead of it.
+    Id += Updates.empty() ? N.Statements.size() - Size : 0;
   }
   return N.Statements.size() != Before;
 }

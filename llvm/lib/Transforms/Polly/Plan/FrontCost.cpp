@@ -15,10 +15,10 @@ using namespace llvm::polly;
 
 /// In cycles: for a value to reach the next lane, to come back from memory, and
 /// to begin a strip.
-static constexpr double ShiftLatency = 4, MemoryLatency = 12, StripCycles = 40;
+static constexpr double ShiftLatency = 4, MemoryLatency = 12, StripCycles = 150;
 /// How much longer a step with masks takes, and how much the shortest operation
 /// on vectors.
-static constexpr double MaskedShare = 2, MaskedCycles = 12, LeastLatency = 1.5;
+static constexpr double MaskedShare = 2, MaskedCycles = 18, LeastLatency = 1.5;
 
 static double vectorsOf(const Machine &M, const Type *Ty, unsigned Lanes) {
   return std::max(1.0, double(Lanes) * Ty->getScalarSizeInBits() *

@@ -117,8 +117,7 @@ bool WindowFinder::open(const Statement *S, const Access *A) {
       return false;
     W.Subscripts.push_back(substitute(*Own, Column, Counter));
   }
-  if (W.IsTable && A->Target->K == Array::Scalar)
-    return false;
+
   W.IsDense = std::abs(Digest.step(Column.Index).value_or(0)) == Digest.Bytes;
   Out.Windows.push_back(std::move(W));
   return true;
@@ -127,7 +126,13 @@ bool WindowFinder::open(const Statement *S, const Access *A) {
 bool WindowFinder::place(const Statement *S, const Access *A) {
   const AccessDigest &Digest = Info[A];
   bool IsWritten = Info.writes(At.G, A->Target);
-  if (A->Target->isVariable())
+  // A scalar that others see too has cells in a buffer.
+  bool IsBuffer =
+      A->Target->Scope > Column.Index &&
+      any_of(Info.N.Statements, [&](const Statement &Other) {
+        return !is_contained(At.G, &Other) && Info.touches({&Other}, A->Target);
+      });
+  if (A->Target->isVariable() && !IsBuffer)
     return !IsWritten || A->Target->Scope > At.Depth;
   // Lanes without a lag are those of any tile.
   if (!Out.Lag &&

@@ -16,7 +16,7 @@ static constexpr int64_t MaxLag = 4;
 
 namespace {
 /// The statements of a loop over rows. Those ahead of its inner loops and after
-/// them may run for a whole strip at once.
+/// them may run for a whole strip at once, and so may a sum over all rows.
 struct Strip {
   Group Before, Inside, After;
 };
@@ -26,8 +26,12 @@ static Strip takeOutEnds(const Region &At) {
   Strip Result{{}, At.G, {}};
   // Leaves out what must wait for a statement that stays, or go ahead of one.
   auto Take = [&](Group &End, bool IsAhead) {
-    copy_if(Result.Inside, std::back_inserter(End),
-            [&](const Statement *S) { return S->depth() == At.Depth + 1; });
+    copy_if(Result.Inside, std::back_inserter(End), [&](const Statement *S) {
+      const Array &Written = *S->Write->Target;
+      return S->depth() == At.Depth + 1 ||
+             (!IsAhead && Written.isVariable() && Written.Scope <= At.Depth &&
+              !getReducedRead(*S));
+    });
     for (size_t Size = 0; Size != End.size();) {
       Size = End.size();
       At.Info.forEachDependence(
@@ -53,7 +57,10 @@ static PlanNode withEnds(const Region &At, const Strip &Parts, Axis Rows,
   if (!Parts.After.empty())
     Middle.push_back(originalOrder({At.Info, Parts.After, At.Depth}));
   Rows.Coordinates = Axis::along(At.G, At.Depth).Coordinates;
-  return PlanNode::loop(std::move(Rows), PlanNode::sequence(std::move(Middle)));
+  PlanNode Body = PlanNode::sequence(std::move(Middle));
+  for (const Array *Scalar : scalarsFollowing(Parts.After, At.Depth + 1))
+    Body.Expanded.push_back(Scalar);
+  return PlanNode::loop(std::move(Rows), std::move(Body));
 }
 
 /// The column just before the first of \p L, or just after its last.
@@ -214,6 +221,9 @@ void polly::jamWavefront(const Region &At, Proposals Propose) {
       !Info.carries(At.G, outside(Step), Step))
     return;
   Strip Parts = takeOutEnds(At);
+  if (none_of(Parts.Inside,
+              [&](const Statement *S) { return S->depth() > Step; }))
+    return;
   Region Inside{Info, Parts.Inside, At.Depth};
   std::optional<Front> Base = findColumns(Inside);
   if (!Base)
