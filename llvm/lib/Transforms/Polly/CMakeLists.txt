@@ -44,6 +44,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/EmitGuard.cpp
   Emit/EmitIdleLanes.cpp
   Emit/EmitLoops.cpp
+  Emit/EmitMasks.cpp
   Emit/EmitOverlap.cpp
   Emit/EmitStencils.cpp
   Emit/EmitTileLoops.cpp
