@@ -30,10 +30,30 @@
 using namespace llvm;
 using namespace llvm::polly;
 
+/// Whether \p L counts from a constant to what is none. Scalar evolution would
+/// tell as well, after a walk through all the code ahead of the loop.
+static bool hasVariableLength(const Loop &L) {
+  std::optional<CountedLoop> Counted = CountedLoop::find(L);
+  if (!Counted)
+    return false;
+  const Value *Bound = Counted->bound();
+  // As in n - 1, or in a widened n.
+  for (unsigned Step = 0; Step < 2; ++Step)
+    if (const auto *I = dyn_cast<Instruction>(Bound);
+        I &&
+        (isa<SExtInst, ZExtInst>(I) || (I->getOpcode() == Instruction::Add &&
+                                        isa<Constant>(I->getOperand(1)))))
+      Bound = I->getOperand(0);
+  return isa<Argument, LoadInst>(Bound) &&
+         isa<Constant>(Counted->Counter->getIncomingValueForBlock(
+             L.getLoopPredecessor()));
+}
+
 bool polly::isTiny(const Loop &L, ScalarEvolution &SE, uint64_t MaxIterations) {
   uint64_t Iterations = 1;
   for (const Loop *Inner : L.getLoopsInPreorder()) {
-    unsigned Trips = SE.getSmallConstantTripCount(Inner);
+    unsigned Trips =
+        hasVariableLength(*Inner) ? 0 : SE.getSmallConstantTripCount(Inner);
     if (!Trips || (Iterations *= Trips) > MaxIterations)
       return false;
   }

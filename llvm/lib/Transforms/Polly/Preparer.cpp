@@ -44,6 +44,7 @@ template <typename Step> static auto timed(StringRef Name, Step Run) {
 Preparer::Preparer(Function &F, FunctionAnalysisManager &FAM,
                    const Options &Wanted, const Pipeline &Around)
     : Opts(Wanted), F(F), FAM(FAM), Around(Around),
+      IsExcluded(!isEligible(F) || Around.FrontEnd.IsInstrumented),
       Facts{FAM.getResult<LoopAnalysis>(F),
             FAM.getResult<DominatorTreeAnalysis>(F),
             FAM.getResult<AAManager>(F),
@@ -101,7 +102,7 @@ void Preparer::forEachNest(function_ref<std::optional<Refusal>(Loop &)> Visit) {
 }
 
 std::optional<Refusal> Preparer::checkWishes(const Loop &Root) const {
-  if (!isEligible(F) || Around.FrontEnd.IsInstrumented)
+  if (IsExcluded)
     return Refusal{Refusal::ExcludedFunction};
   if (containsOptOut(Root))
     return Refusal{Refusal::OptedOut};

@@ -55,6 +55,7 @@ private:
   Function &F;
   FunctionAnalysisManager &FAM;
   Pipeline Around;
+  bool IsExcluded;
   std::optional<Preview> Foreseen;
   FunctionFacts Facts;
   const TargetTransformInfo &TTI;

@@ -9,6 +9,7 @@
 #include "Memo.h"
 #include "Support.h"
 #include "llvm/ADT/Twine.h"
+#include "llvm/Analysis/Polly/Math/Budget.h"
 #include "llvm/Support/ErrorHandling.h"
 #include <cmath>
 #include <isl/aff.h>
@@ -25,6 +26,7 @@ using namespace llvm::polly;
 static thread_local isl_ctx *Current = nullptr;
 /// The budget when isl's count of operations was last reset.
 static thread_local double Remaining = 0;
+static thread_local double Granted = 0;
 static thread_local Memo *Results = nullptr;
 static thread_local isl_error Failure = isl_error_none;
 
@@ -80,6 +82,16 @@ void polly::settleAccount() {
   grantRemainder();
 }
 
+void polly::chargeBudget(uint64_t Operations) {
+  Remaining = std::max(Remaining - double(Operations), 0.0);
+  if (Remaining > 0 || IslContext::hasFailed())
+    return;
+  isl_ctx_abort(Current);
+  Failure = isl_error_abort;
+}
+
+double polly::spentShareOfBudget() { return 1 - Remaining / Granted; }
+
 /// Gives up on a set so large that even a few operations on it take seconds.
 static void limitSize(isl_set *S) {
   auto Check = [](isl_basic_set *B, void *) {
@@ -127,7 +139,7 @@ void IslContext::restart(uint64_t MaxOperations) {
   Failure = isl_error_none;
   isl_ctx_reset_error(Current);
   isl_ctx_reset_operations(Current);
-  Remaining = double(MaxOperations);
+  Remaining = Granted = double(MaxOperations);
   grantRemainder();
 }
 

@@ -9,6 +9,7 @@
 #include "Lowering.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Polly/Plan/Fronts.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -104,7 +105,8 @@ vectorDepth(const Survey &Info, const PlanNode &Node, const Array *Scalar) {
     if (!Inner.contains(Lead) || Inner.BorderWidth)
       return;
     if (Inner.K == PlanNode::Tile && Inner.Lanes.Size > 1)
-      Lanes = Inner.Lanes[*Lead].Depth;
+      // A front with a lag copies pieces of its rows.
+      Lanes = *Inner.Lanes[*Lead].Depth + (Inner.Stagger && Inner.Stagger->Lag);
     else if (Inner.K == PlanNode::Loop)
       Innermost = Inner.Scan[*Lead].Depth;
   });

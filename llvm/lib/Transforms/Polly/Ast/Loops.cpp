@@ -78,6 +78,8 @@ std::optional<FormulaInterval> Lowering::boundsOf(const Set &Values, Var Time,
 /// over some between them.
 AstNode Lowering::scan(Var Time, State Here, Body Inside,
                        function_ref<void(AstNode &)> Decorate) {
+  if (Failed |= Size > MaxSize; Failed)
+    return {};
   auto IsTime = [&](Var V) { return V == Time; };
   Set Exact = Set::empty();
   for (const auto &[Id, Instances] : Here.Instances)

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Transforms/Polly/Ast/Size.h"
+#include "llvm/Transforms/Polly/Ast/TileLoops.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -43,6 +44,16 @@ bool polly::gathers(const AstNode &Node) {
 static uint64_t countOperations(const AstNode &Node, const AstNode &Tile) {
   constexpr unsigned PerLoop = 10, PerGatheredLane = 2;
   uint64_t Count = Node.K == AstNode::For ? PerLoop : 0;
+  // A front gathers nothing, but has wide vectors and moves its windows.
+  if (const auto *Form =
+          Node.Form ? std::get_if<FrontLoop>(&Node.Form->How) : nullptr) {
+    AstNode Split;
+    Split.Vectors = Tile.Lanes.getFixedValue() / Form->Chunk;
+    for (const FrontLoop::Window &W : Form->Windows)
+      Count += (bool(W.Entering) + bool(W.Leaving)) *
+               (W.Stage ? 4 * PerLoop + 6 * Form->Chunk : PerLoop);
+    return Count + countOperations(Node.Children[0], Split);
+  }
   if (const Assignment *A = Node.Write.get()) {
     SmallVector<const Expr *, 8> Leaves(make_first_range(A->Reads));
     Count +=

@@ -156,7 +156,7 @@ AstNode Lowering::lowerTile(const PlanNode &Node, const State &Entry) {
 
   std::vector<AstNode> Steps;
   for (const Pack &P : Node.Packs)
-    if (Here.Instances.count(P.User->Id))
+    if (!Failed && Here.Instances.count(P.User->Id))
       Steps.push_back(lowerPack(Node, P, Here));
   Steps.push_back(lockstep(
       Node, Computing, Node.Rows.Size > 1, Node.Lanes.Size > 1, Here,
