@@ -83,6 +83,31 @@ KERNEL void skip_ones(int n, int m, const double *U, double *B) {
   }
 }
 
+KERNEL void reflect(int n, int m, const double *scales, double *Q) {
+  for (int k = 0; k < n; k++) {
+    for (int i = k; i < m; i++)
+      Q[k * m + i] *= scales[k];
+    for (int j = k + 1; j < n; j++) {
+      double s = 0;
+      for (int i = k; i < m; i++)
+        s += Q[k * m + i] * Q[j * m + i];
+      for (int i = k; i < m; i++)
+        Q[j * m + i] -= s / 1024 * Q[k * m + i];
+    }
+  }
+}
+
+KERNEL void one_side(int n, int m, const double *L, double *y) {
+  for (int i = n - 1; i >= 0; i--) {
+    double s = 0;
+    for (int k = 0; k < i; k++) {
+      y[k] += L[i * n + k] * L[i];
+      s += L[i * n + k] * L[k];
+    }
+    y[i] += s / m;
+  }
+}
+
 static double *small_cells(int count) {
   double *cells = before_guard_page(sizeof(double) * count);
   for (int i = 0; i < count; i++)
@@ -95,8 +120,8 @@ typedef void Kernel(int n, int m, const double *T, double *B);
 int main(int argc, char **argv) {
   int n = size_argument(argc, argv, 37), m = n + n / 2;
   Kernel *kernels[] = {backward, eliminate, from_old_values, skip_zeros,
-                       skip_ones};
-  for (int k = 0; k < 5; k++)
+                       skip_ones, reflect, one_side};
+  for (int k = 0; k < 7; k++)
     for (int zeros = 0; zeros < 2; zeros++) {
       double *T = dominant_matrix(n), *B = small_cells(n * m);
       for (int i = 1; zeros && i + n - 1 < n * n; i += n + 1)

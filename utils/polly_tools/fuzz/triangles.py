@@ -17,13 +17,15 @@ def triangular_batch(b: Builder) -> None:
     result = source if is_in_place else b.array(*shape)
     # The depth of the loop over the problems.
     depth = b.random.randrange(3)
-    open_problems: list[Affine] = []
+    open_problems = [t.affine(0)]
+    is_single = b.chance(0.2)
 
     @contextmanager
     def problems(at: int) -> Iterator[None]:
         with ExitStack() as stack:
-            if at == depth:
-                open_problems.append(stack.enter_context(b.loop(0, b.m, down=False)))
+            if at == depth and not is_single:
+                loop = b.loop(0, b.m, down=False)
+                open_problems.append(stack.enter_context(loop))
             yield
 
     def a(i: Affine, k: Affine) -> Access:
@@ -63,3 +65,24 @@ def triangular_batch(b: Builder) -> None:
             if total:
                 b.assign(cell(i), b.expression([total]))
             scale(i)
+
+
+def reflections(b: Builder) -> None:
+    """Each column is finished, and then updates those beside it."""
+    by_rows = b.chance(0.5)
+    matrix = b.array(b.n, b.m) if by_rows else b.array(b.m, b.n)
+
+    def q(i: Affine, j: Affine) -> Access:
+        return b.at(matrix, j, i) if by_rows else b.at(matrix, i, j)
+
+    with b.loop(0, b.n, down=b.chance(0.1)) as k:
+        start = k if b.chance(0.5) else 0
+        if b.chance(0.7):
+            with b.loop(start, b.m) as i:
+                b.update(q(i, k), "*", b.factor())
+        with b.loop(k + b.random.choice([1, 1, 1, 0, 2]), b.n, down=False) as j:
+            total = b.scalar(ZERO)
+            with b.loop(start, b.m) as i:
+                b.update(total, "+", b.op("*", q(i, k), q(i, j)))
+            with b.loop(start, b.m) as i:
+                b.update(q(i, j), "-", b.op("halve", b.op("*", total, q(i, k))))

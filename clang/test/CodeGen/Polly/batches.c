@@ -63,3 +63,37 @@ void sweeps(int n, int steps, const double *c, double *restrict A) {
       for (int k = 1; k < n; k++)
         A[i * n + k] += c[t * n + k] * A[i * n + k - 1];
 }
+
+// Each block of columns takes the earlier ones in one go.
+void orthogonalize(int m, int n, double Q[m][n]) {
+  // expected-remark-re@+1 {{cached 'Q', 1x{{[0-9]+}} register tile, vectorized over 'j'}}
+  for (int k = 0; k < n; k++)
+    for (int j = k + 1; j < n; j++) {
+      double s = 0;
+      for (int i = 0; i < m; i++)
+        s += Q[i][k] * Q[i][j];
+      for (int i = 0; i < m; i++)
+        Q[i][j] -= s * Q[i][k];
+    }
+}
+
+// A single problem has no lanes, but its rows are jammed in the same way.
+void symmetric(int n, double A[n][n], double *x, double *y) {
+  for (int i = 0; i < n; i++) { // expected-remark {{jammed 8 iterations of 'i';}}
+    double s = 0;
+    for (int k = 0; k < i; k++) {
+      y[k] += A[i][k] * x[i];
+      s += A[i][k] * x[k];
+    }
+    y[i] += s;
+  }
+}
+
+// With a stride of 2, only a row of one cell could fall between two windows.
+void convolve(int outputs, int n, int taps, int pad, const float *w, const float *x, float *y) {
+  for (int o = 0; o < outputs; o++) // expected-remark {{register tile}}
+    for (int t = 0; t < n; t++)
+      for (int r = 0; r < taps; r++)
+        if (2 * t + r >= pad && 2 * t + r < n + pad)
+          y[o * n + t] += w[o * taps + r] * x[2 * t + r - pad];
+}

@@ -90,6 +90,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Thresholds.cpp
   Plan/TimeTiles.cpp
   Plan/Traffic.cpp
+  Plan/Triangles.cpp
   Plan/Wavefronts.cpp
   Variants/Collapse.cpp
   Variants/Descriptors.cpp

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Transforms/Polly/Options.h"
 #include "llvm/Transforms/Polly/Plan/Transformations.h"
 
@@ -84,10 +85,11 @@ std::vector<Cache> polly::chooseCaches(const Region &At, const Axis &Lanes,
   MapVector<std::pair<const Array *, unsigned>, Cache> Candidates;
   for (const Statement *S : At.G)
     for (const Access *A : At.Info[S].Accesses)
-      Candidates
-          .try_emplace({A->Target, is_contained(Old, A)},
-                       Cache{{}, Lanes, LanesPerVector, {}})
-          .first->second.Uses.push_back({S, A});
+      if (A == S->Write || (At.Info[A].Follows & bit(*Lanes[*S].Depth)))
+        Candidates
+            .try_emplace({A->Target, is_contained(Old, A)},
+                         Cache{{}, Lanes, LanesPerVector, {}})
+            .first->second.Uses.push_back({S, A});
 
   std::vector<Cache> Result;
   if (At.Info.Opts.Packing && At.Info.Opts.AllowHeap)
@@ -96,4 +98,13 @@ std::vector<Cache> polly::chooseCaches(const Region &At, const Axis &Lanes,
           (Key.second || hasLanesApart(At, C) || isRevisited(At, C)))
         Result.push_back(std::move(C));
   return Result;
+}
+
+std::string polly::describeCaches(ArrayRef<Cache> Caches) {
+  SmallVector<std::string, 2> Names;
+  for (const Cache &C : Caches)
+    Names.push_back("'" + C.array().Name + "'");
+  sort(Names);
+  Names.erase(unique(Names), Names.end());
+  return Names.empty() ? "" : "cached " + join(Names, " and ") + ", ";
 }

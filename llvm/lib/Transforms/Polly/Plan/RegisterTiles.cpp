@@ -191,7 +191,7 @@ static bool scattersTooMuch(const Region &At, const TileShape &Shape,
 std::optional<PlanNode> polly::whereFull(const Region &At, const Axis &Along,
                                          PlanNode Tile, PlanNode Rest) {
   unsigned Depth = *Along[*At.G[0]].Depth;
-  auto Bounds = At.loop(Depth).Iterations.constraints();
+  auto Bounds = At.loop(Depth).Iterations.hull().constraints();
   if (!Bounds)
     return std::nullopt;
   Set IsFull = Set::universe();

@@ -185,6 +185,8 @@ std::vector<Cache> chooseCaches(const Region &At, const Axis &Lanes,
                                 unsigned LanesPerVector,
                                 ArrayRef<const Access *> Old = {});
 
+/// Such as "cached 'B', ".
+std::string describeCaches(ArrayRef<Cache> Caches);
 /// Whether the busiest statements walk through the cells of \p C again and
 /// again.
 bool isRevisited(const Region &At, const Cache &C);
