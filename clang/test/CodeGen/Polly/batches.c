@@ -1,10 +1,10 @@
 // Triangular problems that are independent of each other run one to a lane.
 // REQUIRES: x86-registered-target
-// RUN: %clang_cc1 -triple x86_64-linux-gnu -target-cpu haswell -O3 -mllvm -polly \
+// RUN: %clang_cc1 -triple x86_64-linux-gnu -target-cpu znver4 -O3 -mllvm -polly \
 // RUN:   -mllvm -polly-process-unprofitable -Rpass=polly -emit-llvm %s -o %t -verify
 
 void forward(int n, const double *L, double *B) {
-  // expected-remark-re@+1 {{cached 'B', {{.*}}4x12 register tile, vectorized over 'j'}}
+  // expected-remark-re@+1 {{cached 'B', {{.*}}8x24 register tile, vectorized over 'j'}}
   for (int j = 0; j < n; j++)
     for (int i = 0; i < n; i++)
       for (int k = 0; k < i; k++)
@@ -22,7 +22,7 @@ void backward(int n, const double *U, double *B) {
 
 // The last terms of a row want what the rows beside it overwrite.
 void from_old_values(int n, double L[n][n], double B[n][n]) {
-  // expected-remark-re@+1 {{cached 'B', {{.*}}4x12 register tile, vectorized over 'j'}}
+  // expected-remark-re@+1 {{cached 'B', {{.*}}8x24 register tile, vectorized over 'j'}}
   for (int i = n - 1; i >= 0; i--)
     for (int j = 0; j < n; j++)
       for (int k = 0; k < i; k++)
@@ -31,7 +31,7 @@ void from_old_values(int n, double L[n][n], double B[n][n]) {
 
 // The lanes follow two loops, of which one has a condition of its own.
 void by_whole_rows(int n, double U[n][n], double B[n][n]) {
-  // expected-remark-re@+1 {{always holds, cached 'B', {{.*}}4x12 register tile, vectorized over 'j'}}
+  // expected-remark-re@+1 {{always holds, cached 'B', {{.*}}8x24 register tile, vectorized over 'j'}}
   for (int k = 0; k < n; k++) {
     for (int i = 0; i < k; i++)
       if (U[k][i] != 0)
@@ -45,7 +45,7 @@ void by_whole_rows(int n, double U[n][n], double B[n][n]) {
 
 // What is tested here is a result, so each tile looks again.
 void skip_zeros(int n, const double *L, double *B) {
-  // expected-remark@+1 {{always holds, cached 'B', 4x12 register tile, vectorized over 'j'}}
+  // expected-remark@+1 {{always holds, cached 'B', 8x24 register tile, vectorized over 'j'}}
   for (int j = 0; j < n; j++)
     for (int k = 0; k < n; k++)
       if (B[j * n + k] != 0) {

@@ -37,9 +37,6 @@ struct Batch {
   }
 };
 
-/// Makes the first block full, if the counter of \p Lead starts at a constant.
-Axis fromFirstValue(Axis Along, const Statement &Lead);
-
 /// Proposes to jam the rows of triangular problems.
 void jamTriangles(const Batch &B, unsigned Variant, Proposals Propose);
 

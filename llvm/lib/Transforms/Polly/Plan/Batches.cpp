@@ -20,15 +20,6 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-Axis polly::fromFirstValue(Axis Along, const Statement &Lead) {
-  unsigned Depth = *Along[Lead].Depth;
-  std::optional<int64_t> First =
-      Lead.Loops[Depth]->Iterations.constantMinimum(Var::counter(Depth));
-  for (Axis::Coordinate &C : make_second_range(Along.Coordinates))
-    C.Position.Constant -= First.value_or(0);
-  return Along;
-}
-
 /// Whether the loop of \p S at \p Depth runs alike whatever its others do.
 static bool isFree(const Region &At, const Statement *S, unsigned Depth) {
   auto Ties = [&](const NestLoop *L) {
@@ -73,7 +64,7 @@ static std::optional<Axis> findLanes(const Region &At, const Statement *Lead,
   });
   if (!AreApart)
     return std::nullopt;
-  return fromFirstValue(Lanes, *Lead);
+  return At.aligned(Lanes);
 }
 
 /// Runs each problem in its own order, on caches. Gives nothing if there is no
@@ -131,10 +122,12 @@ static void proposeLeftLooking(const Region &At, const Group &Hot,
     return;
 
   Axis Positions = Axis::along(Updates, Lane);
-  for (const Statement *S : At.G) Positions.Coordinates.try_emplace(S->Id, Axis::Coordinate{{{{Pivot, 1}}}, std::nullopt});
+  for (const Statement *S : At.G)
+    Positions.Coordinates.try_emplace(
+        S->Id, Axis::Coordinate{{{{Pivot, 1}}}, std::nullopt});
 
   Region Earlier{Info, Updates, At.Depth};
-  Batch B{Earlier, Positions, At.Depth, LanesPerVector};
+  Batch B{Earlier, At.aligned(Positions), At.Depth, LanesPerVector};
   for (const Axis &Lanes : listBlocks(B)) {
     std::optional<PlanNode> FromEarlier = runOnCaches(B, Lanes);
     if (!FromEarlier)
@@ -146,8 +139,9 @@ static void proposeLeftLooking(const Region &At, const Group &Hot,
     PlanNode Own = PlanNode::loop(Axis::along(At.G, At.Depth),
                                   PlanNode::sequence(std::move(Steps)));
     // Half of its lanes are idle, and a typical matrix has 800 columns.
-Own.Share = Lanes.Size / 400.0;
-    Set IsEarlier = Aff(Pivot) < Aff(Lanes.origin());
+    Own.Share = Lanes.Size / 400.0;
+    Set IsEarlier =
+        Aff(Pivot) + Lanes[*Hot[0]].Position.Constant < Aff(Lanes.origin());
     for (const Statement *S : Updates) {
       FromEarlier->Filters[S->Id] = IsEarlier;
       Own.Filters[S->Id] = ~IsEarlier;

@@ -238,7 +238,7 @@ void polly::tileCores(const Region &At, Proposals Propose) {
   SmallVector<Axis, 2> Axes;
   for (unsigned D = 0; D < Info[Lead.Write].Subscripts.size(); ++D)
     if (std::optional<Axis> A = followCells(At, Lead, D))
-      Axes.push_back(*A);
+      Axes.push_back((*A)[Lead].Depth ? At.aligned(*A) : *A);
   if (Axes.size() + 1 != NumLoops)
     return;
   SmallVector<Accumulation, 2> Sums;

@@ -13,6 +13,21 @@ using namespace llvm::polly;
 
 unsigned Region::bandEnd() const { return G.front()->commonDepth(*G.back()); }
 
+Axis Region::aligned(Axis Positions) const {
+  const Statement *Lead = Info.busiest(G)[0];
+  Var Counter = Var::counter(*Positions[*Lead].Depth);
+  for (const Access *A : Info[Lead].Accesses)
+    for (const Linear &Subscript : Info[A].Subscripts)
+      if (A->Target->K != Array::Scalar && Subscript.Coefficients.size() == 1 &&
+          Subscript[Counter] > 0) {
+        for (Axis::Coordinate &C : make_second_range(Positions.Coordinates))
+          C.Position.Constant +=
+              divideFloorSigned(Subscript.Constant, Subscript[Counter]);
+        return Positions;
+      }
+  return Positions;
+}
+
 unsigned Region::blockSize(uint64_t Wanted, std::optional<unsigned> Slot,
                            unsigned Multiple) const {
   if (Slot && !Info.Opts.Tiling)

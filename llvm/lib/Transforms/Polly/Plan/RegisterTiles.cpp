@@ -270,9 +270,8 @@ static void proposeVectorTiles(const Region &At, std::optional<unsigned> Row,
   });
   for (const TileShape &Shape : Shapes)
     for (unsigned Packing : {2, 1, 0}) {
-      Axis Lanes = Shape.lanesAlong(Axis::along(At.G, Lane));
-      Axis Rows =
-          Row ? Axis::along(At.G, *Row).inBlocks(Shape.Rows, RowTile) : Axis();
+      Axis Lanes = Shape.lanesAlong(At.along(Lane));
+      Axis Rows = Row ? At.along(*Row).inBlocks(Shape.Rows, RowTile) : Axis();
       PlanNode Node = PlanNode::tile(Rows, Lanes, Shape.LanesPerVector, Body);
       std::string Packed;
       if (Packing) {
@@ -338,7 +337,7 @@ static void proposeJam(const Region &At, unsigned Row,
       if (const NestLoop *L = &At.loop(Row);
           At.Info.isTiny(L) && *At.Info[L].MaxTrips % Size)
         continue;
-      Axis Rows = Axis::along(At.G, Row).inBlocks(Size, RowTile);
+      Axis Rows = At.along(Row).inBlocks(Size, RowTile);
       std::optional<PlanNode> Jammed = jamRows(At, Rows, {0, Sunk, Splits});
       if (!Jammed)
         return;

@@ -193,8 +193,7 @@ static PlanNode runBorder(const Batch &B, const Group &G, const Axis &Lanes) {
 static std::optional<PlanNode>
 jamAroundCores(const Batch &B, ArrayRef<Group> Cores, unsigned NumRows,
                const Axis &Lanes, SmallVectorImpl<const Access *> &Old) {
-  Axis Rows = fromFirstValue(Axis::along(B.At.G, B.Row), *Cores[0][0])
-                  .inBlocks(NumRows, RowTile);
+  Axis Rows = B.At.along(B.Row).inBlocks(NumRows, RowTile);
   std::optional<std::vector<Piece>> Pieces = cutIntoPieces(B, Cores, Rows);
   if (!Pieces)
     return std::nullopt;

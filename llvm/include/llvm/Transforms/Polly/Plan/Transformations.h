@@ -29,6 +29,10 @@ struct Region {
   /// The depth at which the statements no longer share a loop.
   unsigned bandEnd() const;
   const NestLoop &loop(unsigned At) const { return *G[0]->Loops[At]; }
+  /// Shifts \p Positions so that blocks begin where the arrays do, which in
+  /// Fortran is at 1.
+  Axis aligned(Axis Positions) const;
+  Axis along(unsigned At) const { return aligned(Axis::along(G, At)); }
   /// Rounds \p Wanted down to a multiple, unless the options say otherwise. \p
   /// Slot is the place of the size in -polly-tile-sizes, if it has one.
   unsigned blockSize(uint64_t Wanted, std::optional<unsigned> Slot,
