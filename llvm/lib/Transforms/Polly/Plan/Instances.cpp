@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Computation.h"
+#include "llvm/Analysis/Polly/Math/Budget.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -195,6 +196,7 @@ double Computation::cachingCycles(const Cache &C,
 Demand Computation::statement(const Statement *S, const Widening &W,
                               const PlanNode *Innermost,
                               const Surroundings &Around) {
+  chargeBudget(Info[S].Nodes.size() / 2);
   // What follows none of the counters that are still open leaves the loop.
   DepthMask Open = ~Around.Fixed;
   if (Widening Tile = widening(S, Around); Around.Tile)

@@ -17,6 +17,7 @@
 #include "llvm/Transforms/Polly/Plan/Cost.h"
 #include "llvm/Transforms/Polly/Plan/Transformations.h"
 
+#include "llvm/Analysis/Polly/Math/Budget.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/xxhash.h"
@@ -29,9 +30,9 @@ using namespace llvm::polly;
 
 /// A change must promise this much to be worth the risk of a wrong estimate.
 static constexpr double RequiredGain = 1.2;
-/// In statements rated, a long one counting as several. Beyond it, the search
-/// keeps the remaining loops.
-static constexpr uint64_t MaxEffort = 12000;
+/// Once it has spent this much of the nest's budget, a search keeps the
+/// remaining loops.
+static constexpr double MaxShareOfBudget = 0.15;
 
 namespace {
 
@@ -61,10 +62,14 @@ private:
   uint64_t recipe(const Region &At, unsigned Transformation,
                   unsigned Variant) const;
 
+  bool isSpent() const {
+    return spentShareOfBudget() - SpentBefore > MaxShareOfBudget;
+  }
+
   const Survey &Info;
   const DenseSet<uint64_t> &RuledOut;
   Sizes Trips, Shorter;
-  uint64_t Effort = 0;
+  double SpentBefore = spentShareOfBudget();
   /// The scalars that the distribution of outer loops has expanded.
   SmallVector<const Array *, 2> Ambient;
   std::map<std::tuple<uint64_t, unsigned, size_t>, Choice> Known;
@@ -119,8 +124,7 @@ bool Search::losesOnSparseData(const PlanNode &Node, unsigned Depth) const {
 }
 
 Choice Search::rate(PlanNode Node, unsigned Depth, bool IsChanged) {
-  for (const Statement *S : Node.Statements)
-    Effort += (1 + Info[S].Nodes.size() / 8) * (1 + Info.Deps.size() / 64);
+
   finish(Info, Node, Depth);
   append_range(Node.Expanded, Ambient);
   // Large sizes count thrice, but a plan should not need them.
@@ -179,8 +183,7 @@ joinSharers(const Region &At, ArrayRef<Group> Parts, unsigned LeastRank) {
 
 std::optional<Choice> Search::distribute(const Region &At) {
   SmallVector<Group, 4> Parts = findComponents(At);
-  if (Parts.size() == 1 || Effort > MaxEffort ||
-      RuledOut.contains(recipe(At, 0, 0)))
+  if (Parts.size() == 1 || isSpent() || RuledOut.contains(recipe(At, 0, 0)))
     return std::nullopt;
 
   // Parts that share a scalar may stay together, at the cost of one loop only,
@@ -268,7 +271,7 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
         tileTime, splitIterations, tileListedTerms, clearForVectors,
         tileBatches}) {
     ++Index;
-    if (IslContext::hasFailed() || Effort > MaxEffort)
+    if (IslContext::hasFailed() || isSpent())
       break;
     if (OnlyBatches && Transformation != tileBatches)
       continue;
@@ -297,7 +300,7 @@ bool Search::fuseInto(PlanNode &First, const PlanNode &Second, unsigned Depth,
   Region At{Info, Both, Depth};
   uint64_t Recipe = recipe(At, 0, 1);
   std::optional<PlanNode> Fused;
-  if (Info.Opts.Fusion && Effort <= MaxEffort && !RuledOut.contains(Recipe))
+  if (Info.Opts.Fusion && !isSpent() && !RuledOut.contains(Recipe))
     Fused = fuse(At, First, Second);
   if (!Fused)
     return false;

@@ -11,6 +11,7 @@
 #include "llvm/IR/Module.h"
 
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Math/Budget.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -27,10 +28,14 @@ std::optional<int64_t> AccessDigest::step(unsigned Depth) const {
 }
 
 bool AccessDigest::differsByParameter(const AccessDigest &O) const {
-  for (auto [Mine, Theirs] : zip(Subscripts, O.Subscripts))
-    if (Polynomial Gap = Polynomial(Mine) - Polynomial(Theirs);
-        !Gap.constant() && !Gap.involves(isCounter))
+  for (auto [Mine, Theirs] : zip(Subscripts, O.Subscripts)) {
+    if (Mine.Coefficients == Theirs.Coefficients)
+      continue;
+    Linear Gap = Mine;
+    Gap.add(-1, Theirs);
+    if (none_of(make_first_range(Gap.Coefficients), isCounter))
       return true;
+  }
   return false;
 }
 
@@ -344,6 +349,7 @@ uint64_t polly::maskOf(const Group &G) {
 void Survey::forEachDependence(
     const Group &G, DepthMask Fixed,
     function_ref<void(const Dependence &)> Visit) const {
+  chargeBudget(Deps.size() / 16);
   uint64_t Members = maskOf(G);
   for (const Dependence &D : Deps) {
     bool IsLive = (Members >> D.Source->Id & Members >> D.Target->Id & 1);
