@@ -15,7 +15,7 @@ using namespace llvm::polly;
 
 /// Whether \p C goes from one cell to the next with \p Step.
 static bool isContiguous(const Cell &C, Var Step) {
-  return C.Memory && !C.Subscripts.empty() &&
+  return C.Memory && !C.Subscripts.empty() && !C.Ty->isPointerTy() &&
          8 * C.Memory->unit() * C.Subscripts.back().slope(Step).value_or(0) ==
              C.Ty->getScalarSizeInBits() &&
          none_of(drop_end(C.Subscripts),
