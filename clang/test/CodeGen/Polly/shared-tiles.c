@@ -6,11 +6,11 @@
 // RUN: %{compile} --target=x86_64-windows-msvc -o - | FileCheck %s --check-prefixes=CHECK,COMDAT
 // RUN: %{compile} --target=x86_64-apple-macos -o - | FileCheck %s
 
-// With both, the transposition of A adds only its two ways of packing.
+// The transposition of A adds only its way of packing.
 // RUN: %{compile} --target=x86_64-linux-gnu -o - | %{tiles} | sort > %t.one
 // RUN: %{compile} --target=x86_64-linux-gnu -g -DOTHER -o - | %{tiles} | sort > %t.other
-// RUN: comm -12 %t.one %t.other | count 4
-// RUN: comm -13 %t.one %t.other | count 2
+// RUN: comm -12 %t.one %t.other | count 3
+// RUN: comm -13 %t.one %t.other | count 1
 
 // LLVM's own passes leave finished functions alone.
 // RUN: %{compile} --target=x86_64-linux-gnu -Xclang -fdebug-pass-manager -o /dev/null 2>&1 \

@@ -15,6 +15,7 @@
 #include <isl/ast_build.h>
 #include <isl/set.h>
 #include <isl/val.h>
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -32,6 +33,8 @@ Formula::Formula(Kind Operation, std::vector<Formula> Inputs)
     Kept = 1;
   if (Kept)
     *this = Formula(std::move(Operands[*Kept]));
+  else if (K == FloorDivide && Operands[0].K == Constant && Operands[1].K == Constant)
+    *this = divideFloorSigned(Operands[0].Value, Operands[1].Value);
 }
 
 Formula::Formula(const Linear &L) {

@@ -14,6 +14,9 @@
 using namespace llvm;
 using namespace llvm::polly;
 
+/// No other variables are such copies.
+enum { ArgumentCopy = 2, DistanceCopy };
+
 void polly::forEachCell(Assignment &A, function_ref<void(Cell &)> Visit) {
   Visit(A.Target);
   SmallVector<const Expr *, 16> Order =
@@ -72,8 +75,8 @@ Formula KernelBuilder::pass(Formula Outer) {
   for (const auto &[Name, Value] : Out.Arguments)
     if (Value == Outer)
       return Name;
-  Var Name = Var{Var::Temporary, uint16_t(Out.Arguments.size())}.copy(1);
-  Out.Arguments.emplace_back(Name, std::move(Outer));
+  Var Name = Var{Var::Temporary, uint16_t(Out.Arguments.size())}.copy(ArgumentCopy);
+ Out.Arguments.emplace_back(Name, std::move(Outer));
   return Name;
 }
 
@@ -159,7 +162,7 @@ void KernelBuilder::lift(AstNode &Node) {
   // To fetch for a later tile, the kernel counts tiles from the present one.
   for (Assignment::Prefetch &Ahead : A.LookAhead)
     if (Var Time = Ahead.Time; !Inner.count(Time)) {
-      Inner.insert(Ahead.Time = Time.copy(1));
+      Inner.insert(Ahead.Time = Time.copy(DistanceCopy));
       Out.Arguments.emplace_back(Ahead.Time, 0);
       Node.substitute({{Time, Formula(Formula::Add, {Time, Ahead.Time})}});
     }
@@ -184,7 +187,26 @@ Kernel::Kernel(AstNode Tile) : Body(std::move(Tile)) {
   KernelBuilder(*this).run();
 }
 
+/// Whether \p Node chooses between the full and the masked form of a copy.
+static bool choosesCopy(const AstNode &Node) {
+  if (Node.K != AstNode::If || Node.Children.size() != 2 || Node.Children[1].K != AstNode::Tile)
+    return false;
+  unsigned Writes = 0;
+  Node.walk([&](const AstNode &Inner) { Writes += bool(Inner.Write); });
+  return Writes == 2;
+}
+
+/// Whether \p Loop does the same wherever its counter begins, and has no use for
+/// what LLVM would know of it in the nest.
+static bool isSelfReliant(const AstNode &Loop) {
+  return (Loop.Treatment == AstNode::LeaveAlone || Loop.Treatment == AstNode::Unroll) &&
+         (!Loop.Form || std::holds_alternative<OptimisticLoop>(Loop.Form->How) || std::holds_alternative<TransposingLoop>(Loop.Form->How));
+}
+
 bool polly::suitsKernel(const AstNode &Tile, ArrayRef<Buffer> Buffers) {
+  // Full tiles that compute are equal more often than their edges.
+  if (Tile.K != AstNode::Tile && !choosesCopy(Tile))
+    return false;
   // A variable of the caller would have to live in memory.
   auto IsPassed = [&](unsigned Index) {
     return !Buffers[Index].Extents.empty() ||
@@ -197,13 +219,9 @@ bool polly::suitsKernel(const AstNode &Tile, ArrayRef<Buffer> Buffers) {
     Suits &= C.Memory || IsPassed(C.BufferIndex);
   };
   Tile.walk([&](const AstNode &Node) {
-    // Other loops need their own counters, or what LLVM knows in the nest.
     if (Node.K == AstNode::For)
-      Suits &= (!Node.Form ||
-                std::holds_alternative<OptimisticLoop>(Node.Form->How)) &&
-               (Node.Treatment == AstNode::LeaveAlone ||
-                Node.Treatment == AstNode::Unroll);
-    if (Node.K == AstNode::Fetch || Node.K == AstNode::Note)
+ Suits &= isSelfReliant(Node);
+if (Node.K == AstNode::Fetch || Node.K == AstNode::Note)
       Suits &= IsPassed(Node.BufferIndex);
     if (const Assignment *A = Node.Write.get()) {
       Inspect(A->Target);

@@ -37,7 +37,8 @@ private:
   IRBuilder<> &B;
   std::deque<Fork> &Forks;
   Lockstep Shape;
-  bool IsInTile = false;
+  /// False within a tile or a kernel.
+  bool MayCall = true;
   Fork *Team = nullptr;
   Value *OuterStage = nullptr;
 };
@@ -116,6 +117,7 @@ void LoopEmitter::emitFor(const AstNode &Node) {
 }
 
 void LoopEmitter::emitKernel(const Kernel &K) {
+  SaveAndRestore Inside(MayCall, false);
   SaveAndRestore OuterArrays(E.Arrays), OuterBuffers(E.Buffers);
   for (const auto &[Name, Value] : K.Arguments)
     E.Variables[Name] = E.emitInteger(Value);
@@ -156,6 +158,9 @@ void LoopEmitter::emit(const AstNode &Node) {
                        Argument(0));
   };
 
+  if (MayCall && suitsKernel(Node, E.Program.Buffers))
+    return emitKernel(Kernel(Node));
+
   switch (Node.K) {
   case AstNode::Block:
     for (const AstNode &Child : Node.Children)
@@ -184,10 +189,7 @@ void LoopEmitter::emit(const AstNode &Node) {
     return;
   }
   case AstNode::Tile: {
-    bool IsOutermost = !IsInTile;
-    SaveAndRestore Inside(IsInTile, true);
-    if (IsOutermost && suitsKernel(Node, E.Program.Buffers))
-      return emitKernel(Kernel(Node));
+    SaveAndRestore Inside(MayCall, false);
     SaveAndRestore InTile(Shape, Lockstep{Node.Rows, Node.Vectors, Node.Lanes});
     return emit(Node.Children[0]);
   }
