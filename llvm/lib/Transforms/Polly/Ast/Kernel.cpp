@@ -45,6 +45,7 @@ private:
   }
   Linear takeOuterTerms(Linear &Sum) const;
   Formula pass(Formula Outer);
+  Formula liftConjunction(const Formula &All);
   Formula lift(const Formula &F);
   void countFromZero(AstNode &Node);
   void rebase(Cell &C);
@@ -75,9 +76,46 @@ Formula KernelBuilder::pass(Formula Outer) {
   for (const auto &[Name, Value] : Out.Arguments)
     if (Value == Outer)
       return Name;
-  Var Name = Var{Var::Temporary, uint16_t(Out.Arguments.size())}.copy(ArgumentCopy);
- Out.Arguments.emplace_back(Name, std::move(Outer));
+  Var Name =
+      Var{Var::Temporary, uint16_t(Out.Arguments.size())}.copy(ArgumentCopy);
+  Out.Arguments.emplace_back(Name, std::move(Outer));
   return Name;
+}
+
+/// What \p F says to be at most zero.
+static std::optional<Linear> asInequality(const Formula &F) {
+  return F.K == Formula::LessOrEqual
+             ? Formula(Formula::Subtract, F.Operands).linear()
+             : std::nullopt;
+}
+
+/// Leaves one limit for each sum of inner variables, in a fixed order.
+Formula KernelBuilder::liftConjunction(const Formula &All) {
+  std::map<decltype(Linear::Coefficients), Formula> Limits;
+  SmallVector<const Formula *, 8> Left{&All}, Others;
+  while (!Left.empty()) {
+    const Formula *Part = Left.pop_back_val();
+    std::optional<Linear> Sum = asInequality(*Part);
+    if (Part->K == Formula::And) {
+      append_range(Left, make_pointer_range(Part->Operands));
+    } else if (!Sum || isOuter(*Part)) {
+      Others.push_back(Part);
+    } else {
+      Linear Limit{{}, -Sum->Constant};
+      Limit.add(-1, takeOuterTerms(*Sum));
+      auto [It, IsNew] = Limits.try_emplace(Sum->Coefficients, Limit);
+      if (!IsNew)
+        It->second = Formula(Formula::Min, {It->second, Formula(Limit)});
+    }
+  }
+  Formula Result = 1;
+  for (const auto &[Terms, Limit] : Limits)
+    Result = Formula(Formula::And,
+                     {Result, Formula(Formula::LessOrEqual,
+                                      {Formula(Linear{Terms}), pass(Limit)})});
+  for (const Formula *Part : Others)
+    Result = Formula(Formula::And, {Result, lift(*Part)});
+  return Result;
 }
 
 /// Leaves to the caller all of \p F that it can compute.
@@ -89,13 +127,8 @@ Formula KernelBuilder::lift(const Formula &F) {
     Formula Offset = pass(Formula(takeOuterTerms(*Sum)));
     return Formula(Formula::Add, {Formula(*Sum), Offset});
   }
-  if (F.K == Formula::LessOrEqual || F.K == Formula::Equal)
-    if (std::optional<Linear> Sum =
-            Formula(Formula::Subtract, F.Operands).linear()) {
-      Linear Limit{{}, -std::exchange(Sum->Constant, 0)};
-      Limit.add(-1, takeOuterTerms(*Sum));
-      return Formula(F.K, {Formula(*Sum), pass(Formula(Limit))});
-    }
+  if (F.K == Formula::And || asInequality(F))
+    return liftConjunction(F);
   Formula Result = F;
   for (Formula &Operand : Result.Operands)
     Operand = lift(Operand);
@@ -136,12 +169,12 @@ void KernelBuilder::rebase(Cell &C) {
   if (Origin == Out.Origins.end()) {
     Origin = Out.Origins.insert(Origin, C);
     for (Formula &Start : Origin->Subscripts) {
-      std::optional<Linear> Sum = Start.linear();
       // The rows of an array of rows have no common base.
-      Start = C.Row            ? Formula(0)
-              : isOuter(Start) ? Start
-              : Sum            ? Formula(takeOuterTerms(*Sum))
-                               : Formula(0);
+      if (std::optional<Linear> Sum = Start.linear(); Sum && !C.Row)
+        Start =
+            Formula(Linear{takeOuterTerms(*Sum).Coefficients, Sum->Constant});
+      else if (C.Row || !isOuter(Start))
+        Start = 0;
     }
   }
   for (auto [Subscript, Start] : zip(C.Subscripts, Origin->Subscripts))
@@ -189,18 +222,22 @@ Kernel::Kernel(AstNode Tile) : Body(std::move(Tile)) {
 
 /// Whether \p Node chooses between the full and the masked form of a copy.
 static bool choosesCopy(const AstNode &Node) {
-  if (Node.K != AstNode::If || Node.Children.size() != 2 || Node.Children[1].K != AstNode::Tile)
+  if (Node.K != AstNode::If || Node.Children.size() != 2 ||
+      Node.Children[1].K != AstNode::Tile)
     return false;
   unsigned Writes = 0;
   Node.walk([&](const AstNode &Inner) { Writes += bool(Inner.Write); });
   return Writes == 2;
 }
 
-/// Whether \p Loop does the same wherever its counter begins, and has no use for
-/// what LLVM would know of it in the nest.
+/// Whether \p Loop does the same wherever its counter begins, and has no use
+/// for what LLVM would know of it in the nest.
 static bool isSelfReliant(const AstNode &Loop) {
-  return (Loop.Treatment == AstNode::LeaveAlone || Loop.Treatment == AstNode::Unroll) &&
-         (!Loop.Form || std::holds_alternative<OptimisticLoop>(Loop.Form->How) || std::holds_alternative<TransposingLoop>(Loop.Form->How));
+  return (Loop.Treatment == AstNode::LeaveAlone ||
+          Loop.Treatment == AstNode::Unroll) &&
+         (!Loop.Form ||
+          std::holds_alternative<OptimisticLoop>(Loop.Form->How) ||
+          std::holds_alternative<TransposingLoop>(Loop.Form->How));
 }
 
 bool polly::suitsKernel(const AstNode &Tile, ArrayRef<Buffer> Buffers) {
@@ -220,8 +257,8 @@ bool polly::suitsKernel(const AstNode &Tile, ArrayRef<Buffer> Buffers) {
   };
   Tile.walk([&](const AstNode &Node) {
     if (Node.K == AstNode::For)
- Suits &= isSelfReliant(Node);
-if (Node.K == AstNode::Fetch || Node.K == AstNode::Note)
+      Suits &= isSelfReliant(Node);
+    if (Node.K == AstNode::Fetch || Node.K == AstNode::Note)
       Suits &= IsPassed(Node.BufferIndex);
     if (const Assignment *A = Node.Write.get()) {
       Inspect(A->Target);
