@@ -228,7 +228,8 @@ static bool walksRows(const Assignment &A, const Cell &C, Var Step) {
 }
 
 static void makeTransposing(const Ast &Program, AstNode &Loop, unsigned Lanes) {
-  constexpr unsigned MaxNodes = 8, MinChunk = 4, MaxChunk = 16;
+  // The assignment is repeated for each step of a chunk.
+  constexpr unsigned MaxNodes = 256, MinChunk = 4, MaxChunk = 16;
   const Assignment *A = Loop.Children[0].Write.get();
   // One piece of code serves all vectors, so it can use none of their
   // registers.
@@ -246,7 +247,7 @@ static void makeTransposing(const Ast &Program, AstNode &Loop, unsigned Lanes) {
   SmallVector<const Expr *, 8> Leaves(make_first_range(A->Reads));
   SmallVector<const Expr *, 16> Nodes =
       postOrder({A->Stored, A->Target.Row}, Leaves);
-  if (Form.Chunk < MinChunk || Nodes.size() > MaxNodes)
+  if (Form.Chunk < MinChunk || Form.Chunk * Nodes.size() > MaxNodes)
     return;
   for (const Expr *E : Nodes) {
     if (E->Guard || E->MayTrap || E->SetsErrno || E->IsOpaque)
