@@ -10,6 +10,7 @@ from functools import partial
 
 from . import tree as t
 from .builder import ZERO, Axis, Builder
+from .lanes import complex_product, dynamic_program, narrow_product
 from .stencils import stencil
 from .tree import Access, Affine, Index, Layout, Value, affine
 
@@ -506,6 +507,9 @@ WEIGHTS: dict[Callable[[Builder], None], int] = {
     line_recurrence: 5,
     short_rows: 3,
     wavefront: 3,
+    dynamic_program: 8,
+    complex_product: 3,
+    narrow_product: 3,
     column_statistics: 4,
     nearest: 3,
     flags: 4,

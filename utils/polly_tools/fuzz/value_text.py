@@ -23,6 +23,7 @@ _INDEX_BITS = 16
 # Leaves room for the few hundred iterations of one loop.
 _HEADROOM_TERM_BITS = 20
 
+_COMPLEX_PRODUCT = "__builtin_complex({0}, {1}) * __builtin_complex({2}, {3})"
 _FLOATING = {
     "min": "MIN({0}, {1})",
     "max": "MAX({0}, {1})",
@@ -41,6 +42,8 @@ _FLOATING = {
     "builtin": "floor{f}({0} * 64) + {1}",
     "builtin 2": "fmod{f}({0}, {1})",
     "pair": "__imag__(__builtin_complex({0}, {1}) * __builtin_complex({1}, {0}))",
+    "real part": f"__real__({_COMPLEX_PRODUCT})",
+    "imaginary part": f"__imag__({_COMPLEX_PRODUCT})",
 }
 _INTEGER = {
     "min": "MIN({0}, {1})",
