@@ -167,7 +167,9 @@ std::optional<Refusal> Preparer::foresee(Survey &Info) {
   if (Info.Opts.ProcessUnprofitable)
     return std::nullopt;
   if (timed("PollyPlan", [&] { return mayGain(Info); }))
-    Info.learn(preview());
+    Info.learn(Foreseen ? *Foreseen : timed("PollyPreview", [&] {
+      return Preview(F, FAM, Around.OptLevel, Info.N.Root);
+    }));
   else if (!Info.Opts.Parallel)
     return unlessIslFailed(Refusal::noGain(NoBetterOrder));
   return std::nullopt;

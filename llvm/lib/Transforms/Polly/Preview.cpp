@@ -8,10 +8,13 @@
 
 #include "llvm/Transforms/Polly/Preview.h"
 #include "Drafts.h"
+#include "Excerpt.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
@@ -98,7 +101,34 @@ static unsigned countLanes(const Loop &L) {
              : 1;
 }
 
-Preview::Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel) {
+/// The iterations of the source that one of a vectorized loop stands for.
+static unsigned findStep(const Loop &L) {
+  using namespace PatternMatch;
+  const ICmpInst *Test = L.getLatchCmpInst();
+  uint64_t Step;
+  return Test && match(Test->getOperand(0),
+                       m_Add(m_Value(), m_ConstantInt(Step)))
+             ? Step
+             : 0;
+}
+
+static auto findReach(const Loop &L) {
+  auto Result = Preview::Fate::Never;
+  for (const BasicBlock *BB : L.blocks())
+    for (const Instruction &I : *BB)
+      if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
+          Call &&
+          is_contained({Intrinsic::masked_gather, Intrinsic::masked_scatter},
+                       Call->getIntrinsicID()))
+        Result = Preview::Fate::Gathers;
+      else if (isa<InsertElementInst, ExtractElementInst>(I) &&
+               !isa<Constant>(I.getOperand(0)))
+        Result = std::max(Result, Preview::Fate::ByLane);
+  return Result;
+}
+
+Preview::Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel,
+                 const Loop *Only) {
   SilenceRemarks Quiet(F.getContext());
   Function *Copy =
       Function::Create(F.getFunctionType(), GlobalValue::ExternalLinkage,
@@ -107,11 +137,16 @@ Preview::Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel) {
   if (F.hasPersonalityFn())
     Copy->setPersonalityFn(F.getPersonalityFn());
   ValueToValueMapTy Copies;
-  copyBody(F, *Copy, Copies);
+  if (!Only || !copyExcerpt(*Only, FAM.getResult<DominatorTreeAnalysis>(F),
+                            *Copy, Copies))
+    copyBody(F, *Copy, Copies);
   stripDebugInfo(*Copy);
 
-  SmallVector<Loop *, 4> Loops =
-      FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder();
+  SmallVector<const Loop *, 4> Loops;
+  if (Only)
+    Loops = Only->getLoopsInPreorder();
+  else
+    append_range(Loops, FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder());
   for (auto [Number, L] : enumerate(Loops))
     addStringMetadataToLoop(FAM.getResult<LoopAnalysis>(*Copy).getLoopFor(
                                 cast<BasicBlock>(Copies[L->getHeader()])),
@@ -124,7 +159,16 @@ Preview::Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel) {
     if (std::optional<int> Number = getOptionalIntLoopAttribute(L, TagKey)) {
       Fate &Own = Fates[Loops[*Number]];
       Own.HasOrderedSum |= hasOrderedSum(*L);
-      Own.Lanes = std::max(Own.Lanes, L->isInnermost() ? countLanes(*L) : 1);
+      unsigned Lanes = L->isInnermost() ? countLanes(*L) : 1;
+      if (Lanes != Own.Lanes)
+        Own.EpilogueLanes =
+            std::max<unsigned>(Own.EpilogueLanes, std::min(Lanes, Own.Lanes));
+      if (Lanes > Own.Lanes) {
+        Own.Lanes = Lanes;
+        Own.Reaches = findReach(*L);
+        Own.Interleaving =
+            Lanes > 1 ? std::clamp(findStep(*L) / Lanes, 1u, 16u) : 1;
+      }
     }
   FAM.clear(*Copy, "");
   Copy->eraseFromParent();

@@ -28,9 +28,17 @@ public:
     /// The most lanes that any version of it gets. Zero if it is gone:
     /// unrolled, or replaced by a formula or a block copy.
     unsigned Lanes = 0;
+    /// The vectors of one iteration, and the lanes of a narrower loop that
+    /// follows.
+    uint8_t Interleaving = 1, EpilogueLanes = 1;
+    /// How its vectors reach cells that lie apart. If never, they are for a
+    /// stride of one.
+    enum : uint8_t { Never, ByLane, Gathers } Reaches = Never;
   };
 
-  Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel);
+  /// Given \p Only, it looks at that nest alone, apart from its surroundings.
+  Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel,
+          const Loop *Only = nullptr);
   Fate operator[](const Loop *L) const { return Fates.lookup(L); }
 
 private:

@@ -69,10 +69,25 @@ Guard polly::buildGuard(const Survey &Info, const Thresholds &AtLeast) {
         Formula::And, {Result.IsLongEnough,
                        Formula(Formula::LessOrEqual,
                                {int64_t(Least), extentOf(*L, Context)})});
-  for (const NestLoop *L :
-       Info.busiest(Group(make_pointer_range(N.Statements)))[0]->Loops)
-    Result.WorkFactors.push_back(extentOf(*L, Context));
+  // A setting may choose among several loops.
+  Group Busiest = Info.busiest(Group(make_pointer_range(N.Statements)));
+  Set Covered = Set::empty();
+  for (const Statement *S : Busiest) {
+    Set Runs = S->Domain.projectOut(isCounter) & Context;
+    if (S != Busiest[0] &&
+        (S->depth() != Busiest[0]->depth() || !(Runs & Covered).isEmpty()))
+      continue;
+    Covered |= Runs;
+    for (auto [Depth, L] : enumerate(S->Loops))
+      if (S == Busiest[0])
+        Result.WorkFactors.push_back(extentOf(*L, Context));
+      else if (L != Busiest[0]->Loops[Depth])
+        Result.WorkFactors[Depth] = Formula(
+            Formula::Max, {Result.WorkFactors[Depth], extentOf(*L, Context)});
+  }
   Result.AtLeast = AtLeast;
+  for (const Set &When : make_first_range(AtLeast.Branches))
+    Result.Branches.emplace_back(When.gist(Context));
 
   Result.Context = Formula(Context);
   Result.Ranges = lower(N.Assumed.Ranges, Context);

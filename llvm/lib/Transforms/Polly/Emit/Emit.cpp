@@ -138,17 +138,16 @@ bool polly::emitNest(const Nest &N, const Ast &Program,
   };
   BasicBlock *Finished = E.newBlock("finished");
   BranchInst::Create(Join, Finished)->setDebugLoc(Where);
-  Value *Ticket = emitGuard(E, [&](Outcome Why) {
+  auto Fallback = [&](Outcome Why) {
     if (!Counters)
       return Original;
     IRBuilder<> At(E.newBlock("count"));
     Count(At, Why);
     At.CreateBr(Original);
     return At.GetInsertBlock();
-  });
-  if (Counters)
-    Count(B, Outcome::Fast);
-  else
+  };
+  Value *Ticket = emitGuard(E, Fallback);
+  if (!Counters)
     hideThresholds(E, Original);
   std::deque<Fork> Forks;
   addAliasScopes(E);
@@ -156,6 +155,14 @@ bool polly::emitNest(const Nest &N, const Ast &Program,
   emitLoops(E, Forks);
   if (Ticket)
     emitRelease(B, Ticket);
+  if (Program.Declined) {
+    BasicBlock *Done = E.newBlock("done");
+    B.CreateCondBr(B.CreateIsNull(E.Variables.at(*Program.Declined)), Done,
+                   Fallback(Outcome::Small));
+    B.SetInsertPoint(Done);
+  }
+  if (Counters)
+    Count(B, Outcome::Fast);
   mergeLiveOuts(E, Exiting, Finished, Join);
   B.CreateBr(Finished);
   markDone(Root);

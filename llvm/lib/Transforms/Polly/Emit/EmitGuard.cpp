@@ -25,8 +25,7 @@ using namespace llvm;
 using namespace llvm::polly;
 
 void GuardEmitter::require(Value *Holds, Outcome Otherwise) {
-  if (Overflowed)
-    Holds = B.CreateAnd(Holds, B.CreateNot(std::exchange(Overflowed, nullptr)));
+
   if (Holds == B.getTrue())
     return;
   BasicBlock *Next = E.newBlock("guard");
@@ -39,8 +38,7 @@ Value *GuardEmitter::checked(Intrinsic::ID Operation, Value *X, Value *Y) {
   if (X == Neutral || Y == Neutral)
     return X == Neutral ? Y : X;
   Value *Pair = B.CreateBinaryIntrinsic(Operation, X, Y);
-  Value *Flag = B.CreateExtractValue(Pair, 1);
-  Overflowed = Overflowed ? B.CreateOr(Overflowed, Flag) : Flag;
+  require(B.CreateNot(B.CreateExtractValue(Pair, 1)), Outcome::Range);
   return B.CreateExtractValue(Pair, 0);
 }
 
@@ -305,6 +303,12 @@ Value *GuardEmitter::run() {
       Invariants.erase(&Node);
 
   require(E.emitCondition(G.Context), Outcome::Small);
+  for (auto [IsTaken, Branch] : zip(G.Branches, G.AtLeast.Branches)) {
+    Value *IsOther = B.CreateNot(E.emitCondition(IsTaken));
+    require(
+        B.CreateOr(IsOther, B.CreateICmpUGE(work(), B.getInt64(Branch.second))),
+        Outcome::Small);
+  }
   for (const Guard::Load &Load : G.Loads)
     invariant(Load.Assumed->Load);
   for (auto [Index, P] : enumerate(E.N.Parameters))
@@ -322,7 +326,7 @@ Value *GuardEmitter::run() {
   if (G.AtLeast.NeedsThreads)
     require(B.CreateICmpUGT(E.MaxThreads, B.getInt64(1)), Outcome::Small);
   Value *Ticket = allocate();
-  require(B.getTrue(), Outcome::Range);
+
   E.ComputeParameter = nullptr;
   return Ticket;
 }

@@ -123,7 +123,7 @@ void GuardEmitter::scan(const ColumnScan &Scan,
   Value *First = E.emitInteger(Scan.Records.First),
         *Last = E.emitInteger(Scan.Records.Last),
         *Applies = E.emitCondition(Scan.Applies);
-  require(B.getTrue(), Outcome::Range);
+
   E.emitIf(Applies, [&] {
     forEachEntry(First, Last, Scan.Records.Next, [&](Value *Record) {
       Visit(B.CreatePtrAdd(Start,
@@ -380,8 +380,7 @@ void GuardEmitter::requireDisjoint(const Bytes &X, const Bytes &Y) {
       X.Spans.size() + Y.Spans.size() == 2 ||
       X.Spans.back().first != Y.Spans.back().first)
     return require(AreApart, Outcome::Overlap);
-  // An overflow so far must be tested on both sides of the branch.
-  require(B.getTrue(), Outcome::Range);
+
   E.emitIf(B.CreateNot(AreApart),
            [&] { require(interleave(X, Y), Outcome::Overlap); });
 }

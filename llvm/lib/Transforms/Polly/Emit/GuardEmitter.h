@@ -93,8 +93,6 @@ private:
   function_ref<BasicBlock *(Outcome)> Fallback;
   DenseMap<const Expr *, Value *> Invariants;
   DenseMap<const Array *, Bytes> Measured;
-  /// Whether any arithmetic since the last test has overflowed.
-  Value *Overflowed = nullptr;
 };
 
 } // namespace llvm::polly

@@ -11,6 +11,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfileSummary.h"
@@ -24,6 +25,21 @@ void polly::hoistLocals(BasicBlock &Start) {
   for (Instruction &I : make_early_inc_range(Start))
     if (isa<AllocaInst>(I))
       I.moveBefore(Entry, Entry.begin());
+}
+
+/// On x86 LLVM would join the loads of jammed rows into gathers, which take
+/// longer than the loads. Those that the plan asks for stay.
+static void avoidGathers(Function &Fast) {
+  if (!Triple(Fast.getParent()->getTargetTriple()).isX86() ||
+      any_of(instructions(Fast), [](const Instruction &I) {
+        const auto *Call = dyn_cast<IntrinsicInst>(&I);
+        return Call && Call->getIntrinsicID() == Intrinsic::masked_gather;
+      }))
+    return;
+  StringRef Features =
+      Fast.getFnAttribute("target-features").getValueAsString();
+  if (Features.contains("+avx2"))
+    Fast.addFnAttr("target-features", (Features + ",+prefer-no-gather").str());
 }
 
 Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
@@ -47,6 +63,8 @@ Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
   Fast->addFnAttr(Attribute::NoInline);
   Fast->removeFnAttr(Attribute::NoFree);
   AttributeFuncs::updateMinLegalVectorWidthAttr(*Fast, VectorBits);
+
+  avoidGathers(*Fast);
 
   // These would bring calls that the program may be unable to link, or events
   // of a function that it does not have.

@@ -7,8 +7,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Walks down a plan with the number of instances that reach each node. An
-/// innermost loop is bound by its throughput or by its longest recurrence.
+/// Walks down a plan with the number of instances that reach each node.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -17,212 +16,49 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-/// In cycles: to enter a loop of scalars, one of vectors, a tile and a border,
-/// and for each iteration of a loop around another.
-static constexpr double LoopCycles = 3, VectorLoopCycles = 10, TileCycles = 10,
-                        BorderCycles = 14, OuterCycles = 1.5;
+static bool isSideOfTriangle(const Survey &Info, const Statement &S,
+                             unsigned Depth) {
+  return Info[S.Loops[Depth]].Coupled ||
+         any_of(S.Loops, [&](const NestLoop *Other) {
+           return Info[Other].Coupled & bit(Depth);
+         });
+}
+
+double polly::leftOver(const Survey &Info, const Statement &S, double Trips,
+                       unsigned Depth, double Size, DepthMask Fixed) {
+  // Within a loop that was inside it, it has half of its length as a rule.
+  if (any_of(S.Loops, [&](const NestLoop *L) {
+        return (Fixed & bit(L->Depth)) && (Info[L].Coupled & bit(Depth));
+      }))
+    return std::min(Trips, Size - 1);
+  return Info[S.Loops[Depth]].Coupled || Trips != std::floor(Trips)
+             ? std::min(Trips, (Size - 1) / 2)
+             : std::fmod(Trips, Size);
+}
 
 /// The share of the blocks of \p Size along \p Depth that are not full.
 static double edgeShare(const Survey &Info, const Statement &S,
                         const Extent &Own, unsigned Depth, unsigned Size) {
-  const LoopDigest &L = Info[S.Loops[Depth]];
-  if (L.IsConstant && !L.Coupled && *L.MaxTrips % Size == 0)
-    return 0;
-  bool IsTriangle = L.Coupled || any_of(S.Loops, [&](const NestLoop *Other) {
-                      return Info[Other].Coupled & bit(Depth);
-                    });
-  return std::min(1.0,
-                  (IsTriangle ? 2 : 1) / std::ceil(Own.Whole[Depth] / Size));
+  double Edges = isSideOfTriangle(Info, S, Depth)
+                     ? 1.5
+                     : leftOver(Info, S, Own.Whole[Depth], Depth, Size) > 0;
+  return std::min(1.0, Edges / std::ceil(Own.Whole[Depth] / Size));
 }
 
-/// Whether LLVM replaces the iterations of \p L by a formula.
-static bool isCollapsed(const Survey &Info, const Statement &S,
+bool polly::isCollapsed(const Survey &Info, const Statement &S,
                         const NestLoop &L) {
-  return Info[&L].Fate && !Info[&L].Fate->Lanes &&
+  return all_of(drop_begin(S.Loops, L.Depth),
+                [&](const NestLoop *Inner) {
+                  return Info[Inner].Fate && !Info[Inner].Fate->Lanes;
+                }) &&
          none_of(Info[&S].Accesses, [&](const Access *A) {
            return Info[A].Follows & bit(L.Depth);
          });
 }
 
-/// The cycles from \p From being read to the result of \p S.
-double Computation::latency(const Statement *S, const Access *From) const {
-  SmallDenseMap<const Expr *, double, 16> Ready;
-  for (const Expr *E : Info[S].Nodes) {
-    double Start = E->Cell == From ? 0 : -1;
-    for (const Expr *Input : E->inputs())
-      Start = std::max(Start, Ready[Input]);
-    Ready[E] = Start < 0
-                   ? Start
-                   : Start + latencyOf(M, E) * (IsOriginal && !Info[S].ReadsIf
-                                                    ? Info[S].Shares.lookup(E)
-                                                    : 1);
-  }
-  return std::max(Ready[S->Stored], 0.0) *
-         (IsOriginal && Info[S].ReadsIf ? Frequency : 1);
-}
-
-Recurrences Computation::findRecurrences(const PlanNode &Loop,
-                                         const Surroundings &Around) const {
-  const Statement &Lead = *Info.busiest(Loop.Statements)[0];
-  unsigned Depth = Loop.Scan[Lead].Depth.value_or(0);
-  Widening Tile = widening(&Lead, Around);
-  Recurrences Result;
-  auto IsCarried = [&](const Dependence &D) {
-    return Depth < D.Signs.size() && D.Signs[Depth] != Dependence::Zero;
-  };
-  // The many pointers of jammed rows defeat LLVM's own checks for overlap.
-  if (Around.Tile)
-    Info.forEachDependence(
-        Loop.Statements, Around.Fixed, [&](const Dependence &D) {
-          Result.AllowVectors &= !IsCarried(D) || D.IsReorderable;
-        });
-  if (Around.IsIndependent)
-    return Result;
-  Info.forEachDependence(
-      Loop.Statements, Around.Fixed | Tile.RowBit | Tile.LaneBit,
-      [&](const Dependence &D) {
-        if (!IsCarried(D) ||
-            (D.SourceAccess &&
-             Info[D.SourceAccess].differsByParameter(Info[D.TargetAccess]) &&
-             (Info[D.SourceAccess].Follows == Info[D.TargetAccess].Follows)))
-          return;
-        bool Moves =
-            D.SourceAccess && (Info[D.SourceAccess].Follows & bit(Depth));
-        bool IsForward =
-            D.Source->Id < D.Target->Id ||
-            (D.Source == D.Target && D.SourceAccess != D.Source->Write);
-        bool IsReduction =
-            D.IsReorderable &&
-            (Around.Tile ? isInRegister(D.Source->Write, Around)
-                         : !IsOriginal || !Info[D.Source].SumsInMemory);
-        Result.AllowVectors &= IsReduction || (IsForward && Moves);
-        Result.FailChecks |=
-            D.SourceAccess &&
-            Moves != bool(Info[D.TargetAccess].Follows & bit(Depth));
-        // A write that moves past a fixed read feeds it only once.
-        if (D.isFlow() &&
-            Moves == bool(Info[D.TargetAccess].Follows & bit(Depth)))
-          Result.Latency = std::max(
-              Result.Latency,
-              latency(D.Target, D.TargetAccess) *
-                  (Info[D.Target].Tests.size() > Around.Settled ? Frequency
-                                                                : 1));
-      });
-  return Result;
-}
-
-/// Null unless \p Loop is one of the program's that LLVM has been seen with.
-const Preview::Fate *Computation::fateOf(const PlanNode &Loop) const {
-  const Statement &S = *Loop.Statements[0];
-  if (!IsOriginal || Loop.K != PlanNode::Loop)
-    return nullptr;
-  const NestLoop *L = S.Loops[*Loop.Scan[S].Depth];
-  // It says nothing about a part of the loop.
-  bool IsWhole = all_of(Info.N.Statements, [&](const Statement &Other) {
-    return !is_contained(Other.Loops, L) || Loop.contains(&Other);
-  });
-  return IsWhole && Info[L].Fate ? &*Info[L].Fate : nullptr;
-}
-
-bool Computation::isUnrolled(const PlanNode &Node) const {
-  if (!IsOriginal)
-    return Info.isUnrolled(Node);
-  if (Node.K == PlanNode::Loop) {
-    const Statement &S = *Node.Statements[0];
-    const NestLoop *L = S.Loops[*Node.Scan[S].Depth];
-    // A longer one that is gone has become a block copy, or a formula.
-    constexpr int64_t MaxUnrolled = 64;
-    if (const Preview::Fate *Fate = fateOf(Node);
-        Fate ? Fate->Lanes ||
-                   !(Info[L].MaxTrips.value_or(INT64_MAX) <= MaxUnrolled ||
-                     isCollapsed(Info, S, *L))
-             : !Info.isTiny(L))
-      return false;
-  }
-  return all_of(Node.Children, [&](auto &Child) { return isUnrolled(Child); });
-}
-
-double Computation::innermostCycles(const PlanNode &Loop,
-                                    const Surroundings &Around) {
-  const Statement &Lead = *Info.busiest(Loop.Statements)[0];
-  Extent Inside = Around.All[Lead.Id];
-  double Trips = Inside.enter(Loop.Scan, Lead);
-  unsigned Depth = Loop.Scan[Lead].Depth.value_or(0);
-  bool HasLanes = widening(&Lead, Around).Lanes > 1;
-  Recurrences Found = findRecurrences(Loop, Around);
-
-  unsigned WidestBits = 8;
-  for (const Statement *S : Loop.Statements) {
-    WidestBits = std::max(WidestBits, Info[S].WidestBits);
-    // LLVM often finds branches cheaper than masks, which we cannot count on.
-    Found.AllowVectors &=
-        IsOriginal ||
-        (Info[S].Tests.size() <= Around.Settled && !Info[S].ReadsIf);
-    // A fixed cell that is read again after a store to its array becomes a
-    // recurrence to LLVM.
-    for (const Access *A : Info[S].Accesses)
-      Found.AllowVectors &=
-          IsOriginal || A == S->Write || A->Target->K == Array::Scalar ||
-          (Info[A].Follows & bit(Depth)) ||
-          none_of(Loop.Statements, [&](const Statement *Before) {
-            return Before->Id < S->Id && Before->Write->Target == A->Target &&
-                   (Info[Before->Write].Follows & bit(Depth));
-          });
-    Found.AllowVectors &= none_of(Info[S].Nodes, [](const Expr *E) {
-      return E->K == Expr::Operation && (isLibraryCall(E) || E->SetsErrno) &&
-             !isSquareRoot(*E);
-    });
-  }
-  unsigned Lanes = Found.AllowVectors && !HasLanes && Around.Listed != Depth
-                       ? M.VectorBits / WidestBits
-                       : 1;
-  const Preview::Fate *Fate = fateOf(Loop);
-  if (Fate && !Found.FailChecks)
-    Lanes = Fate->Lanes ? Fate->Lanes : M.VectorBits / WidestBits;
-
-  double Unrolled = 1;
-  auto PerIteration = [&](unsigned Lanes) {
-    Demand D;
-    for (const Statement *S : Loop.Statements) {
-      Widening W = widening(S, Around);
-      double Times = 1;
-      for (unsigned Inner = 0; Inner < S->depth(); ++Inner)
-        if (Inner != Depth &&
-            !((Around.Fixed | W.RowBit | W.LaneBit) & bit(Inner)))
-          Times *= Around.All[S->Id].Values[Inner];
-      Unrolled = std::max(Unrolled, Times);
-      if (Lanes > 1) {
-        W.LaneBit = bit(Depth);
-        W.Lanes = Lanes;
-      }
-      D.add(1, statement(S, W, &Loop, Around));
-    }
-    if (IsOriginal)
-      D.Slow += Info[Lead.Loops[Depth]].HiddenCycles;
-    return D.cycles(M);
-  };
-  // The core overlaps the end of a short chain with the start of the next.
-  constexpr double Window = 12;
-  double Throughput = PerIteration(1);
-  double Latency =
-      Found.Latency * Unrolled * Trips / (Trips + Window / Throughput);
-  double Scalar = std::max(Throughput, Latency) + 0.05 * Throughput;
-  double Cycles = LoopCycles + Trips * Scalar;
-  if (Lanes > 1) {
-    // What is left over by the vectors runs as scalars. For the original, take
-    // the best case.
-    double Left =
-        std::min(Trips, IsOriginal ? std::min(0.5 * Lanes, 3.0) : Lanes);
-    Cycles = std::min(Cycles,
-                      VectorLoopCycles + Left * Scalar +
-                          (Trips - Left) / Lanes * 1.05 * PerIteration(Lanes));
-  }
-  return Around.All[Lead.Id].Runs * Cycles;
-}
-
 double Computation::packingCycles(const PlanNode &Tile,
                                   const Surroundings &Around) const {
-  constexpr double PanelCycles = 20, CheckCycles = 3, Slack = 1.3;
+
   double Cycles = 0;
   for (const Pack &P : Tile.Packs) {
     const Extent &Scope =
@@ -242,7 +78,7 @@ double Computation::packingCycles(const PlanNode &Tile,
         if (E->K == Expr::Read)
           D.add(1, access(E->Cell, false, false, W, Copy));
         else if (E->K == Expr::Lookup)
-          D.add(1, lookup(P.User, E, W, Masked, nullptr, Copy));
+          D.add(1, lookup(E, W, Masked));
         else if (E->K == Expr::Operation)
           D.add(1, priceOperation(M, E,
                                   Info.follows(E) & W.LaneBit ? W.Lanes : 1));
@@ -253,11 +89,12 @@ double Computation::packingCycles(const PlanNode &Tile,
     double Slices = 1;
     for (unsigned Inner : P.Depths)
       Slices *= Scope.Values[Inner];
-    Cycles += Scope.Runs * Panels *
-                  (PanelCycles + Slices * Along.Size / W.Lanes * Slack *
-                                     ((1 - Edge) * PerValue(0) +
-                                      Edge * PerValue(bit(Depth)))) +
-              CheckCycles * Around.All[P.User->Id].Runs;
+    Cycles +=
+        Scope.Runs * Panels *
+            (rates::PanelCycles +
+             Slices * Along.Size / W.Lanes * rates::PackingSlack *
+                 ((1 - Edge) * PerValue(0) + Edge * PerValue(bit(Depth)))) +
+        rates::PanelCheckCycles * Around.All[P.User->Id].Runs;
   }
   return Cycles;
 }
@@ -267,7 +104,7 @@ double Computation::tileCycles(const PlanNode &Tile, Surroundings Around) {
   const Extent &Own = Around.All[Lead.Id];
   Around.Tile = &Tile;
   double Cycles =
-      (Info.isUnrolled(Tile.Children[0]) ? 0 : TileCycles * Own.Runs) +
+      (Info.isUnrolled(Tile.Children[0]) ? 0 : rates::TileCycles * Own.Runs) +
       packingCycles(Tile, Around);
   double Full = 1;
   DepthMask Axes = 0;
@@ -284,10 +121,29 @@ double Computation::tileCycles(const PlanNode &Tile, Surroundings Around) {
     Surroundings AtEdge = Around;
     AtEdge.Masked = Axes;
     AtEdge.scale(Tile.Statements, 1 - Full);
+    // An edge runs as narrow pieces, as far as they hold any lanes.
+    constexpr unsigned LeastChains = 4;
+    unsigned Vectors = Tile.Lanes.Size / Tile.LanesPerVector,
+             Depth = *Tile.Lanes[Lead].Depth;
+    AtEdge.Vectors =
+        M.VScale ? Vectors
+                 : std::min(Vectors, bit_ceil(unsigned(divideCeil(
+                                         LeastChains, Tile.Rows.Size))));
+    double Short =
+        edgeShare(Info, Lead, Own, Depth, Tile.Lanes.Size) / (1 - Full);
+    AtEdge.scale(
+        Tile.Statements,
+        (1 - Short) * Vectors / AtEdge.Vectors +
+            Short * std::max(1.0, std::ceil(
+                                      leftOver(Info, Lead, Own.Whole[Depth],
+                                               Depth, Tile.Lanes.Size) /
+                                      (AtEdge.Vectors * Tile.LanesPerVector))));
     // Each mask is made from a vector of 64-bit positions.
     Cycles += cycles(Tile.Children[0], AtEdge) +
               AtEdge.All[Lead.Id].Runs *
-                  (Tile.Rows.Size + Tile.Lanes.Size * 128.0 / M.VectorBits);
+                  (rates::EdgeCycles + rates::EdgeRowCycles * Tile.Rows.Size +
+                   rates::EdgeVectorCycles * AtEdge.Vectors *
+                       Tile.LanesPerVector * 64 / M.VectorBits);
   }
   Around.scale(Tile.Statements, Full);
   return Cycles + cycles(Tile.Children[0], Around);
@@ -295,7 +151,7 @@ double Computation::tileCycles(const PlanNode &Tile, Surroundings Around) {
 
 /// A border is some iterations wide, and runs at the speed of scalar code.
 double Computation::borderCycles(const PlanNode &Border,
-                                 const Surroundings &Around) const {
+                                 const Surroundings &Around) {
   double Cycles = 0;
   for (const Statement *S : Border.Statements) {
     double Instances = Around.All[S->Id].Runs, Longest = 1;
@@ -305,21 +161,39 @@ double Computation::borderCycles(const PlanNode &Border,
     }
     // Its loops are short, so they are slow to start and end mispredicted.
     if (Border.Filters.count(S->Id)) {
-      Cycles += BorderCycles * Instances / Longest;
+      Cycles += rates::BorderCycles * Instances / Longest;
       Instances *= std::min(1.0, *Border.BorderWidth / Longest);
     }
-    double Slow = 0;
-    for (const Expr *E : Info[S].Nodes)
-      if (E->K == Expr::Operation)
-        Slow += priceOperation(M, E, 1).Slow;
-    Cycles += Instances * (1 + Info[S].Nodes.size() / 3.0 + 2 * Slow);
+    Surroundings Inside = Around;
+    Inside.Fixed = outside(S->depth());
+    double Each =
+        rates::ScalarBorder * statement(S, {}, nullptr, Inside).cycles(M);
+    // Lockstep serves all tiles but those on the diagonal.
+    const PlanNode &Tile =
+        Border.Children.empty() ? Border : Border.Children[0];
+    if (Tile.K == PlanNode::Tile && Tile.Lanes.Size > 1 && Tile.contains(S)) {
+      unsigned Lane = *Tile.Lanes[*S].Depth;
+      bool IsCut = isSideOfTriangle(Info, *S, Lane);
+      double Edge =
+          IsCut ? rates::TriangleBorder
+                : edgeShare(Info, *S, Around.All[S->Id], Lane, Tile.Lanes.Size);
+      Inside.Tile = &Tile;
+      Inside.Vectors = Tile.Lanes.Size / Tile.LanesPerVector;
+      double Full =
+          statement(S, widening(S, Inside), nullptr, Inside).cycles(M);
+      Inside.Masked = bit(Lane);
+      double Masked =
+          statement(S, widening(S, Inside), nullptr, Inside).cycles(M);
+      double Diagonal = Border.Children.size() > 1 ? rates::DiagonalShare : 0;
+      Each = Diagonal * Each +
+             (1 - Diagonal) * rates::VectorBorder *
+                 (std::max(0.0, 1 - Edge) * Full + Edge * Masked) /
+                 Tile.Lanes.Size;
+    }
+    Cycles += Instances * Each;
   }
-  // Lockstep serves all tiles but those on the diagonal.
-  bool IsInLockstep = any_of(
-      Border.Children, [](auto &Child) { return Child.K == PlanNode::Tile; });
-  return Cycles / (IsInLockstep ? 2 : 1) +
-         2 * LoopCycles *
-             Around.All[Info.busiest(Border.Statements)[0]->Id].Runs;
+  return Cycles + 2 * rates::LoopCycles *
+                      Around.All[Info.busiest(Border.Statements)[0]->Id].Runs;
 }
 
 /// The cycles of the tests ahead of \p Node. Leaves in \p Around what passes.
@@ -338,7 +212,9 @@ double Computation::testCycles(const PlanNode &Node, Surroundings &Around) {
   double Cycles = 0;
   for (unsigned Test = 0; Test < Node.NumTests; ++Test) {
     Demand D = NextTest();
-    D.add(1, priceBranch(Frequency));
+    D.add(1,
+          priceBranch(Frequency, Own.count(Info.follows(
+                                     Info[Lead].Tests[Around.Settled - 1]))));
     Cycles += Own.Runs * D.cycles(M);
     Around.scale(Node.Statements, Frequency);
   }
@@ -349,8 +225,9 @@ double Computation::testCycles(const PlanNode &Node, Surroundings &Around) {
   double Terms = Own.Values[*Node.Listed],
          Any = 1 - std::pow(1 - Frequency, Terms);
   // The length of a list is a surprise once.
-  Cycles += Own.Runs * (Terms * D.cycles(M) +
-                        (Frequency < 1 ? priceBranch(0.5).Stalls : 0));
+  Cycles +=
+      Own.Runs * (Terms * (D.cycles(M) + rates::ListCycles) +
+                  (Frequency < 1 ? priceBranch(0.5, Own.Runs).Stalls : 0));
   Around.scale(Node.Statements, Any);
   for (const Statement *S : Node.Statements)
     Around.All[S->Id].Values[*Node.Listed] *= Frequency / Any;
@@ -366,13 +243,14 @@ double Computation::remainderCycles(const PlanNode &Both,
   unsigned Depth = *Rest.Remainder,
            Size = std::max(Tile.Rows.Size, Tile.Lanes.Size);
   const Extent &Own = Around.All[Lead.Id];
-  double Edge = edgeShare(Info, Lead, Own, Depth, Size);
+  double Left =
+             leftOver(Info, Lead, Own.Whole[Depth], Depth, Size, Around.Fixed),
+         Blocks = std::ceil(Own.Whole[Depth] / Size);
   Surroundings Full = Around, Last = Around;
-  Full.scale(Both.Statements, 1 - Edge);
-  Last.scale(Both.Statements, Edge);
+  Full.scale(Both.Statements, (Own.Whole[Depth] - Left) / Size / Blocks);
+  Last.scale(Both.Statements, (Left > 0) / Blocks);
   for (const Statement *S : Both.Statements)
-    Last.All[S->Id].Values[Depth] =
-        std::min<double>(Own.Whole[Depth], 0.75 * Size);
+    Last.All[S->Id].Values[Depth] = std::max(Left, 1.0);
   // The traffic is that of the tile.
   JumpingAccesses Unused;
   return cycles(Tile, Full) +
@@ -380,6 +258,9 @@ double Computation::remainderCycles(const PlanNode &Both,
 }
 
 double Computation::cycles(const PlanNode &Node, Surroundings Around) {
+  if (all_of(Node.Statements,
+             [&](auto *S) { return Around.All[S->Id].IsIdle; }))
+    return 0;
   const Axis &Lanes = Node.K == PlanNode::Tile ? Node.Lanes : Node.Scan;
   if (Node.BorderWidth && !Node.Remainder && Lanes.Size == 1)
     return borderCycles(Node, Around);
@@ -395,6 +276,14 @@ double Computation::cycles(const PlanNode &Node, Surroundings Around) {
   const Statement *Lead = Info.busiest(Node.Statements)[0];
   Around.scale(Node.Statements, Node.Share);
   double Cycles = testCycles(Node, Around);
+  if (IsOriginal && !Around.IsUnswitched && Node.K == PlanNode::Loop &&
+      all_of(Node.Statements, [&](const Statement *S) {
+        return Info[S].ReadsIf &&
+               !(Info.follows(Info[S].ReadsIf) & ~Around.Fixed);
+      })) {
+    Around.IsUnswitched = true;
+    Around.scale(Node.Statements, Frequency);
+  }
   double Runs = Around.All[Lead->Id].Runs;
   for (const Cache &C : Node.Caches) {
     Cycles += cachingCycles(C, Around);
@@ -407,7 +296,7 @@ double Computation::cycles(const PlanNode &Node, Surroundings Around) {
     Demand D;
     for (bool IsWrite : {false, true})
       D.add(W.Rows * W.Vectors, access(Cell, IsWrite, false, W, Around));
-    Cycles += Runs * D.cycles(M) * 1.5;
+    Cycles += Runs * D.cycles(M);
   }
   append_range(Around.Held, Node.Held);
   append_range(Around.Expanded, Node.Expanded);
@@ -430,7 +319,12 @@ double Computation::cycles(const PlanNode &Node, Surroundings Around) {
     if (Node.Scan[*Lead].Depth)
       (Node.Scan.Size == 1 ? Around.Fixed : Around.Blocked) |=
           bit(*Node.Scan[*Lead].Depth);
-    Cycles += 2 * Runs + OuterCycles * Around.All[Lead->Id].Runs;
+    Around.Enclosing =
+        Node.Scan[*Lead].Depth ? bit(*Node.Scan[*Lead].Depth) : 0;
+    Cycles +=
+        rates::OuterEntryCycles * Runs +
+        Around.All[Lead->Id].Runs *
+            (Node.Scan.Size == 1 ? rates::OuterCycles : rates::BlockCycles);
     break;
   case PlanNode::Choice:
     // One within a nest is there for exceptions.

@@ -18,6 +18,7 @@ namespace llvm::polly {
 struct Widening {
   DepthMask RowBit = 0, LaneBit = 0;
   unsigned Rows = 1, Vectors = 1, Lanes = 1;
+  bool Gathers = false;
 };
 
 /// What the enclosing nodes have settled.
@@ -27,6 +28,8 @@ struct Surroundings {
   const PlanNode *Tile = nullptr;
   /// The axes along which the tile is at an edge, and so has masks.
   DepthMask Masked = 0;
+  /// There, the vectors of a piece.
+  unsigned Vectors = 0;
   /// The number of tests that have been made.
   unsigned Settled = 0;
   std::optional<unsigned> Listed;
@@ -35,6 +38,10 @@ struct Surroundings {
   SmallVector<const Array *, 2> Expanded;
   /// The runs of each loop around, for the first busiest statement of a tile.
   SmallVector<Extents, 4> Outer;
+  /// The counter of the loop directly around.
+  DepthMask Enclosing = 0;
+  /// Whether LLVM has put a condition on reading ahead of the loops.
+  bool IsUnswitched = false;
   bool IsInterior = false, IsIndependent = false;
 
   bool isCached(const Access *A) const {
@@ -48,11 +55,21 @@ struct Surroundings {
 
 /// What the dependences of an innermost loop allow.
 struct Recurrences {
-  double Latency = 0;
-  bool AllowVectors = true;
+  /// Of the longest chain, and of the longest that the next run of the loop
+  /// goes on with.
+  double Latency = 0, LastingLatency = 0;
+  bool AllowVectors = true, HasReduction = false;
   /// One access runs over the cell of another, so a test for overlap fails.
   bool FailChecks = false;
 };
+
+/// What blocks of \p Size leave over of so many \p Trips along \p Depth, within
+/// the loops \p Fixed.
+double leftOver(const Survey &Info, const Statement &S, double Trips,
+                unsigned Depth, double Size, DepthMask Fixed = 0);
+
+/// Whether LLVM replaces the iterations of \p L by a formula.
+bool isCollapsed(const Survey &Info, const Statement &S, const NestLoop &L);
 
 class Computation {
 public:
@@ -64,31 +81,40 @@ public:
   double cycles(const PlanNode &Node, Surroundings Around);
 
 private:
+  // Instances.cpp
   bool isInRegister(const Access *A, const Surroundings &Around) const;
+  bool isStoredByEach(const Access *A, const Widening &W,
+                      const Surroundings &Around) const;
   SmallVector<const Expr *, 2> packed(const Statement *S,
                                       const Surroundings &Around) const;
   Widening widening(const Statement *S, const Surroundings &Around) const;
   Demand access(const Access *A, bool IsWrite, bool IsGuarded,
                 const Widening &W, const Surroundings &Around) const;
-  Demand lookup(const Statement *S, const Expr *E, const Widening &W,
-                bool IsMasked, const PlanNode *Innermost,
-                const Surroundings &Around) const;
+  Demand lookup(const Expr *E, const Widening &W, bool IsMasked) const;
   bool isReadByNextRow(const Statement *S, const Access *A,
                        DepthMask RowBit) const;
   void noteJumps(const Statement *S, const Access *A, const Widening &W,
                  const PlanNode *Innermost, const Surroundings &Around);
   Demand statement(const Statement *S, const Widening &W,
                    const PlanNode *Innermost, const Surroundings &Around);
+  double cachingCycles(const Cache &C, const Surroundings &Around) const;
+
+  // Innermost.cpp
   double latency(const Statement *S, const Access *From) const;
+  double chainLatency(const PlanNode &Loop, const Dependence &D, unsigned Depth,
+                      const Surroundings &Around) const;
   Recurrences findRecurrences(const PlanNode &Loop,
                               const Surroundings &Around) const;
   const Preview::Fate *fateOf(const PlanNode &Loop) const;
   bool isUnrolled(const PlanNode &Node) const;
+  unsigned countLanes(const PlanNode &Loop, const Recurrences &Found,
+                      const Surroundings &Around) const;
   double innermostCycles(const PlanNode &Loop, const Surroundings &Around);
+
+  // Computation.cpp
   double packingCycles(const PlanNode &Tile, const Surroundings &Around) const;
-  double cachingCycles(const Cache &C, const Surroundings &Around) const;
   double tileCycles(const PlanNode &Tile, Surroundings Around);
-  double borderCycles(const PlanNode &Border, const Surroundings &Around) const;
+  double borderCycles(const PlanNode &Border, const Surroundings &Around);
   double testCycles(const PlanNode &Node, Surroundings &Around);
   double remainderCycles(const PlanNode &Both, const Surroundings &Around);
 

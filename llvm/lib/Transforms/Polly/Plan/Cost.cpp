@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Estimate.h"
+#include "Rates.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -24,7 +25,9 @@ Sizes polly::assumeSizes(const Survey &Info, double Length) {
                       (Info[A].Follows & bit(L.Depth));
              });
     });
+    double Counted = D.CountedTrips.value_or(0) * (D.Coupled ? 2 : 1);
     double Trips = D.IsConstant  ? *D.MaxTrips
+                   : Counted     ? std::min(Counted, Length)
                    : D.MaxTrips  ? std::min<double>(*D.MaxTrips, Length)
                    : D.IsWindow  ? std::min(Length, WindowLength)
                    : !IsFollowed ? std::min(Length, 100.0)
@@ -38,43 +41,45 @@ Extents polly::extentsWithin(const Survey &Info, unsigned Depth,
                              const Sizes &Trips) {
   Extents All(Info.N.Statements.size());
   for (const Statement &S : Info.N.Statements) {
-    All[S.Id].Values.fill(1);
-    for (unsigned Inner = Depth; Inner < S.depth(); ++Inner)
-      All[S.Id].Values[Inner] = Trips[S.Loops[Inner]->Id];
-
-    for (unsigned Inner = Depth; Inner < S.depth(); ++Inner)
-      if (Info[&S].Pinned & bit(Inner))
-        All[S.Id].Values[Inner] = 1;
-    All[S.Id].Whole = All[S.Id].Values;
+    Extent &Own = All[S.Id];
+    Own.Values.fill(1);
+    Own.Whole.fill(1);
+    for (const NestLoop *L : S.Loops)
+      if (!(Info[&S].Pinned & bit(L->Depth))) {
+        Own.Whole[L->Depth] = Trips[L->Id];
+        Own.Values[L->Depth] = L->Depth < Depth ? 1 : Trips[L->Id];
+      }
   }
   return All;
 }
 
 ArrayRef<double> polly::frequenciesFor(const Survey &Info, const Group &G) {
-  static constexpr double Frequencies[] = {1, 0.5, 0.05};
+  if (Info.CountedFrequency)
+    return *Info.CountedFrequency;
+  static constexpr double Frequencies[] = {1, 0.5, 0.02};
   return ArrayRef(Frequencies).take_front(Info.dependsOnData(G) ? 3 : 1);
 }
 
 double polly::estimateCycles(const Survey &Info, const PlanNode &Node,
                              Author By, unsigned Depth, const Scenario &Call) {
-  if (Node.K == PlanNode::Choice && Call.Frequency < 1)
+  Extents All = extentsWithin(Info, Depth, Call.Trips);
+  for (auto [Id, Own] : enumerate(All))
+    Own.IsIdle = Call.Idle >> Id & 1;
+  double Frequency = Call.Frequency.value_or(Info.CountedFrequency.value_or(1));
+  if (Node.K == PlanNode::Choice && Frequency < 1)
     return estimateCycles(Info, Node.Children[1], By, Depth, Call);
   if (Node.K == PlanNode::Choice) {
-    constexpr double TestCycles = 2;
     const Statement *Lead = Info.busiest(Node.Statements)[0];
-    double Cycles = TestCycles;
-    for (const NestLoop *L : Lead->Loops)
-      Cycles *= Info.follows(Info[Lead].Tests[0]) & bit(L->Depth)
-                    ? Call.Trips[L->Id]
-                    : 1;
-    return Cycles + estimateCycles(Info.whereAllPass(), Node.Children[0], By,
-                                   Depth, Call);
+    return rates::LookCycles *
+               All[Lead->Id].count(Info.follows(Info[Lead].Tests[0])) +
+           estimateCycles(Info.whereAllPass(), Node.Children[0], By, Depth,
+                          Call);
   }
-  Extents All = extentsWithin(Info, Depth, Call.Trips);
   JumpingAccesses Jumping;
   double Computation =
-      estimateComputation(Info, Node, By, Depth, All, Call.Frequency, Jumping);
-  double Traffic = estimateTraffic(Info, Node, All, Call.Frequency, Jumping);
+      estimateComputation(Info, Node, By, Depth, All, Frequency, Jumping);
+  double Traffic = estimateTraffic(Info, Node, All, Frequency, Jumping);
   // The two overlap, though not perfectly.
-  return std::max(Computation, Traffic) + 0.3 * std::min(Computation, Traffic);
+  return std::max(Computation, Traffic) +
+         rates::Overlap * std::min(Computation, Traffic);
 }

@@ -15,6 +15,13 @@
 
 namespace llvm::polly {
 
+/// The share of accesses that miss, if they go again and again through \p
+/// Amount of something that is kept up to about \p Capacity.
+inline double overflow(double Amount, double Capacity) {
+  double Cube = Amount * Amount * Amount;
+  return Cube / (Cube + Capacity * Capacity * Capacity);
+}
+
 /// What is left of a statement's instances at some node of a plan.
 struct Extent {
   /// The number of values of each counter.
@@ -23,6 +30,17 @@ struct Extent {
   double Runs = 1;
   /// The number of values before any loop had cut them into blocks.
   std::array<double, MaxDepth> Whole;
+
+  /// Whether it lies on a branch that the call does not take.
+  bool IsIdle = false;
+
+  /// The points of some counters in all of the nest.
+  double count(DepthMask Counters) const {
+    double Result = 1;
+    for (; Counters; Counters &= Counters - 1)
+      Result *= Whole[countr_zero(Counters)];
+    return Result;
+  }
 
   /// Enters the body of a loop, and returns its number of iterations.
   double enter(const Axis &Scan, const Statement &S) {
@@ -42,8 +60,12 @@ using Extents = SmallVector<Extent, 8>;
 /// Within the loops outside \p Depth, given the iterations of each loop.
 Extents extentsWithin(const Survey &Info, unsigned Depth, const Sizes &Trips);
 
-/// For accesses that jump about in their innermost loop, which no prefetcher
-/// follows: the number of lines that they use between jumps.
+/// The bytes between neighbours along each subscript, if rows have no gaps.
+SmallVector<double, 4> findPitches(const Survey &Info, const Statement &S,
+                                   const Access *A, const Extent &E);
+
+/// For accesses that jump about in their innermost loop: the share of their
+/// lines that no prefetcher foresees.
 using JumpingAccesses = SmallDenseMap<const Access *, double, 8>;
 
 /// The cycles that \p Node takes if all data are in the first cache.

@@ -19,6 +19,15 @@ bool Computation::isInRegister(const Access *A,
          Info.isAmong(A, Around.Held);
 }
 
+/// Whether LLVM fails to pass \p A from one store to the next load in a
+/// register.
+bool Computation::isStoredByEach(const Access *A, const Widening &W,
+                                 const Surroundings &Around) const {
+  return Around.Tile && W.Lanes > 1 && !isInRegister(A, Around) &&
+         !Around.isCached(A) &&
+         (Around.Masked || !Info[A].isContiguous(Log2_32(W.LaneBit)));
+}
+
 SmallVector<const Expr *, 2>
 Computation::packed(const Statement *S, const Surroundings &Around) const {
   SmallVector<const Expr *, 2> Result;
@@ -38,7 +47,7 @@ Widening Computation::widening(const Statement *S,
     if (Tile->Lanes.Size > 1) {
       W.LaneBit = bit(*Tile->Lanes[*S].Depth);
       W.Lanes = Tile->LanesPerVector;
-      W.Vectors = Tile->Lanes.Size / W.Lanes;
+      W.Vectors = Around.Masked ? Around.Vectors : Tile->Lanes.Size / W.Lanes;
     }
   }
   return W;
@@ -69,34 +78,26 @@ Demand Computation::access(const Access *A, bool IsWrite, bool IsGuarded,
   else if (Step && !(Around.Tile && Around.Tile->Lanes.Size > 1) &&
            std::abs(*Step) <= MaxInterleaving * Digest.Bytes)
     Lie = Spacing::Interleaved;
+  if (W.Gathers && Lie >= Spacing::Apart)
+    Lie = Spacing::Gathered;
   Demand D = priceAccess(M, A->Ty, HasLanes ? W.Lanes : 1, Lie, IsWrite,
                          !Around.isCached(A) &&
                              (IsGuarded || (Digest.Follows & Around.Masked)));
   D.Arithmetic += IsClamped ? 2 : 0;
+  D.Pointers =
+      Lie == Spacing::Apart && !Step ? W.Lanes * rates::LanePointer : 0;
   return D;
 }
 
-/// The program's order is taken to suit the addresses that its data give. In
-/// any other, those of a large table may miss the caches.
-Demand Computation::lookup(const Statement *S, const Expr *E, const Widening &W,
-                           bool IsMasked, const PlanNode *Innermost,
-                           const Surroundings &Around) const {
-  constexpr double MissCycles = 8;
+Demand Computation::lookup(const Expr *E, const Widening &W,
+                           bool IsMasked) const {
   unsigned Lanes = Info.follows(E) & W.LaneBit ? W.Lanes : 1;
   bool IsAdjacent = Lanes > 1 && Info.looksAlongRow(E, Log2_32(W.LaneBit));
-  Demand D = priceAccess(M, E->Ty, Lanes,
-                         IsAdjacent ? Spacing::Adjacent : Spacing::Computed,
-                         false, IsMasked);
-  bool IsReordered = Around.Tile || Around.Blocked ||
-                     (Innermost && Innermost->Scan[*S].Depth != S->depth() - 1);
-  if (IsReordered && any_of(postOrder(E), [&](const Expr *Index) {
-        return Index->Cell && Index->Ty->isIntegerTy() &&
-               Info[Index->Cell].Bytes > 2 &&
-               (Info[Index->Cell].Follows & bit(S->depth() - 1)) &&
-               popcount(Info[Index->Cell].Follows) > 1;
-      }))
-    D.Stalls += MissCycles * (IsAdjacent ? 1 : Lanes);
-  return D;
+  return priceAccess(M, E->Ty, Lanes,
+                     IsAdjacent  ? Spacing::Adjacent
+                     : W.Gathers ? Spacing::Gathered
+                                 : Spacing::Computed,
+                     false, IsMasked);
 }
 
 /// Whether each row finds in \p A what the next row reads through another
@@ -147,17 +148,25 @@ void Computation::noteJumps(const Statement *S, const Access *A,
     // Nor does it get going within the short rows of a block.
     double Lines = Around.All[S->Id].Values[Depth] / PerLine;
     if (Streams > MaxStreams)
-      Jumping[A] = 1024 / (Streams * Streams);
+      Jumping[A] = std::min(1.0, Streams / rates::ManyStreams);
     else if (!Around.Tile && Around.Blocked & bit(Depth) && Lines <= 8)
-      Jumping[A] = Lines;
+      Jumping[A] = 1 / std::sqrt(std::max(Lines, 1.0));
     return;
   }
   double Bytes = Info[A].Bytes;
   if (W.LaneBit && Info[A].isContiguous(Log2_32(W.LaneBit)))
     Bytes *= W.Lanes * W.Vectors;
-  // A few rows are as many streams.
-  if (Around.All[S->Id].Values[Depth] > 8 && (!Transposes || A != S->Write))
-    Jumping[A] = std::max(1.0, Bytes / Machine::LineBytes);
+  if (Transposes && A == S->Write)
+    return;
+  const Extent &Own = Around.All[S->Id];
+  double Stride = 0;
+  for (auto [Subscript, Pitch] :
+       zip(Info[A].Subscripts, findPitches(Info, *S, A, Own)))
+    Stride += std::abs(Subscript[Var::counter(Depth)]) * Pitch;
+  // A few rows are as many streams, and a short stride is soon found out.
+  Jumping[A] = overflow(Own.Values[Depth], rates::FewRows) * Stride /
+               (Stride + rates::NearBytes) /
+               std::sqrt(std::max(1.0, Bytes / Machine::LineBytes));
 }
 
 /// The cycles to fill \p C and to write it back.
@@ -189,7 +198,8 @@ double Computation::cachingCycles(const Cache &C,
                              IsInCache || IsContiguous ? Spacing::Adjacent
                                                        : Spacing::Apart,
                              IsWrite != IsInCache, false));
-  return Runs * Cells * C.Lanes.Size / C.LanesPerVector * 1.3 * D.cycles(M);
+  return Runs * Cells * C.Lanes.Size / C.LanesPerVector * rates::CachingSlack *
+         D.cycles(M);
 }
 
 /// The demands of one instance, or of one for each row and lane.
@@ -197,6 +207,8 @@ Demand Computation::statement(const Statement *S, const Widening &W,
                               const PlanNode *Innermost,
                               const Surroundings &Around) {
   chargeBudget(Info[S].Nodes.size() / 2);
+  if (Around.All[S->Id].IsIdle)
+    return {};
   // What follows none of the counters that are still open leaves the loop.
   DepthMask Open = ~Around.Fixed;
   if (Widening Tile = widening(S, Around); Around.Tile)
@@ -219,6 +231,16 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   // LLVM takes a condition that its loop does not change out of the original.
   const Expr *ReadsIf = Info[S].ReadsIf;
   bool IsUnswitched = IsOriginal && ReadsIf && !(Info.follows(ReadsIf) & Open);
+  const Extent &Left = Around.All[S->Id];
+  // Each row, and each copy in an unrolled loop, may need a register.
+  auto CountPointers = [&](const Access *A) {
+    DepthMask Apart = 0;
+    for (unsigned Depth = 0; Depth < S->depth(); ++Depth)
+      Apart |= Info[A].step(Depth) ? 0 : bit(Depth);
+    return Innermost && !isInRegister(A, Around) && !Around.isCached(A)
+               ? Count(Apart)
+               : 0;
+  };
   // Scalars branch around what vectors mask.
   const Expr *Branch = HasLanes       ? nullptr
                        : IsGuarded    ? S->Guard
@@ -247,6 +269,9 @@ Demand Computation::statement(const Statement *S, const Widening &W,
          (Around.Tile && (IsMasked || (Around.Masked & Follows)) &&
           !isInRegister(E->Cell, Around))))
       Own |= Open;
+    // Nor does LLVM move a call that may set errno.
+    if (IsOriginal && E->SetsErrno)
+      Own |= Open;
     for (const Expr *Input : E->inputs())
       Own |= Varies.lookup(Input);
     Varies[E] = Own;
@@ -265,39 +290,51 @@ Demand Computation::statement(const Statement *S, const Widening &W,
       D.Loads += Times;
     } else if (E->K == Expr::Read) {
       bool IsShared = !IsGuarded && isReadByNextRow(S, E->Cell, W.RowBit);
+      // A cell that the copies of an unrolled loop share stays in a register.
+      if (Own != Follows && !Around.Masked)
+        Times /= Count(Unrolled & ~Follows);
       D.add(IsShared ? Times / W.Rows : Times,
             access(E->Cell, false, IsMasked, W, Around));
-      // Each row needs a pointer and a page.
-      if (HasLanes && (Follows & W.RowBit) && !IsShared &&
-          !isInRegister(E->Cell, Around))
-        D.Arithmetic += 0.08 * Times;
+      if (!IsShared && !Info.isAmong(E->Cell, S->Write))
+        D.Pointers += CountPointers(E->Cell);
       noteJumps(S, E->Cell, W, Innermost, Around);
     } else if (E->K == Expr::Lookup) {
-      D.add(Times,
-            lookup(S, E, W, IsMasked || Around.Masked, Innermost, Around));
+      D.add(Times, lookup(E, W, IsMasked || Around.Masked));
     } else if (E->K == Expr::Operation) {
       D.add(Times * (IsOriginal && !HasLanes && !ReadsIf
                          ? Info[S].Shares.lookup(E)
                          : 1),
-            priceOperation(M, E, Lanes));
+            priceOperation(M, E, Lanes, Packed));
     } else if (E->K == Expr::Member && !Around.IsInterior) {
       D.Arithmetic += 2 * Times;
     }
   }
 
   // Rows that share a cell pass its value on in a register.
-  double Stores = Count(Info[S->Write].Follows | W.LaneBit | Unrolled |
-                        (IsGuarded ? W.RowBit : 0));
+  double Stores = Count(Info[S->Write].Follows | W.LaneBit |
+                        (IsGuarded || isStoredByEach(S->Write, W, Around)
+                             ? W.RowBit | Unrolled
+                             : 0));
+  D.Pointers += CountPointers(S->Write);
   D.add(Stores * Taken,
         access(S->Write, true, IsGuarded && HasLanes, W, Around));
   noteJumps(S, S->Write, W, Innermost, Around);
+  // A masked load waits for a store that only its idle lanes overlap.
+  if ((Around.Masked & Info[S->Write].Follows & W.LaneBit) &&
+      !isInRegister(S->Write, Around) && !Around.isCached(S->Write) &&
+      Left.count(W.LaneBit) < W.Lanes &&
+      any_of(drop_begin(Info[S].Accesses),
+             [&](const Access *A) { return A->Target == S->Write->Target; }))
+    D.Stalls += Stores * rates::ShortRowCycles;
   // A tile skips a store if no lane has anything to write.
   if (IsGuarded && HasLanes && Around.Tile && Around.Tile->Lanes.Size > 1 &&
       !Around.isCached(S->Write))
-    D.add(Stores, priceBranch(std::pow(1 - Frequency, W.Lanes)));
+    D.add(Stores, priceBranch(std::pow(1 - Frequency, W.Lanes),
+                              Left.count(Info.follows(S->Guard)) / W.Lanes));
   if (Branch)
     D.add(Count(W.RowBit | Varies.lookup(Branch) | Info.follows(Branch)),
-          priceBranch(Info.follows(Branch) & Open ? Frequency : 1));
+          priceBranch(Info.follows(Branch) & Open ? Frequency : 1,
+                      Left.count(Info.follows(Branch))));
   // Idle lanes are blended out, unless packs have silenced them.
   if (Around.Masked && Packed.size() < 2)
     D.Arithmetic += Stores * (M.HasPredicates ? 0.5 : 1);
@@ -305,10 +342,11 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   if (Innermost && !Around.IsInterior && (Info[S].Conditional & Open))
     D.Arithmetic += Around.Tile ? 1 : Count(Unrolled) * (HasLanes ? 9 : 3);
   Demand Result;
-  // It also pairs up the scalars of partners.
-  constexpr double PairedShare = 0.65;
-  Result.add((IsUnswitched ? Frequency : 1) *
-                 (IsOriginal && !HasLanes && Info[S].Partner ? PairedShare : 1),
-             D);
+  // LLVM pairs up the scalars of partners.
+
+  Result.add(
+      (IsUnswitched && !Around.IsUnswitched ? Frequency : 1) *
+          (IsOriginal && !HasLanes && Info[S].Partner ? rates::PairedShare : 1),
+      D);
   return Result;
 }

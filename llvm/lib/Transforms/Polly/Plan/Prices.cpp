@@ -8,15 +8,16 @@
 ///
 /// \file
 /// TargetTransformInfo says how many instructions a vector operation takes, and
-/// whether there are masks. The other figures are those of recent out-of-order
-/// cores.
+/// whether there are masks. The other figures are in Rates.h.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Prices.h"
+#include "Estimate.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -27,31 +28,32 @@ namespace {
 struct Timing {
   double Throughput, Latency;
 };
-constexpr Timing LibraryCall{30, 40}, IntegerDivision{7, 14},
-    SquareRoot[] = {{6, 18}, {9, 18}}, Division[] = {{3.5, 13}, {5, 13}};
-constexpr double MispredictionCycles = 16, VectorMaskStoreCycles = 8;
-
-/// In operations a cycle.
-constexpr double LoadPorts = 2, Width = 4.5;
-/// Of an arithmetic port. More units take additions, and more still integers.
-constexpr double RealShare = 0.8, IntegerShare = 0.6;
 
 } // namespace
 
 void Demand::add(double Count, const Demand &Each) {
-  Arithmetic += Count * Each.Arithmetic;
-  Loads += Count * Each.Loads;
-  Stores += Count * Each.Stores;
-  Slow += Count * Each.Slow;
-  Stalls += Count * Each.Stalls;
+  for (auto Kind :
+       {&Demand::Arithmetic, &Demand::Shuffles, &Demand::Loads, &Demand::Stores,
+        &Demand::Others, &Demand::Slow, &Demand::Stalls, &Demand::Pointers})
+    this->*Kind += Count * Each.*Kind;
+}
+
+double Demand::operations() const {
+  return Arithmetic + Shuffles + Loads + Stores + Others;
 }
 
 double Demand::cycles(const Machine &M) const {
-  // Of two tiles that keep the arithmetic busy, that with fewer loads is safer.
-  constexpr double PerAccess = 0.03;
-  return std::max({Arithmetic / M.ArithmeticPorts, Loads / LoadPorts, Stores,
-                   Slow, (Arithmetic + Loads + Stores + 1) / Width}) +
-         PerAccess * (Loads + Stores) + Stalls;
+  double Reloads =
+      rates::SpilledPointer * std::max(0.0, Pointers - rates::SpareRegisters);
+  // The busiest unit sets the pace, and others that are nearly as busy get in
+  // its way.
+  double Sum = 0;
+  for (double Cycles :
+       {Arithmetic / M.ArithmeticPorts, Shuffles / rates::ShufflePorts,
+        Loads / rates::LoadPorts, Stores / rates::StorePorts, Slow,
+        (operations() + Reloads) / rates::Width})
+    Sum += Cycles * Cycles * Cycles * Cycles;
+  return std::sqrt(std::sqrt(Sum)) + Stalls;
 }
 
 bool polly::isLibraryCall(const Expr *E) {
@@ -71,16 +73,26 @@ static bool isMultiplyAdd(const Expr *E) {
   return Call && Call->getIntrinsicID() == Intrinsic::fmuladd;
 }
 
+/// Whether \p E picks one of two reals that it compares, which one instruction
+/// does.
+static bool picksExtremum(const Expr *E) {
+  return E->Opcode == Instruction::Select &&
+         E->Operands[0]->Opcode == Instruction::FCmp &&
+         std::is_permutation(E->Operands.begin() + 1, E->Operands.end(),
+                             E->Operands[0]->Operands.begin());
+}
+
 static std::optional<Timing> slowTiming(const Expr *E) {
   if (isLibraryCall(E))
-    return LibraryCall;
+    return Timing{rates::LibraryCallCycles, 40};
   if (Instruction::isIntDivRem(E->Opcode) &&
       !isa_and_nonnull<Constant>(E->Operands[1]->Source))
-    return IntegerDivision;
+    return Timing{rates::IntegerDivisionCycles, 14};
+  double Wide = E->Ty->isDoubleTy() ? rates::WideDivision : 1;
   if (isSquareRoot(*E))
-    return SquareRoot[E->Ty->isDoubleTy()];
+    return Timing{Wide * rates::SquareRootCycles, 18};
   if (E->Opcode == Instruction::FDiv)
-    return Division[E->Ty->isDoubleTy()];
+    return Timing{Wide * rates::DivisionCycles, 13};
   return std::nullopt;
 }
 
@@ -99,7 +111,11 @@ static double countInstructions(const Machine &M, const Expr *E,
   };
   const auto *Like = dyn_cast_or_null<Instruction>(E->Source);
   InstructionCost Cost = registersOf(M, E->Ty, Lanes);
-  if (M.VScale || E->Ty->isIntegerTy(1))
+  if (picksExtremum(E) || E->Opcode == Instruction::Freeze ||
+      (Lanes == 1 && E->Ty->isPointerTy()))
+    return 0;
+  if (M.VScale || E->Ty->isIntegerTy(1) ||
+      (Lanes == 1 && E->Opcode == Instruction::Mul))
     return E->Operands.empty() ? 1 : registersOf(M, E->Operands[0]->Ty, Lanes);
   if (const auto *Call = dyn_cast_or_null<IntrinsicInst>(Like))
     Cost = M.TTI->getIntrinsicInstrCost(
@@ -121,12 +137,24 @@ static double countInstructions(const Machine &M, const Expr *E,
             ? TargetTransformInfo::getOperandInfo(E->Operands[1]->Source)
             : TargetTransformInfo::OperandValueInfo());
   // Its tables are for the slowest CPU that has the instructions.
-  constexpr double MostPerLane = 4;
+
   return std::min<double>(Cost.getValue().value_or(INT32_MAX),
-                          MostPerLane * Lanes);
+                          rates::MostPerLane * Lanes);
 }
 
-Demand polly::priceOperation(const Machine &M, const Expr *E, unsigned Lanes) {
+/// Whether \p E multiplies what LLVM knows to be of 16 bits or fewer.
+static bool isNarrowProduct(const Expr *E, ArrayRef<const Expr *> Packed) {
+  return E->Opcode == Instruction::Mul &&
+         all_of(E->Operands, [&](const Expr *X) {
+           return !is_contained(Packed, X) &&
+                  is_contained({Instruction::SExt, Instruction::ZExt},
+                               X->Opcode) &&
+                  X->Operands[0]->Ty->getScalarSizeInBits() <= 16;
+         });
+}
+
+Demand polly::priceOperation(const Machine &M, const Expr *E, unsigned Lanes,
+                             ArrayRef<const Expr *> Packed) {
   // A guarded call is there for a special case, and costs only its test.
   constexpr double TestOfAllLanes = 6, PerLane = 3;
   Demand D;
@@ -138,46 +166,72 @@ Demand polly::priceOperation(const Machine &M, const Expr *E, unsigned Lanes) {
       D.Slow = Lanes * (Slow->Throughput + (Lanes > 1 ? PerLane : 0));
     else
       D.Slow = Registers * Slow->Throughput;
-  } else if (isMultiplyAdd(E)) {
-    D.Arithmetic = Registers * (M.HasFusedMultiplyAdd ? 1 : 1.5);
-  } else {
-    D.Arithmetic = countInstructions(M, E, Lanes) *
-                   (E->Ty->isFloatingPointTy() ? RealShare : IntegerShare);
+    return D;
   }
+  if (isMultiplyAdd(E)) {
+    D.Arithmetic =
+        Registers * (M.HasFusedMultiplyAdd ? 1 : 2 * rates::RealOperation);
+    return D;
+  }
+  double Count =
+      isNarrowProduct(E, Packed) ? Registers : countInstructions(M, E, Lanes);
+  if (Count > Registers)
+    Count = Registers + rates::FurtherInstruction * (Count - Registers);
+  bool IsReal = E->Ty->isFloatingPointTy() || E->Opcode == Instruction::FCmp;
+  // A scalar is extended as it is loaded.
+  if (!IsReal && Lanes == 1 && Instruction::isCast(E->Opcode))
+    return D;
+  double Share = IsReal      ? rates::RealOperation
+                 : Lanes > 1 ? rates::VectorIntegerOperation
+                             : rates::IntegerOperation;
+  D.Arithmetic = Count * Share;
+  D.Others = Count * std::max(0.0, 1 - Share);
   return D;
 }
 
 Demand polly::priceAccess(const Machine &M, Type *Ty, unsigned Lanes,
                           Spacing Lie, bool IsWrite, bool IsMasked) {
-  // In operations for each lane: to move it into or out of a vector, to make
-  // its address in one, and to test its bit of a mask and branch.
-  constexpr double Move = 1, Address = 1.5, Test = 3, Shuffles = 2;
   Demand D;
   double &Port = IsWrite ? D.Stores : D.Loads;
   bool IsWhole = Lanes == 1 ||
                  (Lie <= Spacing::Interleaved &&
                   (!IsMasked || (Lie == Spacing::Adjacent && M.hasMasks(Ty))));
-  if (!IsWhole) {
-    Port = Lanes;
-    D.Arithmetic =
-        Lanes * (Move + (IsMasked || Lie == Spacing::Computed ? Address : 0) +
-                 (IsMasked && !M.HasPredicates ? Test : 0));
+  if (!IsWhole && Lie == Spacing::Gathered) {
+    D.Slow =
+        Lanes * (IsWrite ? rates::ScatterLaneCycles : rates::GatherLaneCycles);
     return D;
   }
-  Port = 1;
+  if (!IsWhole) {
+    Port = Lanes;
+    D.Shuffles = Lanes * (IsWrite ? rates::ExtractLane : rates::InsertLane);
+    if (Lie == Spacing::Computed || (IsMasked && Lie != Spacing::Adjacent))
+      D.Shuffles += Lanes * (IsMasked ? rates::LaneMask : rates::LaneAddress);
+    if (IsMasked && !M.HasPredicates && (IsWrite || Lie == Spacing::Adjacent))
+      D.Others = Lanes * rates::LaneBranch;
+    return D;
+  }
+  // The wider a vector, the more often it straddles two lines.
+  double Lines = Lanes * Ty->getScalarSizeInBits() / (8.0 * Machine::LineBytes);
+  Port = 1 + (Lanes > 1 ? Lines : 0) *
+                 (IsWrite ? rates::LineStore : rates::LineLoad);
   if (Lanes > 1 && Lie == Spacing::Interleaved)
-    D.Arithmetic = Shuffles;
-  if (IsMasked)
-    D.Arithmetic += M.HasPredicates && Lanes > 1 ? 0.5 : 1;
+    D.Shuffles = rates::Interleaving;
+  if (IsMasked && Lanes > 1)
+    D.Arithmetic = M.HasPredicates ? rates::PredicateAccess : rates::MaskAccess;
   if (IsMasked && IsWrite && Lanes > 1)
-    D.Slow = M.HasPredicates ? 2 : VectorMaskStoreCycles;
+    D.Slow =
+        M.HasPredicates ? rates::PredicateStoreCycles : rates::MaskStoreCycles;
   return D;
 }
 
-Demand polly::priceBranch(double Frequency) {
+Demand polly::priceBranch(double Frequency, double Outcomes) {
   Demand D;
-  D.Arithmetic = IntegerShare;
-  D.Stalls = MispredictionCycles * std::min(Frequency, 1 - Frequency);
+  D.Others = 1;
+  D.Slow = rates::BranchCycles;
+  // A predictor learns a short sequence by heart, if the data come again.
+  double Rarer = std::min(Frequency, 1 - Frequency);
+  D.Stalls = rates::MispredictionCycles * Rarer *
+             overflow(Outcomes * std::sqrt(2 * Rarer), rates::LearnedOutcomes);
   return D;
 }
 
@@ -188,6 +242,12 @@ double polly::latencyOf(const Machine &M, const Expr *E) {
     return Slow->Latency;
   if (E->Opcode == Instruction::Mul)
     return 3;
+  if (Instruction::isIntDivRem(E->Opcode))
+    return rates::QuotientLatency;
+  // Most CPUs take several steps to pass over a NaN.
+  if (E->Opcode == Instruction::Call && !isMultiplyAdd(E) &&
+      E->Ty->isFloatingPointTy() && countInstructions(M, E, 1) > 2)
+    return rates::ExtremumLatency;
   if (E->Opcode == Instruction::Select || !E->Ty->isFloatingPointTy())
     return 1;
   return isMultiplyAdd(E) && M.HasFusedMultiplyAdd ? M.MultiplyAddLatency

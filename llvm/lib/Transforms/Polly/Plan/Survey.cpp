@@ -10,6 +10,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
 
+#include "Weights.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/Polly/Math/Budget.h"
 #include "llvm/IR/Instructions.h"
@@ -261,8 +262,10 @@ void Survey::relate(const Statement &Earlier, const Statement &S) {
 
 void Survey::digest(const NestLoop &L) {
   LoopDigest &Result = Loops.emplace_back();
-  if (L.Source)
+  if (L.Source) {
     Result.HiddenCycles = getIntLoopAttribute(L.Source, ScalarKey);
+    Result.CountedTrips = findCountedTrips(*L.Source);
+  }
   Var Now = Var::counter(L.Depth);
   auto IsNow = [&](Var V) { return V == Now; };
   Set Pairs = L.Iterations & L.Iterations.toCopy(1, IsNow);
@@ -337,6 +340,7 @@ Survey::Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
                                    hindersVectors(*this, S, (*Long)->Depth)))
       Loops[(*Long)->Id].Fate.emplace().Lanes = 1;
   }
+  CountedFrequency = findCountedFrequency(*this);
 }
 
 uint64_t polly::maskOf(const Group &G) {
@@ -376,6 +380,7 @@ const Expr *Survey::chiefTest() const {
 Survey Survey::whereAllPass() const {
   Survey Result = *this;
   Result.AllPass = true;
+  Result.CountedFrequency.reset();
   for (auto [S, Own] : zip(N.Statements, Result.Statements)) {
     if (!S.Guard)
       continue;

@@ -7,20 +7,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Estimate.h"
+#include "Rates.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace llvm::polly;
-
-/// Estimates are rough, and worst for small sizes. For data that seldom pass a
-/// test, it is enough to lose next to nothing.
-static constexpr double Margin = 1.4, SmallMargin = 1.8, SparseMargin = 0.95;
-
-/// In cycles: the guard and the call, each check of an overlap, claiming
-/// scratch memory and filling it for the first time, and going through a table
-/// of rows.
-static constexpr double GuardCycles = 60, OverlapCycles = 10,
-                        BufferCycles = 150, TableCycles = 600;
 
 /// The number of loops around the innermost transformation that holds \p S.
 static unsigned countKeptLoops(const PlanNode &Root, const Statement *S) {
@@ -84,52 +75,68 @@ namespace {
 class Race {
 public:
   Race(const Survey &Info, const PlanNode &Original, const PlanNode &Better);
-  /// The gain for data that pass all tests, or 0 if other data lose.
+  /// The gain for the usual data, or 0 if other data lose.
   double gain(const Sizes &Trips) const;
   /// Walks down from a length that wins, and gives the last that does.
   double leastThatWins(double From, function_ref<Sizes(double)> SizesAt) const;
+  /// The same for all loops at once, or nothing unless \p From wins. Settles
+  /// the gain that counts as a win.
+  std::optional<double> findLeastLength(double From);
 
-  /// The gain that counts as a win.
-  double Needed = Margin;
+  /// As in Scenario.
+  uint64_t Idle = 0;
 
 private:
   const Survey &Info;
   const PlanNode &Original, &Better;
-  double Overhead;
+  double Overhead, Needed = rates::Margin;
+};
+
+/// Some of the busiest statements, which run only for certain parameters.
+struct Branch {
+  Set When;
+  uint64_t Idle;
+  double Gain;
 };
 
 } // namespace
 
-static bool hasTransformation(const PlanNode &Node) {
-  return Node.Recipe || any_of(Node.Children, hasTransformation);
-}
-
 Race::Race(const Survey &Info, const PlanNode &Original, const PlanNode &Better)
     : Info(Info), Original(Original), Better(Better),
-      Overhead(GuardCycles + OverlapCycles * Info.N.Assumed.Disjoint.size()) {
+      Overhead(rates::GuardCycles +
+               rates::OverlapCycles * Info.N.Assumed.Disjoint.size()) {
+  bool HasScratch = false;
   Better.walk([&](const PlanNode &Node) {
-    Overhead += BufferCycles * (!Node.Packs.empty() + !Node.Expanded.empty() +
-                                !Node.Caches.empty());
+    HasScratch |= !Node.Packs.empty() || !Node.Expanded.empty() ||
+                  !Node.Caches.empty() || Node.Listed;
   });
+  Overhead += HasScratch * rates::ScratchCycles;
   for (const Array &A : Info.N.Arrays)
-    Overhead += A.K == Array::Rows ? TableCycles : 0;
+    if (A.K != Array::Scalar)
+      Overhead += A.K == Array::Rows
+                      ? rates::TableCycles
+                      : rates::SubscriptCycles * A.Strides.size();
+}
+
+bool polly::isOriginalOrder(const PlanNode &Node) {
+  return !Node.Recipe && !Node.Threads &&
+         all_of(Node.Children, isOriginalOrder);
 }
 
 double Race::gain(const Sizes &Trips) const {
   double Result = 0;
   for (double Frequency : frequenciesFor(Info, Original.Statements)) {
-    Scenario Call{Trips, Frequency};
-    // Where a choice falls back on the original order, LLVM treats that alike.
-    bool IsKept = Better.K == PlanNode::Choice && Frequency < 1 &&
-                  !hasTransformation(Better.Children[1]);
-    double Gain =
-        estimateCycles(Info, Original, Author::Program, 0, Call) /
-        (estimateCycles(Info, Better, IsKept ? Author::Program : Author::Polly,
-                        0, Call) +
-         Overhead);
-    if (Frequency == 1)
+    Scenario Call{Trips, Frequency, Idle};
+    double Before = estimateCycles(Info, Original, Author::Program, 0, Call);
+    bool Declines = Better.K == PlanNode::Choice && Frequency < 1 &&
+                    isOriginalOrder(Better.Children[1]);
+    double After = Declines
+                       ? Before
+                       : estimateCycles(Info, Better, Author::Polly, 0, Call);
+    double Gain = Before / (After + Overhead);
+    if (!Result)
       Result = Gain;
-    else if (Gain < SparseMargin)
+    else if (Gain < rates::SparseMargin)
       return 0;
   }
   return Result;
@@ -149,6 +156,45 @@ double Race::leastThatWins(double From,
   return Least;
 }
 
+std::optional<double> Race::findLeastLength(double From) {
+  constexpr double LongWindow = 50;
+  Sizes Trips = assumeSizes(Info, From), Longer = Trips;
+  // The guard has no upper bounds, so it admits long windows too.
+  for (const NestLoop &L : Info.N.Loops)
+    if (Info[&L].IsWindow && !Info[&L].MaxTrips)
+      Longer[L.Id] = std::max(Trips[L.Id], LongWindow);
+  double Gain = gain(Trips);
+  if (Gain <= rates::Margin || (Longer != Trips && gain(Longer) < 1))
+    return std::nullopt;
+  Needed = std::clamp(0.85 * Gain, rates::Margin, rates::SmallMargin);
+  return leastThatWins(From, [&](double L) { return assumeSizes(Info, L); });
+}
+
+/// The branches that exclude each other, the one that gains most first. None
+/// if there is but one.
+static SmallVector<Branch, 2> findBranches(const Survey &Info,
+                                           const Group &Busiest, Race Both,
+                                           const Sizes &Trips) {
+  SmallVector<Branch, 2> Result;
+  if (Busiest.size() == 1)
+    return Result;
+  SmallVector<Set, 8> Runs;
+  for (const Statement &S : Info.N.Statements)
+    Runs.push_back(S.Domain.projectOut(isCounter));
+  for (const Statement *S : Busiest) {
+    if (any_of(Result, [&](Branch &B) { return !(B.Idle >> S->Id & 1); }))
+      continue;
+    Both.Idle = 0;
+    for (auto [Id, When] : enumerate(Runs))
+      Both.Idle |= uint64_t((When & Runs[S->Id]).isEmpty()) << Id;
+    if (!(Both.Idle & maskOf(Busiest)))
+      return {};
+    Result.push_back({Runs[S->Id], Both.Idle, Both.gain(Trips)});
+  }
+  std::iter_swap(Result.begin(), max_element(Result, [](auto &A, auto &B) { return A.Gain < B.Gain; }));
+  return Result;
+}
+
 std::optional<Thresholds> polly::findThresholds(const Survey &Info,
                                                 const PlanNode &Original,
                                                 const PlanNode &Better,
@@ -157,13 +203,6 @@ std::optional<Thresholds> polly::findThresholds(const Survey &Info,
   constexpr double InCache = 100;
   Race Both(Info, Original, Better);
   Sizes Typical = assumeSizes(Info, Length);
-  double Gain = Both.gain(Typical);
-  if (Gain <= Margin)
-    return std::nullopt;
-  Both.Needed = std::clamp(0.85 * Gain, Margin, SmallMargin);
-
-  Thresholds Result;
-  Result.Unaligned = findCrowdedArrays(Info, Better);
   Group Busiest = Info.busiest(Original.Statements);
   auto WorkOf = [&](const Sizes &Trips, unsigned FromDepth) {
     double Work = 1;
@@ -171,8 +210,23 @@ std::optional<Thresholds> polly::findThresholds(const Survey &Info,
       Work *= Trips[L->Id] * (Info[L].Coupled ? 2 : 1);
     return uint64_t(std::min(Work, 0x1p30));
   };
-  double Least = Both.leastThatWins(
-      Length, [&](double L) { return assumeSizes(Info, L); });
+  Thresholds Result;
+  for (const Branch &Own : findBranches(Info, Busiest, Both, Typical)) {
+    Race Alone = Both;
+    Alone.Idle = Own.Idle;
+    if (!Both.Idle) {
+      Both.Idle = Own.Idle;
+      continue;
+    }
+    std::optional<double> Least = Alone.findLeastLength(Length);
+    Result.Branches.emplace_back(
+        Own.When, Least ? WorkOf(assumeSizes(Info, *Least), 0) : UINT64_MAX);
+  }
+
+  double Least = Both.findLeastLength(Length).value_or(0);
+  if (!Least)
+    return std::nullopt;
+  Result.Unaligned = findCrowdedArrays(Info, Better);
   Sizes Smallest = assumeSizes(Info, Least);
   if (Least > InCache)
     Result.Bytes = estimateFootprint(Info, Original.Statements,
@@ -223,5 +277,7 @@ std::optional<Thresholds> polly::findThresholds(const Survey &Info,
         Result.Work = std::max(Result.Work, WorkOf(WithShort(Others), 0));
     }
   }
+  erase_if(Result.Branches,
+           [&](auto &Own) { return Own.second <= Result.Work; });
   return Result;
 }

@@ -13,48 +13,51 @@
 //===----------------------------------------------------------------------===//
 
 #include "Estimate.h"
+#include "Rates.h"
 
 using namespace llvm;
 using namespace llvm::polly;
 
-/// The cycles that a miss at each level adds to a line, when it is prefetched
-/// and when it is not.
-static constexpr double StreamCycles[] = {1.6, 2.4, 7},
-                        JumpCycles[] = {1.5, 6, 25};
-
-static double linesOf(const AccessDigest &A, const Extent &E) {
-  double Lines = 1;
-  for (const Linear &Subscript : A.Subscripts) {
-    double Length = 1, Points = 1;
-    for (auto [V, Coefficient] : Subscript.Coefficients)
-      if (isCounter(V)) {
-        Length += std::abs(Coefficient) * (E.Values[V.Index] - 1);
-        Points *= E.Values[V.Index];
-      }
-    if (&Subscript == &A.Subscripts.back())
-      Length = 1 + (Length - 1) * A.Unit / Machine::LineBytes;
-    Lines *= std::min(Length, Points);
-  }
-  return Lines;
-}
-
 namespace {
+
+/// A cache, or a table of pages.
+struct Level {
+  /// In bytes, and in such units.
+  double Unit, Capacity;
+  /// What a miss adds to a unit, and what it adds more if it is unforeseen.
+  double StreamCycles, JumpCycles;
+};
+constexpr unsigned NumLevels = Machine::NumCaches + 2;
+constexpr double PageBytes = 4096;
+
+/// By level: how many units some code touches, and the cycles to fetch them.
+struct Fetches {
+  std::array<double, NumLevels> Units = {}, Cycles = {};
+};
+
+/// What one access touches, together with its neighbours.
+struct Patch {
+  const Array *Target;
+  DepthMask Follows;
+  double Lines, Pages, Surprise;
+  bool IsWritten;
+};
 
 class Estimator {
 public:
   Estimator(const Survey &Info, double Frequency,
-            const JumpingAccesses &Jumping)
-      : Info(Info), Frequency(Frequency), Jumping(Jumping) {}
+            const JumpingAccesses &Jumping);
 
-  struct Footprint {
-    double Bytes = 0;
-    /// To fetch it all once into each level.
-    std::array<double, Machine::NumCaches> Cycles = {};
-  };
-  Footprint footprint(const Group &G, const Extents &All) const;
-  Footprint traffic(const PlanNode &Node, const Extents &All);
+  Fetches footprint(const Group &G, const Extents &All) const;
+  Fetches traffic(const PlanNode &Node, const Extents &All);
+
+  std::array<Level, NumLevels> Levels;
 
 private:
+  double shareReached(const Statement *S, const Access *A,
+                      const Extent &E) const;
+  Patch lookedUp(const Statement *S, const Expr *Lookup, const Extent &E) const;
+
   const Survey &Info;
   double Frequency;
   const JumpingAccesses &Jumping;
@@ -63,86 +66,176 @@ private:
 
 } // namespace
 
-Estimator::Footprint Estimator::footprint(const Group &G,
-                                          const Extents &All) const {
-  struct Region {
-    const Access *First;
-    double Lines, JumpsPerLine;
-    bool IsWritten;
-  };
-  SmallVector<Region, 8> Regions;
-  for (const Statement *S : G)
+SmallVector<double, 4> polly::findPitches(const Survey &Info,
+                                          const Statement &S, const Access *A,
+                                          const Extent &E) {
+  SmallVector<double, 4> Pitches(Info[A].Subscripts.size());
+  double Pitch = Info[A].Unit;
+  for (auto [Subscript, Own] : reverse(zip(Info[A].Subscripts, Pitches))) {
+    Own = Pitch;
+    double Length = 1;
+    for (auto [V, Factor] : Subscript.Coefficients)
+      if (isCounter(V) && V.Index < S.depth())
+        Length +=
+            std::abs(Factor) *
+            (E.Whole[V.Index] * (Info[S.Loops[V.Index]].Coupled ? 2 : 1) - 1);
+    // A fixed subscript picks from a row that is likely to be long.
+    Pitch *= Length > 1 ? Length : PageBytes / Info[A].Unit;
+  }
+  return Pitches;
+}
+
+/// The lines or pages that an access touches.
+static double countUnits(const AccessDigest &A, ArrayRef<double> Pitches,
+                         const Extent &E, double Unit) {
+  double Pieces = 1, Bytes = 0;
+  for (auto [Subscript, Pitch] : reverse(zip(A.Subscripts, Pitches))) {
+    double Length = 1, Points = 1;
+    for (auto [V, Coefficient] : Subscript.Coefficients)
+      if (isCounter(V)) {
+        Length += std::abs(Coefficient) * (E.Values[V.Index] - 1);
+        Points *= E.Values[V.Index];
+      }
+    Points = std::min(Points, Length);
+    if (Pieces == 1 && (Length - 1) * Pitch <= (Points - 1) * (Bytes + Unit))
+      Bytes += (Length - 1) * Pitch;
+    else
+      Pieces *= Points;
+  }
+  return Pieces * (1 + Bytes / Unit);
+}
+
+Estimator::Estimator(const Survey &Info, double Frequency,
+                     const JumpingAccesses &Jumping)
+    : Info(Info), Frequency(Frequency), Jumping(Jumping) {
+  using namespace rates;
+  constexpr double Line = Machine::LineBytes;
+  const uint64_t *Bytes = Info.Target.Caches;
+  Levels = {{{Line, Fill1 * Bytes[0] / Line, Stream1, Jump1},
+             {Line, Fill2 * Bytes[1] / Line, Stream2, Jump2},
+             {Line, Fill3 * Bytes[2] / Line, Stream3, Jump3},
+             {PageBytes, Fill4, 0, Jump4},
+             {PageBytes, Fill5, 0, Jump5}}};
+}
+
+/// A line is fetched if any of the tests that lead to it passes.
+double Estimator::shareReached(const Statement *S, const Access *A,
+                               const Extent &E) const {
+  double Share = 1;
+  for (const Expr *If : Info[S].Tests.empty() ? ArrayRef(Info[S].ReadsIf)
+                                              : ArrayRef(Info[S].Tests)) {
+    if (Frequency == 1 || !If || any_of(postOrder(If), [&](const Expr *Node) {
+          return Node->Cell && Info.isAmong(Node->Cell, A);
+        }))
+      break;
+    double Tests = 1;
+    for (unsigned Depth = 0; Depth < S->depth(); ++Depth)
+      if (Info.follows(If) & bit(Depth))
+        Tests *= !(Info[A].Follows & bit(Depth)) ? E.Values[Depth]
+                 : Info[A].step(Depth)
+                     ? std::min(E.Values[Depth],
+                                double(Machine::LineBytes) / Info[A].Bytes)
+                     : 1;
+    Share *= 1 - std::pow(1 - Frequency, Tests);
+  }
+  return Share;
+}
+
+/// A table is taken to have a cell for each index that is looked up in it,
+/// unless those are too narrow for that.
+Patch Estimator::lookedUp(const Statement *S, const Expr *Lookup,
+                          const Extent &E) const {
+  DepthMask Follows = Info.follows(Lookup) & outside(S->depth());
+  double Bytes = Lookup->Ty->getScalarSizeInBits() / 8.0,
+         Table = E.count(Follows) * Bytes, Lines = 1, Pages = 1;
+  for (const Expr *Index : postOrder(Lookup))
+    if (Index->Cell && Info[Index->Cell].Bytes <= 2)
+      Table = std::min(Table, PageBytes);
+  for (unsigned Depth = 0; Depth < S->depth(); ++Depth)
+    if (Follows & bit(Depth)) {
+      bool IsAlongRow = Info.looksAlongRow(Lookup, Depth);
+      Lines *= 1 + (E.Values[Depth] - 1) *
+                       (IsAlongRow ? Bytes / Machine::LineBytes : 1);
+      Pages *= 1 + (E.Values[Depth] - 1) * (IsAlongRow ? Bytes / PageBytes : 1);
+    }
+  return {nullptr,
+          Follows,
+          std::min(Lines, 1 + Table / Machine::LineBytes),
+          std::min(Pages, 1 + Table / PageBytes),
+          rates::LookupSurprise,
+          false};
+}
+
+Fetches Estimator::footprint(const Group &G, const Extents &All) const {
+  SmallVector<Patch, 8> Patches;
+  for (const Statement *S : G) {
+    const Extent &E = All[S->Id];
+    if (E.IsIdle)
+      continue;
+    for (const Expr *Node : Info[S].Nodes)
+      if (Node->K == Expr::Lookup && !Info[S].Repeats.count(Node))
+        Patches.push_back(lookedUp(S, Node, E));
     for (const Access *A : Info[S].Accesses) {
       if (A->Target->isVariable() && !is_contained(Expanded, A->Target))
         continue;
-      double Run = Jumping.lookup(A);
-      Region Mine{A, linesOf(Info[A], All[S->Id]), Run ? 1 / Run : 0,
-                  A == S->Write};
-      // A line is fetched if any of the tests that lead to it passes.
-      for (const Expr *If : Info[S].Tests.empty() ? ArrayRef(Info[S].ReadsIf)
-                                                  : ArrayRef(Info[S].Tests)) {
-        if (Frequency == 1 || !If || any_of(postOrder(If), [&](const Expr *E) {
-              return E->Cell && Info.isAmong(E->Cell, A);
-            }))
-          break;
-        double Tests = 1;
-        for (unsigned Depth = 0; Depth < S->depth(); ++Depth)
-          if (Info.follows(If) & bit(Depth))
-            Tests *= !(Info[A].Follows & bit(Depth)) ? All[S->Id].Values[Depth]
-                     : Info[A].step(Depth)
-                         ? std::min(All[S->Id].Values[Depth],
-                                    double(Machine::LineBytes) / Info[A].Bytes)
-                         : 1;
-        Mine.Lines *= 1 - std::pow(1 - Frequency, Tests);
-      }
+      SmallVector<double, 4> Pitches = findPitches(Info, *S, A, E);
+      double Lines = countUnits(Info[A], Pitches, E, Machine::LineBytes) *
+                     shareReached(S, A, E);
+      Patch Mine{A->Target,
+                 Info[A].Follows,
+                 Lines,
+                 std::min(Lines, countUnits(Info[A], Pitches, E, PageBytes)),
+                 Jumping.lookup(A),
+                 A == S->Write};
       // Accesses that follow the same counters are neighbours.
-      auto *Same = find_if(Regions, [&](const Region &R) {
-        return R.First->Target == A->Target &&
-               Info[R.First].Follows == Info[A].Follows &&
-               !R.JumpsPerLine == !Run;
+      auto *Same = find_if(Patches, [&](const Patch &P) {
+        return P.Target == Mine.Target && P.Follows == Mine.Follows &&
+               !P.Surprise == !Mine.Surprise;
       });
-      if (Same == Regions.end()) {
-        Regions.push_back(Mine);
+      if (Same == Patches.end()) {
+        Patches.push_back(Mine);
         continue;
       }
       Same->Lines = std::max(Same->Lines, Mine.Lines);
+      Same->Pages = std::max(Same->Pages, Mine.Pages);
       Same->IsWritten |= Mine.IsWritten;
     }
-
-  Footprint Result;
-  for (const Region &R : Regions) {
-    Result.Bytes += R.Lines * Machine::LineBytes;
-    for (unsigned Level = 0; Level < Machine::NumCaches; ++Level)
-      Result.Cycles[Level] +=
-          R.Lines * (R.IsWritten ? 1.5 : 1) *
-          (StreamCycles[Level] + JumpCycles[Level] * std::sqrt(R.JumpsPerLine));
   }
+
+  Fetches Result;
+  for (const Patch &P : Patches)
+    for (auto [At, L] : enumerate(Levels)) {
+      double Units = L.Unit == PageBytes ? P.Pages : P.Lines;
+      Result.Units[At] += Units;
+      Result.Cycles[At] +=
+          Units * (L.StreamCycles * (P.IsWritten ? rates::WrittenStream : 1) +
+                   L.JumpCycles * P.Surprise);
+    }
   return Result;
 }
 
-Estimator::Footprint Estimator::traffic(const PlanNode &Node,
-                                        const Extents &All) {
+Fetches Estimator::traffic(const PlanNode &Node, const Extents &All) {
   size_t NumExpanded = Expanded.size();
   append_range(Expanded, Node.Expanded);
-  Footprint Whole = footprint(Node.Statements, All), Parts;
+  Fetches Whole = footprint(Node.Statements, All), Parts;
   double Trips = 1;
   Extents Inside = All;
   if (Node.K == PlanNode::Loop)
     for (const Statement *S : Node.Statements)
       Trips = std::max(Trips, Inside[S->Id].enter(Node.Scan, *S));
-  auto Fits = [&](double Bytes, unsigned Level) {
-    return Bytes <= 0.8 * Info.Target.Caches[Level];
-  };
-  if (Node.K != PlanNode::Leaf && !Fits(Whole.Bytes, 0)) {
+  if (Node.K != PlanNode::Leaf && Whole.Units[0] > Levels[0].Capacity / 8) {
     for (const PlanNode &Child : Node.Children) {
-      Footprint Part = Child.BorderWidth ? Footprint() : traffic(Child, Inside);
-      Parts.Bytes = std::max(Parts.Bytes, Part.Bytes);
-      for (unsigned Level = 0; Level < Machine::NumCaches; ++Level)
-        Parts.Cycles[Level] += Part.Cycles[Level] * Child.Share;
+      Fetches Part = Child.BorderWidth ? Fetches() : traffic(Child, Inside);
+      for (unsigned At = 0; At < NumLevels; ++At) {
+        Parts.Units[At] = std::max(Parts.Units[At], Part.Units[At]);
+        Parts.Cycles[At] += Part.Cycles[At] * Child.Share;
+      }
     }
-    for (unsigned Level = 0; Level < Machine::NumCaches; ++Level)
-      if (!Fits(Node.K == PlanNode::Loop ? Parts.Bytes : Whole.Bytes, Level))
-        Whole.Cycles[Level] = Trips * Parts.Cycles[Level];
+    for (auto [At, L] : enumerate(Levels))
+      Whole.Cycles[At] +=
+          std::max(0.0, Trips * Parts.Cycles[At] - Whole.Cycles[At]) *
+          overflow((Node.K == PlanNode::Loop ? Parts : Whole).Units[At],
+                   L.Capacity);
   }
   Expanded.truncate(NumExpanded);
   return Whole;
@@ -151,17 +244,17 @@ Estimator::Footprint Estimator::traffic(const PlanNode &Node,
 double polly::estimateTraffic(const Survey &Info, const PlanNode &Node,
                               const Extents &All, double Frequency,
                               const JumpingAccesses &Jumping) {
-  Estimator::Footprint Total =
-      Estimator(Info, Frequency, Jumping).traffic(Node, All);
+  Estimator Memory(Info, Frequency, Jumping);
+  Fetches Total = Memory.traffic(Node, All);
   // Data that fit in a cache are taken to be there already.
   double Cycles = 0;
-  for (unsigned Level = 0; Level < Machine::NumCaches; ++Level)
-    if (Total.Bytes > Info.Target.Caches[Level])
-      Cycles += Total.Cycles[Level];
+  for (auto [At, L] : enumerate(Memory.Levels))
+    Cycles += Total.Cycles[At] * overflow(Total.Units[At], L.Capacity);
   return Cycles;
 }
 
 double polly::estimateFootprint(const Survey &Info, const Group &G,
                                 const Extents &All) {
-  return Estimator(Info, 1, JumpingAccesses()).footprint(G, All).Bytes;
+  return Estimator(Info, 1, JumpingAccesses()).footprint(G, All).Units[0] *
+         Machine::LineBytes;
 }

@@ -182,6 +182,8 @@ struct Guard {
   /// The extents of the loops around a busiest statement.
   std::vector<Formula> WorkFactors;
   Thresholds AtLeast;
+  /// When each of its branches is taken.
+  std::vector<Formula> Branches;
   Formula Context;
   std::vector<RangeCheck> Ranges;
   std::vector<Load> Loads;
@@ -199,6 +201,9 @@ struct Ast {
   AstNode Body;
   /// The buffer of each scalar that outlives the nest.
   DenseMap<const Array *, unsigned> Results;
+  /// If this is not zero after the body, that has only looked at the data, and
+  /// leaves the nest to the original loops.
+  std::optional<Var> Declined;
   /// The width of its explicit vectors, if it has any.
   unsigned VectorBits = 0;
   /// The greatest value of Var::stripWidth, if the loops use it.

@@ -24,17 +24,20 @@ namespace llvm::polly {
 /// The number of iterations to assume for each loop, by Id.
 using Sizes = SmallVector<double, 8>;
 
-/// Gives every loop of unknown length about \p Length iterations.
+/// Gives every loop of unknown length about \p Length iterations, or as many as
+/// a profile has counted if that is less.
 Sizes assumeSizes(const Survey &Info, double Length);
 
 /// One way in which a nest may be called.
 struct Scenario {
   Sizes Trips;
-  /// How often each condition on data holds.
-  double Frequency = 1;
+  /// How often each condition on data holds, if not as usual.
+  std::optional<double> Frequency = std::nullopt;
+  /// The statements on branches that it does not take, as by maskOf.
+  uint64_t Idle = 0;
 };
 
-/// Those under which a plan for \p G must not lose.
+/// Those under which a plan for \p G must not lose. The first is the usual one.
 ArrayRef<double> frequenciesFor(const Survey &Info, const Group &G);
 
 /// Whose code some loops are. LLVM treats the program's own differently.
@@ -44,6 +47,9 @@ enum class Author { Program, Polly };
 /// counters.
 double estimateCycles(const Survey &Info, const PlanNode &Node, Author By,
                       unsigned Depth, const Scenario &Call);
+
+/// Whether \p Node runs in the order of the program, on one thread.
+bool isOriginalOrder(const PlanNode &Node);
 
 /// Finds the sizes from which \p Better beats \p Original, guard included.
 /// \p Length is one at which it should. Gives nothing if it does not.

@@ -224,6 +224,8 @@ struct Thresholds {
   /// iteration of the loops outside KeptDepth, which the plan leaves alone.
   uint64_t Work = 0, InnerWork = 0;
   unsigned KeptDepth = 0;
+  /// More work that is needed where the parameters take some branch.
+  SmallVector<std::pair<Set, uint64_t>, 0> Branches;
   /// The least size of all arrays together.
   uint64_t Bytes = 0;
   /// Arrays whose rows must not lie whole pages apart. The plan walks more of

@@ -87,6 +87,8 @@ struct StatementDigest {
 struct LoopDigest {
   /// The most iterations, if a constant bounds them.
   std::optional<int64_t> MaxTrips;
+  /// How many a profile has counted, in the mean.
+  std::optional<double> CountedTrips;
   /// Whether no parameter affects their number.
   bool IsConstant = false;
   /// The outer counters on which the number of iterations grows or shrinks.
@@ -121,6 +123,8 @@ public:
   const Machine &Target;
   const Options &Opts;
   bool AllPass = false;
+  /// How often the chief condition on data holds, if all have branch weights.
+  std::optional<double> CountedFrequency;
 
   const AccessDigest &operator[](const Access *A) const {
     return Accesses.at(A);
