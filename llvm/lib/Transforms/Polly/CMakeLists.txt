@@ -73,6 +73,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/FrontCost.cpp
   Plan/Fronts.cpp
   Plan/Fusion.cpp
+  Plan/Innermost.cpp
   Plan/Instances.cpp
   Plan/Machine.cpp
   Plan/Orders.cpp
@@ -92,6 +93,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Traffic.cpp
   Plan/Triangles.cpp
   Plan/Wavefronts.cpp
+  Plan/Weights.cpp
   Variants/Collapse.cpp
   Variants/Descriptors.cpp
   Variants/Guesses.cpp

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Computation.h"
+#include "llvm/Transforms/Polly/Plan/Fronts.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -42,6 +43,10 @@ static double edgeShare(const Survey &Info, const Statement &S,
   double Edges = isSideOfTriangle(Info, S, Depth)
                      ? 1.5
                      : leftOver(Info, S, Own.Whole[Depth], Depth, Size) > 0;
+  // A border that is clamped or skipped makes edges of the first and the last.
+  if (any_of(concat<const Linear>(Info[&S].Interior, Info[&S].Conditions),
+             [&](const Linear &C) { return C[Var::counter(Depth)]; }))
+    Edges = 2;
   return std::min(1.0, Edges / std::ceil(Own.Whole[Depth] / Size));
 }
 
@@ -102,6 +107,8 @@ double Computation::packingCycles(const PlanNode &Tile,
 double Computation::tileCycles(const PlanNode &Tile, Surroundings Around) {
   const Statement &Lead = *Info.busiest(Tile.Statements)[0];
   const Extent &Own = Around.All[Lead.Id];
+  if (Tile.Stagger)
+    return estimateFront(Info, Tile, Own);
   Around.Tile = &Tile;
   double Cycles =
       (Info.isUnrolled(Tile.Children[0]) ? 0 : rates::TileCycles * Own.Runs) +
@@ -257,6 +264,10 @@ double Computation::remainderCycles(const PlanNode &Both,
          Computation(Info, Author::Polly, Frequency, Unused).cycles(Rest, Last);
 }
 
+static bool hasLoop(const PlanNode &Node) {
+  return Node.K == PlanNode::Loop || any_of(Node.Children, hasLoop);
+}
+
 double Computation::cycles(const PlanNode &Node, Surroundings Around) {
   if (all_of(Node.Statements,
              [&](auto *S) { return Around.All[S->Id].IsIdle; }))
@@ -311,7 +322,9 @@ double Computation::cycles(const PlanNode &Node, Surroundings Around) {
   case PlanNode::Tile:
     return Cycles + tileCycles(Node, Around);
   case PlanNode::Loop:
-    if (Node.Scan.Size == 1 && isUnrolled(Node.Children[0]))
+    // Nothing is unrolled at an edge.
+    if (Node.Scan.Size == 1 && isUnrolled(Node.Children[0]) &&
+        !(Around.Masked && hasLoop(Node.Children[0])))
       return Cycles + innermostCycles(Node, Around);
     Around.Outer.push_back(Around.All);
     for (const Statement *S : Node.Statements)

@@ -13,7 +13,14 @@ using namespace llvm;
 using namespace llvm::polly;
 
 Sizes polly::assumeSizes(const Survey &Info, double Length) {
-  constexpr double WindowLength = 7;
+  // A filter over a plane has fewer taps along each side.
+  double WindowLength =
+      any_of(Info.N.Loops,
+             [&](const NestLoop &L) {
+               return Info[&L].IsWindow && L.Parent && Info[L.Parent].IsWindow;
+             })
+          ? 4
+          : 7;
   Sizes Result;
   for (const NestLoop &L : Info.N.Loops) {
     const LoopDigest &D = Info[&L];

@@ -35,6 +35,19 @@ double Computation::latency(const Statement *S, const Access *From) const {
          (IsOriginal && Info[S].ReadsIf ? Frequency : 1);
 }
 
+/// Whether an iteration needs what the one before has stored.
+static bool readsLastStore(const Survey &Info, const Dependence &D,
+                           unsigned Depth) {
+  return any_of(
+      zip(Info[D.SourceAccess].Subscripts, Info[D.TargetAccess].Subscripts),
+      [&](auto Pair) {
+        auto &[Written, Read] = Pair;
+        int64_t Step = Written[Var::counter(Depth)];
+        return Step && Written.Coefficients == Read.Coefficients &&
+               Written.Constant - Read.Constant == Step;
+      });
+}
+
 /// Whether the program passes a value on to the next iteration through memory,
 /// as LLVM cannot tell which store a load finds.
 static bool isReloaded(const Survey &Info, const Group &Loop,
@@ -124,6 +137,8 @@ Recurrences Computation::findRecurrences(const PlanNode &Loop,
         Result.FailChecks |=
             D.SourceAccess &&
             Moves != bool(Info[D.TargetAccess].Follows & bit(Depth));
+        Result.FailChecks |=
+            D.isFlow() && Moves && !IsForward && readsLastStore(Info, D, Depth);
         // A write that moves past a fixed read feeds it only once.
         if (!D.isFlow() ||
             Moves != bool(Info[D.TargetAccess].Follows & bit(Depth)))

@@ -8,6 +8,7 @@
 
 #include "Computation.h"
 #include "llvm/Analysis/Polly/Math/Budget.h"
+#include "llvm/Transforms/Polly/Plan/Sums.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -75,8 +76,11 @@ Demand Computation::access(const Access *A, bool IsWrite, bool IsGuarded,
     Lie = Spacing::Apart;
   else if (Step == Digest.Bytes)
     Lie = Spacing::Adjacent;
-  else if (Step && !(Around.Tile && Around.Tile->Lanes.Size > 1) &&
-           std::abs(*Step) <= MaxInterleaving * Digest.Bytes)
+  else if (Step && std::abs(*Step) <= MaxInterleaving * Digest.Bytes &&
+           (!Around.Tile || Around.Tile->Lanes.Size == 1 ||
+            (!M.VScale &&
+             (*Step == -Digest.Bytes || (*Step > 0 && M.hasMasks(A->Ty) &&
+                                         (!IsWrite || M.HasPredicates))))))
     Lie = Spacing::Interleaved;
   if (W.Gathers && Lie >= Spacing::Apart)
     Lie = Spacing::Gathered;
@@ -254,7 +258,21 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   SmallVector<const Expr *, 4> Roots(Tests);
   Roots.append({S->Stored, S->Write->Row});
   SmallDenseMap<const Expr *, DepthMask, 16> Varies;
+  // A tile makes the tests of a complex product once for the whole sum.
+  bool HoldsSum = Around.Tile && Around.Tile->Lanes.Size > 1 &&
+                  isInRegister(S->Write, Around);
+  SmallPtrSet<const Expr *, 8> Spared;
+  if (HoldsSum)
+    Spared = findSparedNodes(*S);
   Demand D;
+  if (std::optional<NarrowSum> Sum =
+          HoldsSum ? findNarrowSum(Info, *S, *Around.Tile) : std::nullopt) {
+    double Share = 1.0 / Sum->Dot.terms();
+    D.Arithmetic =
+        Share * (W.Rows + 1) * W.Vectors * (Sum->Dot.Accumulates ? 1 : 1.5);
+    D.Loads = Share * (W.Rows + W.Vectors);
+    return D;
+  }
   for (const Expr *E : postOrder(Roots, Packed)) {
     DepthMask Follows = Info.follows(E);
     bool IsTested = is_contained(Tested, E);
@@ -275,7 +293,8 @@ Demand Computation::statement(const Statement *S, const Widening &W,
     for (const Expr *Input : E->inputs())
       Own |= Varies.lookup(Input);
     Varies[E] = Own;
-    if (Innermost && !(Own & Open))
+    if ((Innermost && !(Own & Open)) || Spared.contains(E) ||
+        (!Spared.empty() && selectsRareCall(E)))
       continue;
     // LLVM computes once what statements in one block have in common.
     if (const Statement *Earlier = Info[S].Repeats.lookup(E);
