@@ -32,9 +32,11 @@ double polly::leftOver(const Survey &Info, const Statement &S, double Trips,
         return (Fixed & bit(L->Depth)) && (Info[L].Coupled & bit(Depth));
       }))
     return std::min(Trips, Size - 1);
-  return Info[S.Loops[Depth]].Coupled || Trips != std::floor(Trips)
-             ? std::min(Trips, (Size - 1) / 2)
-             : std::fmod(Trips, Size);
+  const LoopDigest &L = Info[S.Loops[Depth]];
+  if (L.IsConstant && !L.Coupled)
+    return std::fmod(Trips, Size);
+  // Any other length stands for those near it.
+  return Trips < Size && !L.Coupled ? Trips : std::min(Trips, (Size - 1) / 2);
 }
 
 /// The share of the blocks of \p Size along \p Depth that are not full.

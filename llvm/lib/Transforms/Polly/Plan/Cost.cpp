@@ -63,7 +63,7 @@ Extents polly::extentsWithin(const Survey &Info, unsigned Depth,
 ArrayRef<double> polly::frequenciesFor(const Survey &Info, const Group &G) {
   if (Info.CountedFrequency)
     return *Info.CountedFrequency;
-  static constexpr double Frequencies[] = {1, 0.5, 0.02};
+  static constexpr double Frequencies[] = {1, 0.5, 0.05};
   return ArrayRef(Frequencies).take_front(Info.dependsOnData(G) ? 3 : 1);
 }
 

@@ -64,6 +64,11 @@ Extents extentsWithin(const Survey &Info, unsigned Depth, const Sizes &Trips);
 SmallVector<double, 4> findPitches(const Survey &Info, const Statement &S,
                                    const Access *A, const Extent &E);
 
+/// The size that the table of \p Lookup may have, if it goes by a table of wide
+/// indices with the innermost counter and some other. Otherwise zero.
+double scatteredBytes(const Survey &Info, const Statement &S,
+                      const Expr *Lookup, const Extent &E);
+
 /// For accesses that jump about in their innermost loop: the share of their
 /// lines that no prefetcher foresees.
 using JumpingAccesses = SmallDenseMap<const Access *, double, 8>;

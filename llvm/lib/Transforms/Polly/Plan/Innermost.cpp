@@ -75,7 +75,7 @@ double Computation::chainLatency(const PlanNode &Loop, const Dependence &D,
                                  const Surroundings &Around) const {
   const Access *Cell = D.Source->Write;
   Widening Tile = widening(D.Source, Around);
-  double Latency = latency(D.Target, D.TargetAccess) * rates::LatencyShare *
+  double Latency = latency(D.Target, D.TargetAccess) *
                    (D.IsReorderable && !Around.Tile ? rates::FreeSumShare : 1);
   if (isStoredByEach(Cell, Tile, Around))
     Latency +=
@@ -289,6 +289,11 @@ double Computation::innermostCycles(const PlanNode &Loop,
            Last = EpilogueLanes > 1
                       ? leftOver(Info, Lead, Left, Depth, EpilogueLanes)
                       : Left;
+    // The original is at its best for round numbers, which programs like.
+    if (IsOriginal && Left < Trips && !Info[Lead.Loops[Depth]].IsConstant) {
+      Left /= 2;
+      Last /= 2;
+    }
     double Vector =
         Iteration(Lanes).cycles(M) * (IsOriginal ? 1 : rates::NewVectorSlack);
     double Widened =

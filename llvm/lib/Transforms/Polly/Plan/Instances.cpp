@@ -316,9 +316,21 @@ Demand Computation::statement(const Statement *S, const Widening &W,
             access(E->Cell, false, IsMasked, W, Around));
       if (!IsShared && !Info.isAmong(E->Cell, S->Write))
         D.Pointers += CountPointers(E->Cell);
+      if (Around.Tile && HasLanes && (Follows & W.RowBit) && !IsShared &&
+          !isInRegister(E->Cell, Around) && !Around.isCached(E->Cell))
+        D.Arithmetic += rates::UnpackedRow * Times;
       noteJumps(S, E->Cell, W, Innermost, Around);
     } else if (E->K == Expr::Lookup) {
       D.add(Times, lookup(E, W, IsMasked || Around.Masked));
+      // The program's order is taken to suit the addresses that its data give.
+      if (Around.Tile || Around.Blocked ||
+          (Innermost && Innermost->Scan[*S].Depth != S->depth() - 1))
+        D.Stalls +=
+            Times *
+            (Lanes > 1 && Info.looksAlongRow(E, Log2_32(W.LaneBit)) ? 1
+                                                                    : Lanes) *
+            rates::StrayLookupCycles *
+            overflow(scatteredBytes(Info, *S, E, Left), M.AmpleCaches[1]);
     } else if (E->K == Expr::Operation) {
       D.add(Times * (IsOriginal && !HasLanes && !ReadsIf
                          ? Info[S].Shares.lookup(E)

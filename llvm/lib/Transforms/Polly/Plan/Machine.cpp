@@ -28,7 +28,8 @@ struct CpuRow {
 
 // LLVM gives the same cache sizes for every x86 CPU, hence this table. Ports
 // count whole vectors of the widest kind, which some CPUs take in halves. The
-// first row that matches counts, and the last is safe for any CPU.
+// first row that matches counts, and the last is safe for any CPU: its small
+// caches bound the blocks, and its quick additions promise the least gain.
 static constexpr CpuRow Cpus[] = {{"znver1", {32, 512, 4096}, 3, 5, 1},
                                   {"znver2", {32, 512, 8192}, 3, 5, 2},
                                   {"znver3", {32, 512, 16384}, 3, 4, 2},
@@ -51,8 +52,8 @@ static constexpr CpuRow Cpus[] = {{"znver1", {32, 512, 4096}, 3, 5, 1},
                                   {"sapphirerapids", {48, 2048, 8192}, 2, 4, 2},
                                   {"emeraldrapids", {48, 2048, 16384}, 2, 4, 2},
                                   {"graniterapids", {48, 2048, 16384}, 2, 4, 2},
-                                  {"x86-64-v4", {32, 1024, 8192}, 4, 4, 2},
-                                  {"x86-64-v3", {32, 512, 8192}, 3, 4, 2},
+                                  {"x86-64-v4", {32, 1024, 8192}, 2, 4, 2},
+                                  {"x86-64-v3", {32, 512, 8192}, 2, 4, 2},
                                   {"neoverse-n", {64, 1024, 8192}, 2, 4, 2},
                                   {"neoverse-v1", {64, 1024, 8192}, 2, 4, 2},
                                   {"neoverse-v", {64, 1024, 8192}, 2, 4, 4},
@@ -61,7 +62,7 @@ static constexpr CpuRow Cpus[] = {{"znver1", {32, 512, 4096}, 3, 5, 1},
                                   {"apple-a16", {128, 4096, 8192}, 3, 4, 4},
                                   {"apple-a17", {128, 4096, 8192}, 3, 4, 4},
                                   {"apple-m", {128, 4096, 8192}, 3, 4, 4},
-                                  {"", {32, 256, 8192}, 4, 4, 2}};
+                                  {"", {32, 256, 8192}, 2, 4, 2}};
 
 /// The back end cannot take a scalable vector apart, so each operation must
 /// have an instruction.
@@ -123,10 +124,16 @@ Machine Machine::get(const Function &F, const TargetTransformInfo &TTI,
           .getValueAsString();
   const CpuRow &Row = *find_if(
       Cpus, [&](const CpuRow &R) { return Name.starts_with(R.NamePrefix); });
-  Machine M{{}, Row.AddLatency, Row.MultiplyAddLatency, Row.ArithmeticPorts};
-  for (unsigned Level = 0; Level < NumCaches; ++Level)
-    M.Caches[Level] = Opts.CacheSizes[Level] ? Opts.CacheSizes[Level]
-                                             : Row.CacheKiB[Level] * 1024;
+  Machine M{
+      {}, {}, Row.AddLatency, Row.MultiplyAddLatency, Row.ArithmeticPorts};
+  constexpr unsigned AmpleKiB[] = {48, 1024, 16384};
+  bool IsKnown =
+      !Row.NamePrefix.empty() && !Row.NamePrefix.starts_with("x86-64");
+  for (auto [Level, Given] : enumerate(Opts.CacheSizes)) {
+    M.Caches[Level] = Given ? Given : Row.CacheKiB[Level] * 1024;
+    M.AmpleCaches[Level] =
+        Given || IsKnown ? M.Caches[Level] : AmpleKiB[Level] * 1024;
+  }
 
   Triple Target(F.getParent()->getTargetTriple());
   M.VectorRegisters =

@@ -214,6 +214,8 @@ Demand polly::priceAccess(const Machine &M, Type *Ty, unsigned Lanes,
   double Lines = Lanes * Ty->getScalarSizeInBits() / (8.0 * Machine::LineBytes);
   Port = 1 + (Lanes > 1 ? Lines : 0) *
                  (IsWrite ? rates::LineStore : rates::LineLoad);
+  if (Lanes == 1 && !IsWrite && !Ty->isFloatingPointTy())
+    Port = rates::IntegerLoad;
   if (Lanes > 1 && Lie == Spacing::Interleaved)
     D.Shuffles = rates::Interleaving;
   if (IsMasked && Lanes > 1)

@@ -18,8 +18,8 @@
 namespace llvm::polly::rates {
 
 /// The core, in operations a cycle. Machine has the ports for arithmetic.
-inline constexpr double Width = 4.6, LoadPorts = 2.9, StorePorts = 1.5,
-                        ShufflePorts = 2.7;
+inline constexpr double Width = 5.3, LoadPorts = 2, StorePorts = 1.5,
+                        ShufflePorts = 2;
 
 /// The share of an arithmetic port that one operation takes, where a
 /// multiply-add takes all.
@@ -34,10 +34,17 @@ inline constexpr double FurtherInstruction = 0.73, MostPerLane = 6;
 /// store.
 inline constexpr double LineLoad = 0.57, LineStore = 1.6;
 
+/// The share of a port that the load of an integer takes.
+inline constexpr double IntegerLoad = 0.65;
+
+/// In arithmetic operations: what a tile pays for each load from a row that it
+/// has not packed.
+inline constexpr double UnpackedRow = 0.08;
+
 /// In operations for a lane that lies apart: to move it into and out of a
 /// vector, to make its address, to do so under a mask, and to branch on that
 /// mask.
-inline constexpr double InsertLane = 0.81, ExtractLane = 1.2, LaneAddress = 1,
+inline constexpr double InsertLane = 0.65, ExtractLane = 1, LaneAddress = 1,
                         LaneMask = 1.1, LaneBranch = 1.4;
 
 /// In operations for a vector: to shuffle it out of its neighbours, and to mask
@@ -79,12 +86,11 @@ inline constexpr double RealForwardingCycles = 7, IntegerForwardingCycles = 1.7,
                         ForwardingCycles = 9.9, MaskedForwardingCycles = 17,
                         ShortRowCycles = 4.4;
 
-/// The share of a chain's latency that shows, and the share of that if LLVM may
-/// reorder it.
-inline constexpr double LatencyShare = 0.61, FreeSumShare = 0.69;
+/// The share of a chain's latency that is left if LLVM may reorder it.
+inline constexpr double FreeSumShare = 0.5;
 
 /// In operations: how far the core runs ahead, and how much LLVM unrolls.
-inline constexpr double Window = 150, JamUnrolling = 150;
+inline constexpr double Window = 200, JamUnrolling = 150;
 
 /// In cycles to start an innermost loop. Vectors add to it, as does each test
 /// for overlap, and each halving of the lanes of a sum.
@@ -123,7 +129,7 @@ inline constexpr double DiagonalShare = 0.3;
 
 /// What is held before half of the accesses miss: in times the size of each
 /// cache, and in pages for the two tables of those.
-inline constexpr double Fill1 = 1.2, Fill2 = 1.5, Fill3 = 1.2, Fill4 = 97,
+inline constexpr double Fill1 = 1, Fill2 = 1, Fill3 = 1.2, Fill4 = 97,
                         Fill5 = 3700;
 
 /// In cycles for a line that misses each cache, and in times as many if it is
@@ -144,9 +150,12 @@ inline constexpr double NearBytes = 470, FewRows = 15, CrowdedStreams = 53,
 /// The share of the lines of a table that it misses.
 inline constexpr double LookupSurprise = 0.74;
 
+/// In cycles, for a lookup in a large table that is out of the program's order.
+inline constexpr double StrayLookupCycles = 8;
+
 /// The share of the lesser of computation and traffic that the greater does not
 /// hide.
-inline constexpr double Overlap = 0.78;
+inline constexpr double Overlap = 0.6;
 
 /// In cycles of the guard: in any case, for each subscript of an array, for
 /// each pair that may overlap, for scratch memory, and for a table of rows.

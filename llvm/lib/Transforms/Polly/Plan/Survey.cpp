@@ -207,11 +207,6 @@ void Survey::digest(const Statement &S) {
     Set Condition = S.Domain.gist(S.Loops.back()->Iterations);
     Result.Conditional = countersIn(Condition);
     addInterior(Condition, Result.Conditions);
-    for (const Linear &C : Result.Conditions)
-      for (auto [V, Factor] : C.Coefficients)
-        if (isCounter(V) && std::abs(Factor) > 1 &&
-            count_if(make_first_range(C.Coefficients), isCounter) > 1)
-          Result.Scaled |= bit(V.Index);
     for (unsigned Depth = S.depth(); Depth-- && !Result.Pinned;) {
       Var Counter = Var::counter(Depth);
       Set Other = S.Domain.toCopy(1, [&](Var V) { return V == Counter; });

@@ -85,6 +85,19 @@ SmallVector<double, 4> polly::findPitches(const Survey &Info,
   return Pitches;
 }
 
+double polly::scatteredBytes(const Survey &Info, const Statement &S,
+                             const Expr *Lookup, const Extent &E) {
+  bool IsScattered = any_of(postOrder(Lookup), [&](const Expr *Index) {
+    return Index->Cell && Index->Ty->isIntegerTy() &&
+           Info[Index->Cell].Bytes > 2 &&
+           (Info[Index->Cell].Follows & bit(S.depth() - 1)) &&
+           popcount(Info[Index->Cell].Follows) > 1;
+  });
+  return IsScattered ? E.count(Info.follows(Lookup)) *
+                           Lookup->Ty->getScalarSizeInBits() / 8
+                     : 0;
+}
+
 /// The lines or pages that an access touches.
 static double countUnits(const AccessDigest &A, ArrayRef<double> Pitches,
                          const Extent &E, double Unit) {
@@ -110,7 +123,7 @@ Estimator::Estimator(const Survey &Info, double Frequency,
     : Info(Info), Frequency(Frequency), Jumping(Jumping) {
   using namespace rates;
   constexpr double Line = Machine::LineBytes;
-  const uint64_t *Bytes = Info.Target.Caches;
+  const uint64_t *Bytes = Info.Target.AmpleCaches;
   Levels = {{{Line, Fill1 * Bytes[0] / Line, Stream1, Jump1},
              {Line, Fill2 * Bytes[1] / Line, Stream2, Jump2},
              {Line, Fill3 * Bytes[2] / Line, Stream3, Jump3},
@@ -173,7 +186,8 @@ Fetches Estimator::footprint(const Group &G, const Extents &All) const {
     if (E.IsIdle)
       continue;
     for (const Expr *Node : Info[S].Nodes)
-      if (Node->K == Expr::Lookup && !Info[S].Repeats.count(Node))
+      if (Node->K == Expr::Lookup && !Info[S].Repeats.count(Node) &&
+          !scatteredBytes(Info, *S, Node, E))
         Patches.push_back(lookedUp(S, Node, E));
     for (const Access *A : Info[S].Accesses) {
       if (A->Target->isVariable() && !is_contained(Expanded, A->Target))

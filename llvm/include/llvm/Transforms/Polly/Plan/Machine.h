@@ -25,6 +25,9 @@ struct Machine {
 
   /// In bytes. The last is the share that one core can count on.
   uint64_t Caches[NumCaches];
+  /// Those that the original loops may have. They are larger where the CPU is
+  /// not known.
+  uint64_t AmpleCaches[NumCaches];
   /// In cycles.
   unsigned AddLatency, MultiplyAddLatency;
   /// Floating-point operations that can start in one cycle.

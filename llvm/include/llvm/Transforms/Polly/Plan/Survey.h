@@ -63,9 +63,6 @@ struct StatementDigest {
   SmallVector<Linear, 4> Conditions;
   /// The counters in those, and the ones that the others determine.
   DepthMask Conditional = 0, Pinned = 0;
-  /// Those that have a factor there. It takes divisions to say which of their
-  /// values pass, and isl cannot afford those in a tile or a pack.
-  DepthMask Scaled = 0;
   /// The size of the widest value that it computes.
   unsigned WidestBits = 8;
   /// It sums into memory that, for all LLVM can tell, the loop also reads. So
