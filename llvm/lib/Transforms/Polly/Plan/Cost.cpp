@@ -12,6 +12,27 @@
 using namespace llvm;
 using namespace llvm::polly;
 
+/// A loop that no array follows counts time steps.
+static bool countsSteps(const Survey &Info, const NestLoop &L) {
+  return none_of(Info.N.Statements, [&](const Statement &S) {
+    return is_contained(S.Loops, &L) &&
+           any_of(Info[&S].Accesses, [&](const Access *A) {
+             return A->Target->K != Array::Scalar && (Info[A].Follows & bit(L.Depth));
+           });
+  });
+}
+
+std::array<double, 2> polly::chooseLengths(const Survey &Info) {
+  unsigned NumLong = 0;
+  bool HasWindow = false;
+  for (const NestLoop *L : Info.busiest(Group(make_pointer_range(Info.N.Statements)))[0]->Loops) {
+    NumLong += !Info[L].MaxTrips && !Info[L].IsWindow && !countsSteps(Info, *L);
+    HasWindow |= !Info[L].MaxTrips && Info[L].IsWindow;
+  }
+  double Typical = NumLong <= 2 ? 2001 : NumLong == 3 ? 1001 : HasWindow ? 65 : 201;
+  return {Typical, NumLong <= 2 ? 4e6 : 4 * Typical};
+}
+
 Sizes polly::assumeSizes(const Survey &Info, double Length) {
   // A filter over a plane has fewer taps along each side.
   double WindowLength =
@@ -24,20 +45,12 @@ Sizes polly::assumeSizes(const Survey &Info, double Length) {
   Sizes Result;
   for (const NestLoop &L : Info.N.Loops) {
     const LoopDigest &D = Info[&L];
-    // A loop that no array follows counts time steps.
-    bool IsFollowed = any_of(Info.N.Statements, [&](const Statement &S) {
-      return is_contained(S.Loops, &L) &&
-             any_of(Info[&S].Accesses, [&](const Access *A) {
-               return A->Target->K != Array::Scalar &&
-                      (Info[A].Follows & bit(L.Depth));
-             });
-    });
     double Counted = D.CountedTrips.value_or(0) * (D.Coupled ? 2 : 1);
     double Trips = D.IsConstant  ? *D.MaxTrips
                    : Counted     ? std::min(Counted, Length)
                    : D.MaxTrips  ? std::min<double>(*D.MaxTrips, Length)
                    : D.IsWindow  ? std::min(Length, WindowLength)
-                   : !IsFollowed ? std::min(Length, 100.0)
+                   : countsSteps(Info, L) ? std::min(Length, 100.0)
                                  : Length;
     Result.push_back(std::max(1.0, D.Coupled ? Trips / 2 : Trips));
   }

@@ -396,27 +396,9 @@ static void addDensePlan(const Survey &Info, const DenseSet<uint64_t> &RuledOut,
   General.IsChanged = true;
 }
 
-/// The lengths to plan for: one at which the nest takes about a second, and
-/// failing that one with data far beyond the caches.
-static std::array<double, 2> chooseLengths(const Survey &Info,
-                                           const Group &All) {
-  unsigned NumLong =
-      count_if(Info.busiest(All)[0]->Loops, [&](const NestLoop *L) {
-        return !Info[L].MaxTrips && !Info[L].IsWindow;
-      });
-  bool HasWindow = any_of(Info.busiest(All)[0]->Loops, [&](const NestLoop *L) {
-    return Info[L].IsWindow && !Info[L].MaxTrips;
-  });
-  double Typical = NumLong <= 2   ? 2001
-                   : NumLong == 3 ? 1001
-                   : HasWindow    ? 65
-                                  : 201;
-  return {Typical, NumLong <= 2 ? 4e6 : 4 * Typical};
-}
-
 bool polly::mayGain(const Survey &Info) {
   Group All(make_pointer_range(Info.N.Statements));
-  return !All.empty() && any_of(chooseLengths(Info, All), [&](double Length) {
+  return !All.empty() && any_of(chooseLengths(Info), [&](double Length) {
     return Search(Info, {}, Length).planBody(All, 0).IsChanged ||
            foreseeTest(Info) != Foresight::None;
   });
@@ -431,7 +413,7 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
   finish(Info, Original, 0);
 
   StringRef Loss = NoBetterOrder;
-  for (double Length : chooseLengths(Info, All)) {
+  for (double Length : chooseLengths(Info)) {
     Choice Best = searchAll(Info, RuledOut, Length);
     if (foreseeTest(Info) != Foresight::None)
       addDensePlan(Info, RuledOut, Length, Best);
@@ -464,7 +446,7 @@ OrRefusal<Plan> polly::choosePlan(const Survey &Info,
   if (!Info.Opts.Parallel)
     return Refusal::noGain(Loss);
 
-  double Typical = chooseLengths(Info, All)[0];
+  double Typical = chooseLengths(Info)[0];
   double Cost = estimateCycles(Info, Original, Author::Program, 0,
                                {assumeSizes(Info, Typical)});
   Plan Result{std::move(Original), {}, Typical, Cost, Cost};

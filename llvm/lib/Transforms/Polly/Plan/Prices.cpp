@@ -52,8 +52,9 @@ double Demand::cycles(const Machine &M) const {
        {Arithmetic / M.ArithmeticPorts, Shuffles / rates::ShufflePorts,
         Loads / rates::LoadPorts, Stores / rates::StorePorts, Slow,
         (operations() + Reloads) / rates::Width})
-    Sum += Cycles * Cycles * Cycles * Cycles;
-  return std::sqrt(std::sqrt(Sum)) + Stalls;
+    { double Fourth = Cycles * Cycles * Cycles * Cycles;
+ Sum += Fourth * Fourth; }
+ return std::sqrt(std::sqrt(std::sqrt(Sum))) + Stalls;
 }
 
 bool polly::isLibraryCall(const Expr *E) {

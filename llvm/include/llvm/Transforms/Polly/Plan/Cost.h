@@ -28,6 +28,10 @@ using Sizes = SmallVector<double, 8>;
 /// a profile has counted if that is less.
 Sizes assumeSizes(const Survey &Info, double Length);
 
+/// The lengths to plan for: one at which the nest takes about a second, and
+/// failing that one with data far beyond the caches.
+std::array<double, 2> chooseLengths(const Survey &Info);
+
 /// One way in which a nest may be called.
 struct Scenario {
   Sizes Trips;
