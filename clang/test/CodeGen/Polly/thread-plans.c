@@ -54,9 +54,9 @@ double one_sum(int n, double A[n][n]) {
 }
 
 // CHECK-NEXT: remark: loop nest left as it was
-void small(double A[30][30], double B[30][30]) {
-  for (int i = 0; i < 30; i++)
-    for (int j = 0; j < 30; j++)
+void small(double A[32][32], double B[32][32]) {
+  for (int i = 0; i < 32; i++)
+    for (int j = 0; j < 32; j++)
       A[i][j] /= B[i][j];
 }
 

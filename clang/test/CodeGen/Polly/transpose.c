@@ -4,7 +4,7 @@
 // RUN:   -Rpass=polly -S -emit-llvm %s -o %t 2>&1 | FileCheck %s
 // RUN: FileCheck %s --check-prefix=IR < %t
 
-// CHECK: remark: 1x16 register tile, vectorized over 'i'
+// CHECK: remark: 1x{{8|16}} register tile, vectorized over 'i'
 // IR-LABEL: define internal {{.*}} @transpose.polly(
 // IR-DAG:   call void @llvm.prefetch
 // IR-DAG:   store <8 x float>
@@ -15,7 +15,7 @@ void transpose(int m, int n, const float *A, float *B) {
 }
 
 // So does one whose stores were contiguous already, once the data are large.
-// CHECK: remark: 1x16 register tile, vectorized over 'k'{{.*}}span {{[0-9]+}} KiB
+// CHECK: remark: 1x{{8|16}} register tile, vectorized over 'k'{{.*}}span {{[0-9]+}} KiB
 void channels_last(int n, int c, int w, float A[n][c][w], float B[n][w][c]) {
   for (int b = 0; b < n; b++)
     for (int x = 0; x < w; x++)

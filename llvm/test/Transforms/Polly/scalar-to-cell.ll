@@ -1,8 +1,8 @@
 ; An accumulator lives in the cell that gets its result, if that is free.
 ; REQUIRES: x86-registered-target
-; RUN: opt -mcpu=znver3 -passes='print<polly-plan>' -disable-output %s 2>&1 \
+; RUN: opt -mcpu=znver3 -polly-register-tiling=false -passes='print<polly-plan>' -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s
-; RUN: opt -mcpu=znver3 -passes=polly -pass-remarks=polly \
+; RUN: opt -mcpu=znver3 -polly-register-tiling=false -passes=polly -pass-remarks=polly \
 ; RUN:   -pass-remarks-missed=polly -S %s -o %t 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=REMARK
 

@@ -8,6 +8,9 @@
 
 #include "Estimate.h"
 #include "Rates.h"
+#include "llvm/Support/Debug.h"
+
+#define DEBUG_TYPE "polly-cost"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -17,7 +20,8 @@ static bool countsSteps(const Survey &Info, const NestLoop &L) {
   return none_of(Info.N.Statements, [&](const Statement &S) {
     return is_contained(S.Loops, &L) &&
            any_of(Info[&S].Accesses, [&](const Access *A) {
-             return A->Target->K != Array::Scalar && (Info[A].Follows & bit(L.Depth));
+             return A->Target->K != Array::Scalar &&
+                    (Info[A].Follows & bit(L.Depth));
            });
   });
 }
@@ -25,11 +29,15 @@ static bool countsSteps(const Survey &Info, const NestLoop &L) {
 std::array<double, 2> polly::chooseLengths(const Survey &Info) {
   unsigned NumLong = 0;
   bool HasWindow = false;
-  for (const NestLoop *L : Info.busiest(Group(make_pointer_range(Info.N.Statements)))[0]->Loops) {
+  for (const NestLoop *L :
+       Info.busiest(Group(make_pointer_range(Info.N.Statements)))[0]->Loops) {
     NumLong += !Info[L].MaxTrips && !Info[L].IsWindow && !countsSteps(Info, *L);
     HasWindow |= !Info[L].MaxTrips && Info[L].IsWindow;
   }
-  double Typical = NumLong <= 2 ? 2001 : NumLong == 3 ? 1001 : HasWindow ? 65 : 201;
+  double Typical = NumLong <= 2   ? 2001
+                   : NumLong == 3 ? 1001
+                   : HasWindow    ? 65
+                                  : 201;
   return {Typical, NumLong <= 2 ? 4e6 : 4 * Typical};
 }
 
@@ -46,12 +54,12 @@ Sizes polly::assumeSizes(const Survey &Info, double Length) {
   for (const NestLoop &L : Info.N.Loops) {
     const LoopDigest &D = Info[&L];
     double Counted = D.CountedTrips.value_or(0) * (D.Coupled ? 2 : 1);
-    double Trips = D.IsConstant  ? *D.MaxTrips
-                   : Counted     ? std::min(Counted, Length)
-                   : D.MaxTrips  ? std::min<double>(*D.MaxTrips, Length)
-                   : D.IsWindow  ? std::min(Length, WindowLength)
+    double Trips = D.IsConstant ? *D.MaxTrips
+                   : Counted    ? std::min(Counted, Length)
+                   : D.MaxTrips ? std::min<double>(*D.MaxTrips, Length)
+                   : D.IsWindow ? std::min(Length, WindowLength)
                    : countsSteps(Info, L) ? std::min(Length, 100.0)
-                                 : Length;
+                                          : Length;
     Result.push_back(std::max(1.0, D.Coupled ? Trips / 2 : Trips));
   }
   return Result;
@@ -99,7 +107,10 @@ double polly::estimateCycles(const Survey &Info, const PlanNode &Node,
   double Computation =
       estimateComputation(Info, Node, By, Depth, All, Frequency, Jumping);
   double Traffic = estimateTraffic(Info, Node, All, Frequency, Jumping);
+  LLVM_DEBUG(dbgs() << "Computation " << Computation << ", traffic " << Traffic
+                    << '\n');
   // The two overlap, though not perfectly.
-  return std::max(Computation, Traffic) +
-         rates::Overlap * std::min(Computation, Traffic);
+  return std::pow(std::pow(Computation, rates::Overlap) +
+                      std::pow(Traffic, rates::Overlap),
+                  1 / rates::Overlap);
 }

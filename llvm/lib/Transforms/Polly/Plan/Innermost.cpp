@@ -211,14 +211,15 @@ unsigned Computation::countLanes(const PlanNode &Loop, const Recurrences &Found,
              !isSquareRoot(*E);
     });
   }
-  // Jammed rows make short loops too large to unroll.
-  if (Around.Tile && Loop.Children[0].K != PlanNode::Leaf) {
+  // Short loops, or their jammed rows, may be too large to unroll.
+  if (!IsOriginal && Loop.Children[0].K != PlanNode::Leaf) {
     double Size = 0;
     for (const Statement *S : Loop.Statements)
       if (DepthMask Inner = outside(S->depth()) & ~(Around.Fixed | bit(Depth) |
                                                     widening(S, Around).RowBit))
         Size += Around.All[S->Id].count(Inner) * Info[S].Nodes.size();
-    MayWiden &= Size * Around.Tile->Rows.Size < rates::JamUnrolling;
+    MayWiden &= Size * (Around.Tile ? 2 * Around.Tile->Rows.Size : 1) <
+                rates::MostUnrolled;
   }
   const Preview::Fate *Fate = fateOf(Loop);
   // Such vectors are for a stride of one, which a row does not have.

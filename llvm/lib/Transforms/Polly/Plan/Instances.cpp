@@ -13,6 +13,17 @@
 using namespace llvm;
 using namespace llvm::polly;
 
+/// Whether the values of a counter lead to rows an unknown distance apart,
+/// which then each need a pointer.
+static bool needsPointers(const Survey &Info, const Access *A, unsigned Depth) {
+  return !Info[A].step(Depth) &&
+         (A->Target->K != Array::Memory ||
+          any_of(zip(Info[A].Subscripts, A->Target->Strides), [&](auto Pair) {
+            return std::get<0>(Pair)[Var::counter(Depth)] &&
+                   !std::get<1>(Pair).constant();
+          }));
+}
+
 bool Computation::isInRegister(const Access *A,
                                const Surroundings &Around) const {
   return (A->Target->isVariable() &&
@@ -88,8 +99,12 @@ Demand Computation::access(const Access *A, bool IsWrite, bool IsGuarded,
                          !Around.isCached(A) &&
                              (IsGuarded || (Digest.Follows & Around.Masked)));
   D.Arithmetic += IsClamped ? 2 : 0;
-  D.Pointers =
-      Lie == Spacing::Apart && !Step ? W.Lanes * rates::LanePointer : 0;
+  if (!HasLanes && (Digest.Follows & Around.Masked) && !Around.isCached(A))
+    D.Others += rates::IdleRow;
+  D.Pointers = Lie == Spacing::Apart && HasLanes &&
+                       needsPointers(Info, A, Log2_32(W.LaneBit))
+                   ? W.Lanes * rates::LanePointer
+                   : 0;
   return D;
 }
 
@@ -153,8 +168,8 @@ void Computation::noteJumps(const Statement *S, const Access *A,
     double Lines = Around.All[S->Id].Values[Depth] / PerLine;
     if (Streams > MaxStreams)
       Jumping[A] = std::min(1.0, Streams / rates::ManyStreams);
-    else if (!Around.Tile && Around.Blocked & bit(Depth) && Lines <= 8)
-      Jumping[A] = 1 / std::sqrt(std::max(Lines, 1.0));
+    else if (!Around.Tile && Around.Blocked & bit(Depth))
+      Jumping[A] = overflow(rates::FirstLines, Lines);
     return;
   }
   double Bytes = Info[A].Bytes;
@@ -240,7 +255,7 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   auto CountPointers = [&](const Access *A) {
     DepthMask Apart = 0;
     for (unsigned Depth = 0; Depth < S->depth(); ++Depth)
-      Apart |= Info[A].step(Depth) ? 0 : bit(Depth);
+      Apart |= needsPointers(Info, A, Depth) ? bit(Depth) : 0;
     return Innermost && !isInRegister(A, Around) && !Around.isCached(A)
                ? Count(Apart)
                : 0;

@@ -37,8 +37,8 @@ struct Fetches {
 
 /// What one access touches, together with its neighbours.
 struct Patch {
-  const Array *Target;
-  DepthMask Follows;
+  /// Null for a lookup.
+const Access *First;
   double Lines, Pages, Surprise;
   bool IsWritten;
 };
@@ -71,7 +71,11 @@ SmallVector<double, 4> polly::findPitches(const Survey &Info,
                                           const Extent &E) {
   SmallVector<double, 4> Pitches(Info[A].Subscripts.size());
   double Pitch = Info[A].Unit;
-  for (auto [Subscript, Own] : reverse(zip(Info[A].Subscripts, Pitches))) {
+  for (auto [Subscript, Stride, Own] : reverse(zip(
+           Info[A].Subscripts,
+           ArrayRef(A->Target->Strides).take_front(Pitches.size()), Pitches))) {
+    if (A->Target->K == Array::Memory)
+      Pitch = std::abs(Stride.constant().value_or(Pitch));
     Own = Pitch;
     double Length = 1;
     for (auto [V, Factor] : Subscript.Coefficients)
@@ -98,18 +102,38 @@ double polly::scatteredBytes(const Survey &Info, const Statement &S,
                      : 0;
 }
 
+/// How far beyond \p A its neighbours in \p S reach along each subscript.
+static SmallVector<double, 4> findHalo(const Survey &Info, const Statement *S,
+                                       const Access *A) {
+  SmallVector<double, 4> Halo;
+  for (auto [At, Own] : enumerate(Info[A].Subscripts)) {
+    int64_t Least = Own.Constant, Most = Least, Count = 0;
+    for (const Access *Other : Info[S].Accesses)
+      if (Other->Target == A->Target &&
+          Info[Other].Subscripts[At].Coefficients == Own.Coefficients) {
+        Least = std::min(Least, Info[Other].Subscripts[At].Constant);
+        Most = std::max(Most, Info[Other].Subscripts[At].Constant);
+        ++Count;
+      }
+    Halo.push_back(
+        Own.Coefficients.empty() ? 0 : std::min(Most - Least, Count - 1));
+  }
+  return Halo;
+}
+
 /// The lines or pages that an access touches.
 static double countUnits(const AccessDigest &A, ArrayRef<double> Pitches,
-                         const Extent &E, double Unit) {
+                         ArrayRef<double> Halo, const Extent &E, double Unit) {
   double Pieces = 1, Bytes = 0;
-  for (auto [Subscript, Pitch] : reverse(zip(A.Subscripts, Pitches))) {
-    double Length = 1, Points = 1;
+  for (auto [Subscript, Pitch, Beyond] :
+       reverse(zip(A.Subscripts, Pitches, Halo))) {
+    double Length = 1 + Beyond, Points = 1;
     for (auto [V, Coefficient] : Subscript.Coefficients)
       if (isCounter(V)) {
         Length += std::abs(Coefficient) * (E.Values[V.Index] - 1);
         Points *= E.Values[V.Index];
       }
-    Points = std::min(Points, Length);
+    Points = std::min(Points + Beyond, Length);
     if (Pieces == 1 && (Length - 1) * Pitch <= (Points - 1) * (Bytes + Unit))
       Bytes += (Length - 1) * Pitch;
     else
@@ -172,7 +196,6 @@ Patch Estimator::lookedUp(const Statement *S, const Expr *Lookup,
       Pages *= 1 + (E.Values[Depth] - 1) * (IsAlongRow ? Bytes / PageBytes : 1);
     }
   return {nullptr,
-          Follows,
           std::min(Lines, 1 + Table / Machine::LineBytes),
           std::min(Pages, 1 + Table / PageBytes),
           rates::LookupSurprise,
@@ -192,27 +215,28 @@ Fetches Estimator::footprint(const Group &G, const Extents &All) const {
     for (const Access *A : Info[S].Accesses) {
       if (A->Target->isVariable() && !is_contained(Expanded, A->Target))
         continue;
-      SmallVector<double, 4> Pitches = findPitches(Info, *S, A, E);
-      double Lines = countUnits(Info[A], Pitches, E, Machine::LineBytes) *
+      SmallVector<double, 4> Pitches = findPitches(Info, *S, A, E),
+                             Halo = findHalo(Info, S, A);
+      double Lines = countUnits(Info[A], Pitches, Halo, E, Machine::LineBytes) *
                      shareReached(S, A, E);
-      Patch Mine{A->Target,
-                 Info[A].Follows,
-                 Lines,
-                 std::min(Lines, countUnits(Info[A], Pitches, E, PageBytes)),
-                 Jumping.lookup(A),
-                 A == S->Write};
-      // Accesses that follow the same counters are neighbours.
+      Patch Mine{A,
+          Lines,
+          std::min(Lines, countUnits(Info[A], Pitches, Halo, E, PageBytes)),
+          Jumping.lookup(A),
+          A == S->Write};
+      // Accesses that go the same way are neighbours.
       auto *Same = find_if(Patches, [&](const Patch &P) {
-        return P.Target == Mine.Target && P.Follows == Mine.Follows &&
-               !P.Surprise == !Mine.Surprise;
+        return P.First && P.First->Target == A->Target && Info[P.First].Follows == Info[A].Follows &&
+               Info[P.First].step(Log2_32(Info[A].Follows | 1)).has_value() == Info[A].step(Log2_32(Info[A].Follows | 1)).has_value();
       });
-      if (Same == Patches.end()) {
+if (Same == Patches.end()) {
         Patches.push_back(Mine);
         continue;
       }
       Same->Lines = std::max(Same->Lines, Mine.Lines);
       Same->Pages = std::max(Same->Pages, Mine.Pages);
-      Same->IsWritten |= Mine.IsWritten;
+      Same->Surprise = std::max(Same->Surprise, Mine.Surprise);
+Same->IsWritten |= Mine.IsWritten;
     }
   }
 
