@@ -50,8 +50,12 @@ Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,
                           /*AllowVarArgs=*/false, /*AllowAlloca=*/true, nullptr,
                           Suffix.str());
   Function &Parent = *Start->getParent();
+  // The cache takes a walk through the function, and serves only to move the
+  // program's own variables.
+  std::unique_ptr<Function> Empty(
+      Function::Create(Parent.getFunctionType(), GlobalValue::ExternalLinkage));
   Function *Fast =
-      Extractor.extractCodeRegion(CodeExtractorAnalysisCache(Parent));
+      Extractor.extractCodeRegion(CodeExtractorAnalysisCache(*Empty));
   assert(Fast && "the new code has one entry, and nothing that cannot move");
   hoistLocals(*Start);
   // A profile knows nothing of it, and LLVM would optimize it for size.

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Computation.h"
+#include "llvm/Analysis/Polly/Math/Budget.h"
 #include "llvm/Transforms/Polly/Plan/Fronts.h"
 
 using namespace llvm;
@@ -271,6 +272,7 @@ static bool hasLoop(const PlanNode &Node) {
 }
 
 double Computation::cycles(const PlanNode &Node, Surroundings Around) {
+  chargeBudget(2 + Around.All.size() / 4);
   if (all_of(Node.Statements,
              [&](auto *S) { return Around.All[S->Id].IsIdle; }))
     return 0;
