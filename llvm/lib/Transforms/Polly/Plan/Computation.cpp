@@ -83,7 +83,13 @@ double Computation::packingCycles(const PlanNode &Tile,
       Demand D;
       D.Stores = 1;
       for (const Expr *E : postOrder(P.Operand))
-        if (E->K == Expr::Read)
+        // Lanes that each walk along a row are transposed.
+        if (E->K == Expr::Read && P.AlongLanes && !Masked && !M.VScale &&
+            !Info[E->Cell].step(Depth) &&
+            Info[E->Cell].isContiguous(P.Depths.back()))
+          D.add(1, priceAccess(M, E->Ty, W.Lanes, Spacing::Interleaved, false,
+                               false));
+        else if (E->K == Expr::Read)
           D.add(1, access(E->Cell, false, false, W, Copy));
         else if (E->K == Expr::Lookup)
           D.add(1, lookup(E, W, Masked));
@@ -262,7 +268,7 @@ double Computation::remainderCycles(const PlanNode &Both,
   for (const Statement *S : Both.Statements)
     Last.All[S->Id].Values[Depth] = std::max(Left, 1.0);
   // The traffic is that of the tile.
-  JumpingAccesses Unused;
+  Habits Unused;
   return cycles(Tile, Full) +
          Computation(Info, Author::Polly, Frequency, Unused).cycles(Rest, Last);
 }
@@ -358,7 +364,7 @@ double Computation::cycles(const PlanNode &Node, Surroundings Around) {
 
 double polly::estimateComputation(const Survey &Info, const PlanNode &Node,
                                   Author By, unsigned Depth, const Extents &All,
-                                  double Frequency, JumpingAccesses &Jumping) {
+                                  double Frequency, Habits &Noted) {
   Surroundings Around;
   Around.All = All;
   Around.Fixed = outside(Depth);
@@ -367,5 +373,5 @@ double polly::estimateComputation(const Survey &Info, const PlanNode &Node,
       for (const NestLoop *L : S->Loops)
         if (isCollapsed(Info, *S, *L))
           Around.All[S->Id].Values[L->Depth] = 1;
-  return Computation(Info, By, Frequency, Jumping).cycles(Node, Around);
+  return Computation(Info, By, Frequency, Noted).cycles(Node, Around);
 }

@@ -74,9 +74,9 @@ bool isCollapsed(const Survey &Info, const Statement &S, const NestLoop &L);
 class Computation {
 public:
   Computation(const Survey &Info, Author By, double Frequency,
-              JumpingAccesses &Jumping)
+              Habits &Noted)
       : Info(Info), M(Info.Target), IsOriginal(By == Author::Program),
-        Frequency(Frequency), Jumping(Jumping) {}
+        Frequency(Frequency), Noted(Noted) {}
 
   double cycles(const PlanNode &Node, Surroundings Around);
 
@@ -122,7 +122,7 @@ private:
   const Machine &M;
   bool IsOriginal;
   double Frequency;
-  JumpingAccesses &Jumping;
+  Habits &Noted;
 };
 
 } // namespace llvm::polly

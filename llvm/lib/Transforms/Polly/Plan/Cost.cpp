@@ -103,10 +103,10 @@ double polly::estimateCycles(const Survey &Info, const PlanNode &Node,
            estimateCycles(Info.whereAllPass(), Node.Children[0], By, Depth,
                           Call);
   }
-  JumpingAccesses Jumping;
+  Habits Noted;
   double Computation =
-      estimateComputation(Info, Node, By, Depth, All, Frequency, Jumping);
-  double Traffic = estimateTraffic(Info, Node, All, Frequency, Jumping);
+      estimateComputation(Info, Node, By, Depth, All, Frequency, Noted);
+  double Traffic = estimateTraffic(Info, Node, All, Frequency, Noted);
   LLVM_DEBUG(dbgs() << "Computation " << Computation << ", traffic " << Traffic
                     << '\n');
   // The two overlap, though not perfectly.

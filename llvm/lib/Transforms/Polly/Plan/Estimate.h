@@ -69,19 +69,23 @@ SmallVector<double, 4> findPitches(const Survey &Info, const Statement &S,
 double scatteredBytes(const Survey &Info, const Statement &S,
                       const Expr *Lookup, const Extent &E);
 
-/// For accesses that jump about in their innermost loop: the share of their
-/// lines that no prefetcher foresees.
-using JumpingAccesses = SmallDenseMap<const Access *, double, 8>;
+/// What the innermost loops tell of the traffic.
+struct Habits {
+  /// For accesses that jump about: the share of their lines that no prefetcher foresees.
+  SmallDenseMap<const Access *, double, 8> Surprise;
+  /// The statements whose lanes fetch their lines whether or not their tests pass, as by maskOf.
+  uint64_t SkipNothing = 0;
+};
 
 /// The cycles that \p Node takes if all data are in the first cache.
 double estimateComputation(const Survey &Info, const PlanNode &Node, Author By,
                            unsigned Depth, const Extents &All, double Frequency,
-                           JumpingAccesses &Jumping);
+                           Habits &Noted);
 
 /// The cycles that it takes to bring them there.
 double estimateTraffic(const Survey &Info, const PlanNode &Node,
                        const Extents &All, double Frequency,
-                       const JumpingAccesses &Jumping);
+                       const Habits &Noted);
 
 /// The bytes of the arrays that \p G touches.
 double estimateFootprint(const Survey &Info, const Group &G,

@@ -83,7 +83,7 @@ double Computation::chainLatency(const PlanNode &Loop, const Dependence &D,
   else if (Tile.LaneBit && (Info[Cell].Follows & bit(Depth)) &&
            !isInRegister(Cell, Around))
     Latency += rates::ForwardingCycles;
-  else if (IsOriginal && isReloaded(Info, Loop.Statements, D, Depth))
+  else if (IsOriginal ? isReloaded(Info, Loop.Statements, D, Depth) : Tile.RowBit && (Info[Cell].Follows & bit(Depth)) && !isInRegister(Cell, Around))
     Latency += Cell->Ty->isFloatingPointTy() ? rates::RealForwardingCycles
                                              : rates::IntegerForwardingCycles;
   // Rows and unrolled loops lengthen the chain, unless each has a cell of its
@@ -266,8 +266,8 @@ double Computation::innermostCycles(const PlanNode &Loop,
     for (const Statement *S : Loop.Statements)
       for (const Access *A : Info[S].Accesses)
         if (Info[A].Follows & bit(Depth))
-          Jumping[A] =
-              std::max(Jumping.lookup(A),
+          Noted.Surprise[A] =
+              std::max(Noted.Surprise.lookup(A),
                        overflow(Single.Pointers, rates::CrowdedStreams));
   // The core overlaps the end of a short chain with the start of the next.
   double Operations = Trips * Single.operations();

@@ -167,9 +167,9 @@ void Computation::noteJumps(const Statement *S, const Access *A,
     // Nor does it get going within the short rows of a block.
     double Lines = Around.All[S->Id].Values[Depth] / PerLine;
     if (Streams > MaxStreams)
-      Jumping[A] = std::min(1.0, Streams / rates::ManyStreams);
+      Noted.Surprise[A] = std::min(1.0, Streams / rates::ManyStreams);
     else if (!Around.Tile && Around.Blocked & bit(Depth))
-      Jumping[A] = overflow(rates::FirstLines, Lines);
+      Noted.Surprise[A] = overflow(rates::FirstLines, Lines);
     return;
   }
   double Bytes = Info[A].Bytes;
@@ -183,7 +183,7 @@ void Computation::noteJumps(const Statement *S, const Access *A,
        zip(Info[A].Subscripts, findPitches(Info, *S, A, Own)))
     Stride += std::abs(Subscript[Var::counter(Depth)]) * Pitch;
   // A few rows are as many streams, and a short stride is soon found out.
-  Jumping[A] = overflow(Own.Values[Depth], rates::FewRows) * Stride /
+  Noted.Surprise[A] = overflow(Own.Values[Depth], rates::FewRows) * Stride /
                (Stride + rates::NearBytes) /
                std::sqrt(std::max(1.0, Bytes / Machine::LineBytes));
 }
@@ -194,7 +194,7 @@ double Computation::cachingCycles(const Cache &C,
   // The accesses of a cache differ, as the parts of a complex number do, or
   // cover much the same cells.
   double Cells = 0, Runs = 0;
-  bool IsContiguous = true;
+  bool IsContiguous = true, Transposes = !M.VScale;
   for (const auto &[S, A] : C.Uses) {
     const Extent &Own = Around.All[S->Id];
     unsigned Lane = *C.Lanes[*S].Depth;
@@ -205,7 +205,18 @@ double Computation::cachingCycles(const Cache &C,
             Own.Values[Depth] *
             std::max<int64_t>(
                 std::abs(Info[A].Subscripts.back()[Var::counter(Depth)]), 1);
-    Cells = std::max(Cells, Count);
+    // Counters that share a subscript may also fill each other's gaps.
+    double Box = std::max<int64_t>(std::abs(C.Slopes.back()), 1);
+    for (const Linear &Subscript : Info[A].Subscripts) {
+      double Length = 1;
+      for (auto [V, Factor] : Subscript.Coefficients)
+        if (isCounter(V) && V.Index != Lane)
+          Length += std::abs(Factor) * Own.Values[V.Index] - std::abs(Factor);
+      Box *= Length;
+      if (&Subscript == &Info[A].Subscripts.back())
+        Transposes &= Length >= 4 && !C.Slopes.back();
+    }
+    Cells = std::max(Cells, std::min(Count, Box));
     Runs = std::max(Runs, Own.Runs);
     IsContiguous &= Info[A].isContiguous(Lane);
   }
@@ -215,10 +226,14 @@ double Computation::cachingCycles(const Cache &C,
       for (bool IsInCache : {false, true})
         D.add(1, priceAccess(M, C.Uses[0].Cell->Ty, C.LanesPerVector,
                              IsInCache || IsContiguous ? Spacing::Adjacent
+                             : Transposes              ? Spacing::Interleaved
                                                        : Spacing::Apart,
                              IsWrite != IsInCache, false));
-  return Runs * Cells * C.Lanes.Size / C.LanesPerVector * rates::CachingSlack *
-         D.cycles(M);
+  // One that is large is written out, read, and perhaps read again.
+  double Bytes = Cells * C.Lanes.Size * Info[C.Uses[0].Cell].Bytes;
+  double Misses = rates::Stream2 * overflow(Bytes, M.AmpleCaches[1]) + rates::Stream3 * overflow(Bytes, M.AmpleCaches[2] / 2);
+  return Runs * (Cells * C.Lanes.Size / C.LanesPerVector * rates::CachingSlack * D.cycles(M) +
+                 (2 + C.isWritten()) * Misses * Bytes / Machine::LineBytes);
 }
 
 /// The demands of one instance, or of one for each row and lane.
@@ -267,7 +282,9 @@ Demand Computation::statement(const Statement *S, const Widening &W,
                                       : ReadsIf;
   SmallVector<const Expr *, 16> Tested =
       postOrder(IsGuarded ? Tests : ArrayRef(ReadsIf));
-  double Taken = Branch && (IsGuarded || IsOriginal) ? Frequency : 1;
+  if (HasLanes && (Info.follows(IsGuarded ? S->Guard : ReadsIf ? ReadsIf : S->Stored) & W.LaneBit))
+ Noted.SkipNothing |= uint64_t(1) << S->Id;
+double Taken = Branch && (IsGuarded || IsOriginal) ? Frequency : 1;
 
   SmallVector<const Expr *, 2> Packed = packed(S, Around);
   SmallVector<const Expr *, 4> Roots(Tests);
@@ -347,6 +364,9 @@ Demand Computation::statement(const Statement *S, const Widening &W,
             rates::StrayLookupCycles *
             overflow(scatteredBytes(Info, *S, E, Left), M.AmpleCaches[1]);
     } else if (E->K == Expr::Operation) {
+      // The branch has its own price, which covers its comparison.
+      if (IsOriginal && Branch && (E == Branch || (E->Opcode == Instruction::Select && !E->Source)))
+        continue;
       D.add(Times * (IsOriginal && !HasLanes && !ReadsIf
                          ? Info[S].Shares.lookup(E)
                          : 1),
@@ -365,6 +385,8 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   D.add(Stores * Taken,
         access(S->Write, true, IsGuarded && HasLanes, W, Around));
   noteJumps(S, S->Write, W, Innermost, Around);
+  if (W.Rows > 1 && !(Info[S->Write].Follows & W.RowBit) && isStoredByEach(S->Write, W, Around))
+    D.Stalls += Stores * rates::SharedCellCycles;
   // A masked load waits for a store that only its idle lanes overlap.
   if ((Around.Masked & Info[S->Write].Follows & W.LaneBit) &&
       !isInRegister(S->Write, Around) && !Around.isCached(S->Write) &&

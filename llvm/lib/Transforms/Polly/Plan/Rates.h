@@ -41,6 +41,9 @@ inline constexpr double IntegerLoad = 0.75;
 /// has not packed.
 inline constexpr double UnpackedRow = 0.15;
 
+/// In cycles for each row of a tile that updates the same cell in memory.
+inline constexpr double SharedCellCycles = 5;
+
 /// In operations: to keep a row at an edge from loading its scalar.
 inline constexpr double IdleRow = 3.2;
 
@@ -170,8 +173,8 @@ inline constexpr double GuardCycles = 9.8, SubscriptCycles = 1.5,
                         TableCycles = 600;
 
 /// The gain that a plan must promise: for long loops, for the shortest that the
-/// guard admits, and for data that seldom pass a test.
-inline constexpr double Margin = 1.45, SmallMargin = 1.7, SparseMargin = 0.95;
+/// guard admits, for data that seldom pass a test, and for long windows.
+inline constexpr double Margin = 1.45, SmallMargin = 1.7, SparseMargin = 0.95, WindowMargin = 1.15;
 
 } // namespace llvm::polly::rates
 

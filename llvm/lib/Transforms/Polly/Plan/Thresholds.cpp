@@ -69,6 +69,9 @@ static SmallVector<const Array *, 2> findCrowdedArrays(const Survey &Info,
   return Result;
 }
 
+/// A plan that wins for windows this long is taken to win for all.
+static constexpr double EndlessWindow = 128;
+
 namespace {
 
 /// Compares two plans over sizes.
@@ -85,8 +88,12 @@ public:
 
   /// As in Scenario.
   uint64_t Idle = 0;
+  /// The longest window that must not lose either, or zero.
+  double LongWindow = 0;
 
 private:
+  double gainAt(const Sizes &Trips) const;
+
   const Survey &Info;
   const PlanNode &Original, &Better;
   double Overhead, Needed = rates::Margin;
@@ -123,7 +130,7 @@ bool polly::isOriginalOrder(const PlanNode &Node) {
          all_of(Node.Children, isOriginalOrder);
 }
 
-double Race::gain(const Sizes &Trips) const {
+double Race::gainAt(const Sizes &Trips) const {
   double Result = 0;
   for (double Frequency : frequenciesFor(Info, Original.Statements)) {
     Scenario Call{Trips, Frequency, Idle};
@@ -142,6 +149,18 @@ double Race::gain(const Sizes &Trips) const {
   return Result;
 }
 
+static bool isOpenWindow(const Survey &Info, const NestLoop &L) {
+  return Info[&L].IsWindow && !Info[&L].MaxTrips;
+}
+
+double Race::gain(const Sizes &Trips) const {
+  Sizes Longer = Trips;
+  for (const NestLoop &L : Info.N.Loops)
+    if (isOpenWindow(Info, L))
+      Longer[L.Id] = std::max(Trips[L.Id], LongWindow);
+  return Longer == Trips || gainAt(Longer) > rates::WindowMargin ? gainAt(Trips) : 0;
+}
+
 double Race::leastThatWins(double From,
                            function_ref<Sizes(double)> SizesAt) const {
   // Among long loops, only the caches make a difference.
@@ -157,15 +176,15 @@ double Race::leastThatWins(double From,
 }
 
 std::optional<double> Race::findLeastLength(double From) {
-  constexpr double LongWindow = 50;
-  Sizes Trips = assumeSizes(Info, From), Longer = Trips;
-  // The guard has no upper bounds, so it admits long windows too.
-  for (const NestLoop &L : Info.N.Loops)
-    if (Info[&L].IsWindow && !Info[&L].MaxTrips)
-      Longer[L.Id] = std::max(Trips[L.Id], LongWindow);
-  double Gain = gain(Trips);
-  if (Gain <= rates::Margin || (Longer != Trips && gain(Longer) < 1))
+  Sizes Trips = assumeSizes(Info, From);
+  double Gain = gainAt(Trips);
+  if (Gain <= rates::Margin)
     return std::nullopt;
+  for (double Next = 16; Next <= EndlessWindow; Next *= 2)
+    if (double Last = std::exchange(LongWindow, Next); !gain(Trips)) {
+      LongWindow = Last;
+      break;
+    }
   Needed = std::clamp(0.85 * Gain, rates::Margin, rates::SmallMargin);
   return leastThatWins(From, [&](double L) { return assumeSizes(Info, L); });
 }
@@ -227,6 +246,13 @@ std::optional<Thresholds> polly::findThresholds(const Survey &Info,
   if (!Least)
     return std::nullopt;
   Result.Unaligned = findCrowdedArrays(Info, Better);
+  for (const NestLoop &L : Info.N.Loops)
+    if (isOpenWindow(Info, L) && Both.LongWindow < EndlessWindow) {
+      Var Counter = Var::counter(L.Depth);
+      Set Pairs = L.Iterations & L.Iterations.toCopy(1, [&](Var V) { return V == Counter; });
+      Set IsLonger = Aff(Counter.copy(1)) - Counter >= int64_t(std::max(Both.LongWindow, 8.0));
+      Result.Branches.emplace_back((Pairs & IsLonger).projectOut(isNotParam), UINT64_MAX);
+    }
   Sizes Smallest = assumeSizes(Info, Least);
   if (Least > InCache)
     Result.Bytes = estimateFootprint(Info, Original.Statements,

@@ -46,7 +46,7 @@ const Access *First;
 class Estimator {
 public:
   Estimator(const Survey &Info, double Frequency,
-            const JumpingAccesses &Jumping);
+            const Habits &Noted);
 
   Fetches footprint(const Group &G, const Extents &All) const;
   Fetches traffic(const PlanNode &Node, const Extents &All);
@@ -60,7 +60,7 @@ private:
 
   const Survey &Info;
   double Frequency;
-  const JumpingAccesses &Jumping;
+  const Habits &Noted;
   SmallVector<const Array *, 2> Expanded;
 };
 
@@ -143,8 +143,8 @@ static double countUnits(const AccessDigest &A, ArrayRef<double> Pitches,
 }
 
 Estimator::Estimator(const Survey &Info, double Frequency,
-                     const JumpingAccesses &Jumping)
-    : Info(Info), Frequency(Frequency), Jumping(Jumping) {
+                     const Habits &Noted)
+    : Info(Info), Frequency(Frequency), Noted(Noted) {
   using namespace rates;
   constexpr double Line = Machine::LineBytes;
   const uint64_t *Bytes = Info.Target.AmpleCaches;
@@ -161,7 +161,7 @@ double Estimator::shareReached(const Statement *S, const Access *A,
   double Share = 1;
   for (const Expr *If : Info[S].Tests.empty() ? ArrayRef(Info[S].ReadsIf)
                                               : ArrayRef(Info[S].Tests)) {
-    if (Frequency == 1 || !If || any_of(postOrder(If), [&](const Expr *Node) {
+    if (Frequency == 1 || !If || (Noted.SkipNothing >> S->Id & 1) || any_of(postOrder(If), [&](const Expr *Node) {
           return Node->Cell && Info.isAmong(Node->Cell, A);
         }))
       break;
@@ -222,7 +222,7 @@ Fetches Estimator::footprint(const Group &G, const Extents &All) const {
       Patch Mine{A,
           Lines,
           std::min(Lines, countUnits(Info[A], Pitches, Halo, E, PageBytes)),
-          Jumping.lookup(A),
+          Noted.Surprise.lookup(A),
           A == S->Write};
       // Accesses that go the same way are neighbours.
       auto *Same = find_if(Patches, [&](const Patch &P) {
@@ -281,8 +281,8 @@ Fetches Estimator::traffic(const PlanNode &Node, const Extents &All) {
 
 double polly::estimateTraffic(const Survey &Info, const PlanNode &Node,
                               const Extents &All, double Frequency,
-                              const JumpingAccesses &Jumping) {
-  Estimator Memory(Info, Frequency, Jumping);
+                              const Habits &Noted) {
+  Estimator Memory(Info, Frequency, Noted);
   Fetches Total = Memory.traffic(Node, All);
   // Data that fit in a cache are taken to be there already.
   double Cycles = 0;
@@ -293,6 +293,6 @@ double polly::estimateTraffic(const Survey &Info, const PlanNode &Node,
 
 double polly::estimateFootprint(const Survey &Info, const Group &G,
                                 const Extents &All) {
-  return Estimator(Info, 1, JumpingAccesses()).footprint(G, All).Units[0] *
+  return Estimator(Info, 1, Habits()).footprint(G, All).Units[0] *
          Machine::LineBytes;
 }
