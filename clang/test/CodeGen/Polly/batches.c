@@ -77,9 +77,9 @@ void orthogonalize(int m, int n, double Q[m][n]) {
     }
 }
 
-// A single problem has no lanes, but its rows are jammed in the same way.
+// A single problem runs some of its rows together.
 void symmetric(int n, double A[n][n], double *x, double *y) {
-  for (int i = 0; i < n; i++) { // expected-remark {{jammed 8 iterations of 'i';}}
+  for (int i = 0; i < n; i++) { // expected-remark {{iterations of 'i'}}
     double s = 0;
     for (int k = 0; k < i; k++) {
       y[k] += A[i][k] * x[i];

@@ -16,9 +16,8 @@ void transpose(int m, int n, const float *A, float *B) {
 
 // So does one whose stores were contiguous already, once the data are large.
 // CHECK: remark: 1x{{8|16}} register tile, vectorized over 'k'{{.*}}span {{[0-9]+}} KiB
-void channels_last(int n, int c, int w, float A[n][c][w], float B[n][w][c]) {
-  for (int b = 0; b < n; b++)
-    for (int x = 0; x < w; x++)
-      for (int k = 0; k < c; k++)
-        B[b][x][k] = A[b][k][x];
+void channels_last(int c, int w, float A[c][w], float B[w][c]) {
+  for (int x = 0; x < w; x++)
+    for (int k = 0; k < c; k++)
+      B[x][k] = A[k][x];
 }

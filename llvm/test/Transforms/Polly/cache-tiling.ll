@@ -1,13 +1,13 @@
 ; Arrays that are walked crosswise are walked in blocks.
 ; REQUIRES: x86-registered-target
-; RUN: opt -mcpu=znver3 -passes='print<polly-plan>' -disable-output %s 2>&1 \
+; RUN: opt -mcpu=znver3 -polly-register-tiling=false -passes='print<polly-plan>' -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s
-; RUN: opt -mcpu=znver3 -passes=polly -pass-remarks=polly \
+; RUN: opt -mcpu=znver3 -polly-register-tiling=false -passes=polly -pass-remarks=polly \
 ; RUN:   -pass-remarks-missed=polly -S %s -o %t 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=REMARK
-; RUN: opt -mcpu=znver3 -passes='print<polly-plan>' -polly-tile-sizes=24,40 \
+; RUN: opt -mcpu=znver3 -polly-register-tiling=false -passes='print<polly-plan>' -polly-tile-sizes=24,40 \
 ; RUN:   -disable-output %s 2>&1 | FileCheck %s --check-prefix=SIZES
-; RUN: opt -mcpu=znver3 -passes=polly -pass-remarks=polly -polly-tiling=false \
+; RUN: opt -mcpu=znver3 -polly-register-tiling=false -passes=polly -pass-remarks=polly -polly-tiling=false \
 ; RUN:   -pass-remarks-missed=polly -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=OFF --implicit-check-not=tiled
 

@@ -143,7 +143,7 @@ inline constexpr double Fill1 = 0.86, Fill2 = 0.99, Fill3 = 0.86, Fill4 = 95,
 
 /// In cycles for a line that misses each cache, and in times as many if it is
 /// written.
-inline constexpr double Stream1 = 1, Stream2 = 1.1, Stream3 = 6.9,
+inline constexpr double Stream1 = 1, Stream2 = 1.7, Stream3 = 6.9,
                         WrittenStream = 1.5;
 
 /// In cycles more if no prefetcher foresaw it, and likewise for a page.
@@ -174,7 +174,8 @@ inline constexpr double GuardCycles = 9.8, SubscriptCycles = 1.5,
 
 /// The gain that a plan must promise: for long loops, for the shortest that the
 /// guard admits, for data that seldom pass a test, and for long windows.
-inline constexpr double Margin = 1.45, SmallMargin = 1.7, SparseMargin = 0.95, WindowMargin = 1.15;
+inline constexpr double Margin = 1.45, SmallMargin = 1.7, SparseMargin = 0.95,
+                        WindowMargin = 1.15;
 
 } // namespace llvm::polly::rates
 
