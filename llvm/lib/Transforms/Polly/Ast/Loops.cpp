@@ -16,8 +16,6 @@ using namespace llvm::polly;
 
 /// In operations, each counted once for every row and vector.
 static constexpr uint64_t MaxSize = 2400;
-/// A loop that updates so many vectors gains nothing from being unrolled.
-static constexpr unsigned LongBody = 16;
 
 AstNode Lowering::block(std::vector<AstNode> Children) {
   erase_if(Children, [](const AstNode &Child) { return Child.isEmpty(); });
@@ -294,10 +292,9 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
                 Node.Statements.size() == 1 &&
                         Info[Node.Statements[0]].Nodes.size() < 12 &&
                         Node.Children[0].K == PlanNode::Leaf &&
-                        Here.Tile->Rows.Size * Here.Tile->Lanes.Size /
-                                Here.Tile->LanesPerVector <
-                            LongBody &&
-                        !gathers(For)
+                        hasShortBody(For, Here.Tile->Rows.Size *
+                                              Here.Tile->Lanes.Size /
+                                              Here.Tile->LanesPerVector)
                     ? AstNode::Unroll
                     : AstNode::LeaveAlone;
           else if (Here.Tile || Here.IsRest)

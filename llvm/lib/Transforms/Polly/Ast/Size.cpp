@@ -36,9 +36,21 @@ static unsigned countGathers(const Assignment &A) {
   return IsGather(A.Target) + count_if(make_second_range(A.Reads), IsGather);
 }
 
-bool polly::gathers(const AstNode &Node) {
-  return (Node.Write && countGathers(*Node.Write)) ||
-         any_of(Node.Children, gathers);
+bool polly::hasShortBody(const AstNode &Loop, unsigned Vectors) {
+  constexpr unsigned LongBody = 16;
+  uint64_t Operations = 0;
+  Loop.walk([&](const AstNode &Node) {
+    if (const Assignment *A = Node.Write.get()) {
+      SmallVector<const Expr *, 8> Leaves(make_first_range(A->Reads));
+      uint64_t Own = count_if(
+          postOrder({A->Guard, A->Stored}, Leaves), [&](const Expr *E) {
+            return E->K == Expr::Operation && !A->Reads.contains(E);
+          });
+      Operations +=
+          std::max<uint64_t>(Own, 1) * Vectors + LongBody * countGathers(*A);
+    }
+  });
+  return Operations < LongBody;
 }
 
 static uint64_t countOperations(const AstNode &Node, const AstNode &Tile) {

@@ -16,8 +16,9 @@ namespace llvm::polly {
 /// Whether there is a loop beneath \p Node.
 bool holdsLoop(const AstNode &Node);
 
-/// Whether \p Node reads or writes lanes that are not next to each other.
-bool gathers(const AstNode &Node);
+/// Whether \p Loop, in a tile of so many \p Vectors, is worth unrolling. A long
+/// body would only grow, and risk spills.
+bool hasShortBody(const AstNode &Loop, unsigned Vectors);
 
 /// Whether the gain of \p Chosen pays for the code of \p Program. It must be
 /// the greater, the more code there is and the fewer calls the guard lets
