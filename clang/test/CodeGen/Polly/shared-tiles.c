@@ -12,6 +12,14 @@
 // RUN: comm -12 %t.one %t.other | count 3
 // RUN: comm -13 %t.one %t.other | count 1
 
+// Nothing is shared with an object for which the code generator would decide
+// otherwise, whatever the IR says.
+// DEFINE: %{strict} = %{compile} --target=x86_64-linux-gnu -DSTRICT -o -
+// RUN: %{strict} | %{tiles} | sort > %t.strict
+// RUN: count 4 < %t.strict
+// RUN: %{strict} -ffp-contract=fast | %{tiles} | sort | comm -3 %t.strict - | count 8
+// RUN: %{strict} -mstack-alignment=64 | %{tiles} | sort | comm -3 %t.strict - | count 8
+
 // LLVM's own passes leave finished functions alone.
 // RUN: %{compile} --target=x86_64-linux-gnu -Xclang -fdebug-pass-manager -o /dev/null 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=PASSES
@@ -20,6 +28,10 @@
 // PASSES-NOT: Running pass: InstCombinePass on {{.*}}polly
 // PASSES: Skipping pass: InstCombinePass on __polly_tile_
 // PASSES-NOT: Running pass: InstCombinePass on {{.*}}polly
+
+#ifdef STRICT
+#pragma clang fp contract(off)
+#endif
 
 #ifdef OTHER
 void transposed(int m, int n, int p, double *Z, const double *X, const double *Y) {

@@ -208,7 +208,7 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
     }
   }
   mendAttributes(WithNewEffects);
-  for (Function *F : mergeNewFunctions(LastOld, FAM))
+  for (Function *F : mergeNewFunctions(LastOld, FAM, Around))
     if (Around.FinishesNewCode)
       finishNewFunction(*F, FAM, Around);
 

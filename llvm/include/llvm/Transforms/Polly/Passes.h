@@ -43,6 +43,8 @@ struct Pipeline {
   bool MayUnroll = true;
   bool MayInterleave = true, MayVectorizeLoops = true,
        MayVectorizeBlocks = true;
+  /// Whether the code generator fuses products and sums whatever the IR says.
+  bool FusesAtWill = false;
   /// Whether Polly makes its functions ready for the code generator itself.
   bool FinishesNewCode = false;
 };

@@ -27,9 +27,26 @@
 using namespace llvm;
 using namespace llvm::polly;
 
+/// What decides the code of a function of \p M, and is not part of it.
+static std::string describeSettings(const Module &M, const Pipeline &Around) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  OS << M.getTargetTriple() << ' ' << Around.FusesAtWill;
+  SmallVector<Module::ModuleFlagEntry> Flags;
+  M.getModuleFlagsMetadata(Flags);
+  for (const Module::ModuleFlagEntry &Flag : Flags) {
+    StringRef Key = Flag.Key->getString();
+    if (isa<MDNode>(Flag.Val) || Key.starts_with_insensitive("debug") ||
+        Key.starts_with_insensitive("dwarf") || Key.starts_with("CodeView"))
+      continue;
+    Flag.Val->print(OS << ' ' << Key << '=');
+  }
+  return Text;
+}
+
 /// A digest of all that decides the code of \p F. LLVM's FunctionComparator
 /// overlooks what loops and accesses promise in their metadata.
-static std::string digest(const Function &F) {
+static std::string digest(const Function &F, StringRef Settings) {
   Module Alone("", F.getContext());
   Alone.setIsNewDbgInfoFormat(F.IsNewDbgInfoFormat);
   Function *Copy = Function::Create(F.getFunctionType(), F.getLinkage(),
@@ -43,7 +60,7 @@ static std::string digest(const Function &F) {
     I.getParent()->setName("");
   }
   std::string Text;
-  raw_string_ostream(Text) << Alone;
+  raw_string_ostream(Text) << Settings << Alone;
   return toHex(BLAKE3::hash<16>(arrayRefFromStringRef(Text)),
                /*LowerCase=*/true);
 }
@@ -111,7 +128,7 @@ static void replace(Function &New, Function &Equal,
   New.eraseFromParent();
 }
 
-static void mergeEqual(ArrayRef<Function *> Functions,
+static void mergeEqual(ArrayRef<Function *> Functions, StringRef Settings,
                        FunctionAnalysisManager &FAM) {
   // By the number of instructions, which spares most functions their digest.
   MapVector<unsigned, SmallVector<Function *, 2>> Alike;
@@ -125,7 +142,7 @@ static void mergeEqual(ArrayRef<Function *> Functions,
       continue;
     MapVector<std::string, Function *, StringMap<unsigned>> Distinct;
     for (Function *F : Group)
-      if (auto [It, IsFirst] = Distinct.insert({digest(*F), F}); !IsFirst)
+      if (auto [It, IsFirst] = Distinct.insert({digest(*F, Settings), F}); !IsFirst)
         replace(*F, *It->second, FAM);
     for (const auto &[Digest, F] : Distinct)
       if (std::optional<std::string> Prefix = findCommonPrefix(*F)) {
@@ -141,8 +158,8 @@ static void mergeEqual(ArrayRef<Function *> Functions,
   }
 }
 
-SmallVector<Function *> polly::mergeNewFunctions(Function &LastOld,
-                                                 FunctionAnalysisManager &FAM) {
+SmallVector<Function *> polly::mergeNewFunctions(Function &LastOld, FunctionAnalysisManager &FAM, const Pipeline &Around) {
+std::string Settings = describeSettings(*LastOld.getParent(), Around);
   auto ListNew = [&] {
     SmallVector<Function *> New;
     for (Function &F : make_range(std::next(LastOld.getIterator()),
@@ -157,7 +174,7 @@ SmallVector<Function *> polly::mergeNewFunctions(Function &LastOld,
     erase_if(Some, [&](const Function *F) {
       return F->hasFnAttribute(KernelKey) != AreKernels;
     });
-    mergeEqual(Some, FAM);
+    mergeEqual(Some, Settings, FAM);
   }
   return ListNew();
 }

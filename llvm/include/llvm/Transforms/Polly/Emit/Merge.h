@@ -9,7 +9,7 @@
 #ifndef LLVM_TRANSFORMS_POLLY_EMIT_MERGE_H
 #define LLVM_TRANSFORMS_POLLY_EMIT_MERGE_H
 
-#include "llvm/IR/PassManager.h"
+#include "llvm/Transforms/Polly/Passes.h"
 
 namespace llvm::polly {
 
@@ -21,7 +21,7 @@ constexpr StringLiteral KernelKey = "polly.kernel";
 /// or a template, gets a hidden name after its content, so that the linker
 /// keeps one copy too.
 SmallVector<Function *> mergeNewFunctions(Function &LastOld,
-                                          FunctionAnalysisManager &FAM);
+                                          FunctionAnalysisManager &FAM, const Pipeline &Around);
 
 } // namespace llvm::polly
 
