@@ -90,7 +90,7 @@ double Computation::packingCycles(const PlanNode &Tile,
           D.add(1, priceAccess(M, E->Ty, W.Lanes, Spacing::Interleaved, false,
                                false));
         else if (E->K == Expr::Read)
-          D.add(1, access(E->Cell, false, false, W, Copy));
+          D.add(1, access(E->Cell, false, E->Guard, W, Copy));
         else if (E->K == Expr::Lookup)
           D.add(1, lookup(E, W, Masked));
         else if (E->K == Expr::Operation)
@@ -263,8 +263,13 @@ double Computation::remainderCycles(const PlanNode &Both,
              leftOver(Info, Lead, Own.Whole[Depth], Depth, Size, Around.Fixed),
          Blocks = std::ceil(Own.Whole[Depth] / Size);
   Surroundings Full = Around, Last = Around;
-  Full.scale(Both.Statements, (Own.Whole[Depth] - Left) / Size / Blocks);
-  Last.scale(Both.Statements, (Left > 0) / Blocks);
+  // Tiles that the diagonal cuts take as long as whole ones.
+  double Idle = Tile.Lanes.Size > 1 && Left < Own.Whole[Depth] &&
+                        isSideOfTriangle(Info, Lead, Depth)
+                    ? Size
+                    : 0;
+  Full.scale(Both.Statements, (Own.Whole[Depth] - Left + Idle) / Size / Blocks);
+  Last.scale(Both.Statements, (Left > 0) * rates::RemainderSlack / Blocks);
   for (const Statement *S : Both.Statements)
     Last.All[S->Id].Values[Depth] = std::max(Left, 1.0);
   // The traffic is that of the tile.

@@ -136,6 +136,9 @@ inline constexpr double PackingSlack = 1.4, CachingSlack = 0.88,
 /// The share of a border that lies on the diagonal.
 inline constexpr double DiagonalShare = 0.31;
 
+/// How many times as long the loops take that run what full tiles leave over.
+inline constexpr double RemainderSlack = 1.15;
+
 /// What is held before half of the accesses miss: in times the size of each
 /// cache, and in pages for the two tables of those.
 inline constexpr double Fill1 = 0.86, Fill2 = 0.99, Fill3 = 0.86, Fill4 = 95,
