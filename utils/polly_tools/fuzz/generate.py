@@ -40,7 +40,7 @@ def generate(seed: int, target: str = "x86-64") -> Program:
     is_cxx = random.random() < 0.25
     flags, optimizer_flags = draw_flags(random, target)
     kinds = random.sample(hazards.ANYWHERE, random.choice([0, 1, 1, 2]))
-    kinds += random.sample(obstacles.KINDS + surprises.KINDS, random.choice([0, 1, 2, 3]))
+    kinds += random.sample(obstacles.KINDS + surprises.KINDS, random.randint(0, 3))
     # For Arm and RISC-V, LLVM's vectorizer unfuses the products of a sum.
     same_flags_only = target in emulation.TARGETS
     if random.random() < 0.2:

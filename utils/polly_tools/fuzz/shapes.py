@@ -13,6 +13,7 @@ from .builder import ZERO, Axis, Builder
 from .lanes import complex_product, dynamic_program, narrow_product
 from .stencils import stencil
 from .tree import Access, Affine, Index, Layout, Value, affine
+from .triangles import reflections, triangular_batch
 
 Bounds = tuple[Index | int, Index]
 
@@ -502,6 +503,8 @@ WEIGHTS: dict[Callable[[Builder], None], int] = {
     elimination: 3,
     factorization: 4,
     substitution: 3,
+    triangular_batch: 8,
+    reflections: 3,
     closure: 3,
     stencil: 11,
     line_recurrence: 5,

@@ -200,7 +200,54 @@ def rolling_rows(w: Writer) -> None:
     w.body += [f"{w.real} x = A[0];", *w.loop("i", "m", *step, "x = x / 2 + A[i];")]
 
 
+def foreseen_event(w: Writer) -> None:
+    """A call or an exit that a counter decides, or data that may be overwritten."""
+    w.array("A", "m * p + n")
+    w.array("B", "p * n")
+    w.array("C", "m * n + n")
+    w.extras[f"{w.real} *T"] = "trial.seed % 3 ? A : C + trial.seed % 2"
+    w.extras["int every"] = "1 + trial.seed % 40"
+    event = w.pick("return;", "observe_real(C[0]);", "observe_integer(i), T[0] = i;")
+    tests = ["i % every == 0", "i == every", "T[i] > 0.9", "T[0] < -0.95"]
+    total = w.loop("k", w.pick("p", "p", "j % p"), "s += A[i * p + k] * B[k * n + j];")
+    cell = [f"{w.real} s = C[i * n + j];", *total, "C[i * n + j] = s;"]
+    if is_inner := w.random.random() < 0.6:
+        tests += ["i == j", "__builtin_fabs(T[j]) < 0.01", "T[j] > 0.98"]
+    rare = f"if ({w.pick(*tests)}) {{ {event} }}"
+    if is_inner:
+        rare = w.pick(rare, rare, f"if (i == j) {{ if (s > 0) {event} s = -s; }}")
+        cell.insert(w.random.choice([1, len(cell) - 1, len(cell)]), rare)
+    parts = [w.loop("j", "n", *cell), [] if is_inner else [rare]]
+    first, second = w.random.sample(parts, 2)
+    w.body += ["uint32_t sum = 1;", *w.loop("i", "m", *first, *second, "sum *= 3;")]
+    w.body.append("observe_integer(sum);")
+
+
+def walked_rows(w: Writer) -> None:
+    """A pointer or an index runs along chosen rows, or through a packed triangle."""
+    w.array("A", "(m + 2) * (m + n + 2)")
+    w.array("B", "m + n + 2")
+    w.array("C", "m + 2")
+    w.array("list", "m", t.I32)
+    w.before.append("for (int c = 0; c < m; c++) list[c] = (uint32_t)list[c] % m;")
+    w.extras[f"{w.real} *Y"] = "trial.seed % 3 ? C : A + m * (m - 1) / 2 - (m > 1)"
+    start, cell, after = w.random.choice(
+        [(f"{w.real} *at = A;", "*at++", "at - A")]
+        + [(f"{w.index} at = 0;", "A[++at]", "at")]
+    )
+    first, end = w.random.choice([("0", "i + 1"), ("i", "m"), ("0", "i"), ("0", "n")])
+    body = [f"{w.real} s = 0;"]
+    if w.random.random() < 0.4:
+        body.append(f"at = {'A + ' * (cell == '*at++')}list[i] * n;")
+    work = w.pick("s += x * B[j];", "s += x * B[j], B[j] /= 2;", "s = s / 2 + x;")
+    body.append(f"for ({w.index} j = {first}; j < {end}; j++) {{")
+    body += [f"  {w.real} x = {cell};", f"  {work}", "}", "Y[i] = s;"]
+    w.body += [start, *w.loop("i", "m", *body), f"observe_integer({after});"]
+
+
 KINDS: list[Kind] = [
+    foreseen_event,
+    walked_rows,
     packed_pixels,
     rolling_rows,
     rare_event,

@@ -72,3 +72,31 @@ void packed(int n, int side, const float *taps, const unsigned char *in,
       out[i * n + j] = s;
     }
 }
+
+void with_progress(int n, const double *A, double *restrict C) {
+  for (int i = 0; i < n; i++) { // expected-remark {{packed 'A'}}
+    if (i % 100 == 0)
+      report(i);
+    for (int k = 0; k < n; k++) // expected-remark 0+ {{loop nest left}} expected-remark 0+ {{runs when}}
+      for (int j = 0; j < n; j++)
+        C[i * n + j] += A[i * n + k] * A[k * n + j];
+  }
+}
+
+void triangle(int n, const double *packed, const double *x, double *y) {
+  for (int i = 0; i < n; i++) { // expected-remark {{'y' does not overlap 'packed'}}
+    double s = 0;
+    for (int j = 0; j <= i; j++)
+      s = s / 3 + *packed++ * x[j];
+    y[i] = s;
+  }
+}
+
+void running(int n, double x, const double *terms, double *y) {
+  for (int i = 0; i < n; i++, x += 0.25) { // expected-remark {{distributed 'i'}}
+    double s = 0;
+    for (int j = 0; j < n; j++)
+      s = s * x + terms[j];
+    y[i] = s;
+  }
+}

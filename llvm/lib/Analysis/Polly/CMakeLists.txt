@@ -6,6 +6,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Candidates.cpp
   Certainty.cpp
   Dependences.cpp
+  Events.cpp
   Fortran.cpp
   Hints.cpp
   Names.cpp
@@ -40,6 +41,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Model/Statements.cpp
   Model/Swaps.cpp
   Model/Unflatten.cpp
+  Model/Walkers.cpp
   Model/Window.cpp
 
   ADDITIONAL_HEADER_DIRS

@@ -168,6 +168,10 @@ void Summarizer::addCall(const CallBase &Call) {
       add(getLibraryEffect(Call, TLI));
     return;
   }
+  // LLVM may put the library's in the place of one that has its name, depending
+  // on what it comes to know of the arguments.
+  if (LibFunc Known; TLI.getLibFunc(Call, Known) && TLI.has(Known))
+    return add(CallEffect::Unknown);
   // Recursion is taken to end, as the stack would otherwise.
   if (!Seen.insert(Callee).second)
     return;

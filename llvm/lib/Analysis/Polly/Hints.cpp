@@ -66,6 +66,21 @@ bool polly::hasProhibition(const Loop &L) {
   return ID && prohibits(*ID, 0);
 }
 
+bool polly::hasPragma(const Loop &L) {
+  MDNode *ID = L.getLoopID();
+  return ID && any_of(drop_begin(ID->operands()), [](const MDOperand &Op) {
+           const auto *Option = dyn_cast_or_null<MDTuple>(Op);
+           const auto *Name =
+               Option && Option->getNumOperands()
+                   ? dyn_cast_or_null<MDString>(Option->getOperand(0))
+                   : nullptr;
+           return Name && Name->getString().starts_with("llvm.loop.") &&
+                  !is_contained(
+                      {"llvm.loop.mustprogress", "llvm.loop.unroll.disable"},
+                      Name->getString());
+         });
+}
+
 bool polly::permitsReordering(const Loop &L) {
   // Such pragmas come after that for distribution.
   return any_of(ArrayRef<StringRef>{"llvm.loop.vectorize.enable",

@@ -89,7 +89,7 @@ static std::string nameInIR(const Value &V) {
 static Named nameOf(const Value &V, const Loop &Root) {
   if (const DIVariable *Variable = findVariable(V, Root))
     return {Variable->getName().str(), Variable->getType()};
-  std::string InFortran = getFortranName(V);
+  std::string InFortran = isFortran(Root) ? getFortranName(V) : "";
   return {InFortran.empty() ? nameInIR(V) : InFortran};
 }
 

@@ -154,6 +154,9 @@ static void collectTerms(Value *V, ArrayRef<const Loop *> Loops, Value *Factor,
   for (const Loop *L : Loops)
     if (isa<PHINode>(I) && I->getParent() == L->getHeader())
       return Terms.push_back({L->getLoopDepth(), Factor});
+  // What is taken from a collapsed counter is the place in the window.
+  if (I->isIntDivRem() && !isSetting(I, *Loops[0]))
+    return Terms.push_back({UINT_MAX, Factor});
   bool IsSum = isa<CastInst>(I) || I->getOpcode() == Instruction::Add ||
                I->getOpcode() == Instruction::Sub ||
                I->getOpcode() == Instruction::Or;

@@ -95,21 +95,6 @@ bool Folding::mayPeel(const Loop &L) {
   });
 }
 
-static bool hasPragma(const Loop &L) {
-  MDNode *ID = L.getLoopID();
-  return ID && any_of(drop_begin(ID->operands()), [](const MDOperand &Op) {
-           const auto *Option = dyn_cast_or_null<MDTuple>(Op);
-           const auto *Name =
-               Option && Option->getNumOperands()
-                   ? dyn_cast_or_null<MDString>(Option->getOperand(0))
-                   : nullptr;
-           return Name && Name->getString().starts_with("llvm.loop.") &&
-                  !is_contained(
-                      {"llvm.loop.mustprogress", "llvm.loop.unroll.disable"},
-                      Name->getString());
-         });
-}
-
 /// How many copies of \p L it takes to know its phis, or zero if none do.
 uint64_t Folding::copiesOf(const Loop &L) {
   if (!Copies.contains(&L)) {
@@ -360,6 +345,8 @@ static bool mayBeInlinedAndFused(const Function &F) {
 
 /// A sum or product of reals in \p L that only a pragma lets LLVM reorder. How
 /// it rounds depends on the vectors, and so on what is known of its length.
+/// Even a draft would change that, so this goes by form; the model finds the
+/// other recurrences, by their dependences.
 static const Instruction *findPermittedSum(const Loop &L) {
   auto IsRunning = [&](const Value *V) {
     if (const auto *Phi = dyn_cast<PHINode>(V))

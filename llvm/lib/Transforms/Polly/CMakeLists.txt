@@ -99,6 +99,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Variants/Guesses.cpp
   Variants/PreludeCopy.cpp
   Variants/Scout.cpp
+  Variants/Turns.cpp
   Variants/Variant.cpp
   Variants/Variants.cpp
   Verify/Caches.cpp

@@ -292,9 +292,7 @@ void Reporter::refused(OptimizationRemarkEmitter &ORE, const Loop &Root,
       Start &&
       Said.count(
           {Start->getScope(), Start.getLine(), Start.getCol(), "Optimized"}) &&
-      is_contained({Refusal::NonAffineAddress, Refusal::NonAffineBound,
-                    Refusal::ConditionalRow},
-                   Why.Reason))
+      Why.Reason != Refusal::NoGain)
     return;
   auto Outer = Refused.find(Root.getParentLoop());
   if ((Outer != Refused.end() && Outer->second.Reason == Why.Reason &&

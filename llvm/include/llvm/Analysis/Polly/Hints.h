@@ -25,6 +25,9 @@ namespace polly {
 /// not know.
 bool hasProhibition(const Loop &L);
 
+/// Whether any pragma speaks of \p L.
+bool hasPragma(const Loop &L);
+
 /// Whether a pragma lets LLVM's vectorizer reorder the iterations of \p L, even
 /// if one needs what another computes.
 bool permitsReordering(const Loop &L);

@@ -28,10 +28,9 @@
 #ifndef LLVM_ANALYSIS_POLLY_PRELUDES_H
 #define LLVM_ANALYSIS_POLLY_PRELUDES_H
 
-#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Events.h"
 
 namespace llvm {
-class DominatorTree;
 
 namespace polly {
 
@@ -46,23 +45,18 @@ inline constexpr char PreludeKey[] = "polly.prelude";
 /// and holds only if there has been such a run.
 inline constexpr char EarlierKey[] = "polly.earlier";
 
-struct Prelude {
-  SmallVector<Loop *, 2> Sums;
-  /// The edges that lead to an event.
-  SmallVector<Loop::Edge, 2> Events;
-  /// The way out when all iterations are done.
-  Loop::Edge End;
-};
+/// The loops within \p L whose sums a prelude could form, going by form alone.
+SmallVector<Loop *, 2> findSums(const Loop &L, const Events &Found,
+                                const DominatorTree &DT);
 
-using BlockFilter = function_ref<bool(BasicBlock *)>;
-
-/// Goes by the form of \p L alone. An event is a block that is not plain, or an
-/// early exit.
-std::optional<Prelude> findPrelude(const Loop &L, const DominatorTree &DT,
-                                   BlockFilter IsPlain);
 /// Whether there may be one once the helpers with loops have been inlined.
-bool mayHavePrelude(const Loop &L, const DominatorTree &DT, BlockFilter IsPlain,
+bool mayHavePrelude(const Loop &L, const Events &Found, const DominatorTree &DT,
                     BlockFilter CallsLoop);
+
+inline bool mayHavePrelude(const Loop &L, const DominatorTree &DT,
+                           BlockFilter IsPlain, BlockFilter CallsLoop) {
+  return mayAvoidEvents(L, DT, IsPlain, CallsLoop);
+}
 
 } // namespace polly
 } // namespace llvm

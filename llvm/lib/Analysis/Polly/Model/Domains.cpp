@@ -9,9 +9,11 @@
 #include "Domains.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::polly;
+using namespace llvm::PatternMatch;
 
 static constexpr unsigned MaxDisjuncts = 12;
 
@@ -146,6 +148,10 @@ std::optional<Refusal> DomainFinder::followBranch(BasicBlock *BB) {
 void DomainFinder::assumeKnownRanges() {
   constexpr unsigned MaxBits = 16;
   for (auto [Index, P] : enumerate(N.Parameters)) {
+    if (P.Integer && P.Integer->K == Expr::LiveIn &&
+        match(P.Integer->Source,
+              m_Intrinsic<Intrinsic::smax>(m_Value(), m_Zero())))
+      N.Assumed.Context &= Var::param(Index) >= 0;
     auto *Passed =
         P.Integer ? dyn_cast_or_null<Argument>(P.Integer->Source) : nullptr;
     std::optional<ConstantRange> Range =

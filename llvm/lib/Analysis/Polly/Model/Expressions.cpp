@@ -165,6 +165,10 @@ void StatementBuilder::addToAddress(Value *V, int64_t Scale,
     }
     if (IsExact && match(V, m_Shl(m_Value(X), m_APInt(C))) && C->ult(16))
       return Add(X, int64_t(1) << C->getZExtValue());
+    if (std::optional<Walker> Walk = Ix.walker(V, At); Walk && Walk->IsExact && Ix.toAff(Counted + Walk->Count * Walk->Step * Scale)) {
+      Counted = Counted + Walk->Count * Walk->Step * Scale;
+      return Add(Walk->Start);
+    }
     if (isa<PHINode>(V) && L->getHeader() == I->getParent() &&
         Ix.isInduction(cast<PHINode>(V)))
       if (std::optional<Polynomial> Own = Ix.signedValue(V, At);
@@ -204,8 +208,12 @@ const Expr *StatementBuilder::lookUp(LoadInst *Load, unsigned Part, Place &P) {
     GEP->collectOffset(DL, 64, Terms, Constant);
     Start = GEP->getPointerOperand();
   }
-  const Expr *Pointer = value(Start, 0, P);
   Polynomial Counted = Part * DL.getTypeStoreSize(E->Ty).getFixedValue();
+  if (std::optional<Walker> Walk = Ix.walker(Start, At); Walk && Ix.toAff(Walk->Count * Walk->Step)) {
+    Counted = Counted + Walk->Count * Walk->Step;
+    Start = Walk->Start;
+  }
+  const Expr *Pointer = value(Start, 0, P);
   for (const auto &[Index, Scale] : Terms)
     addToAddress(Index, Scale.getSExtValue(), At, Pointer, Counted, P,
                  MaxDepth);
@@ -350,6 +358,13 @@ const Expr *StatementBuilder::compute(Instruction *I, unsigned Part, Place &P) {
   if (IsInduction(I) || (Left && any_of(I->users(), IsInduction)))
     if (const Expr *E = induction(I, Left ? getExit(*Left) : I->getParent(), P))
       return E;
+
+  if (Phi && Ix.isWalker(Phi))
+    if (std::optional<Walker> Walk = Ix.walker(Phi, Left ? getExit(*Left) : I->getParent())) {
+      bool IsPointer = I->getType()->isPointerTy();
+      return operation(IsPointer ? Instruction::GetElementPtr : Instruction::Add, I->getType(),
+        {value(Walk->Start, 0, P), polynomial(Walk->Count * Walk->Step, IsPointer ? Type::getInt64Ty(I->getContext()) : I->getType())});
+    }
 
   if (std::optional<Holder> H = holder(I, Part, P.L)) {
     Access Cell = Access::ofVariable(H->Scalar,

@@ -41,8 +41,19 @@ struct Address {
 /// Alternatives that cover all instances, or none if the pointer is unknown.
 using Addresses = SmallVector<Address, 1>;
 
-class Indices {
-public:
+/// A phi that steps by a constant from a start that is no linear function, as a
+/// pointer does along a row that data choose.
+struct Walker {
+  Value *Start;
+  /// In bytes, for a pointer.
+  int64_t Step;
+  /// The iterations that are done where it is used.
+  Polynomial Count;
+  /// Whether an integer does not wrap.
+  bool IsExact;
+};
+
+class Indices { public:
   struct Condition {
     Set MayHold, MayFail;
     bool IsExact;
@@ -87,6 +98,11 @@ public:
   Aff firstCounter(const Loop *L);
   std::string counterName(const Loop *L);
   bool isInduction(const PHINode *Phi);
+  bool isWalker(const PHINode *Phi);
+  std::optional<Walker> walker(Value *V, const BasicBlock *At);
+  /// If a walker goes on in each iteration of the loop around from where it
+  /// ended, as through a packed triangle: its first start, and all its steps.
+  std::optional<Walker> wholeWalk(Value *V, const BasicBlock *At);
   /// Records the ranges on which the steps of the inductions of \p L rest.
   bool confirmInductions(const Loop *L);
   ArrayRef<Range> ranges() const { return Ranges; }

@@ -29,6 +29,16 @@ using namespace llvm::polly;
 
 static bool isData(Var V) { return V.K == Var::Temporary; }
 
+/// The value from which \p V has walked, and how far.
+std::pair<Value *, Polynomial> AssumptionCollector::boundWalker(Value *V, const Walker &Walk, const BasicBlock *At, SmallVectorImpl<Value *> &Data) {
+  std::optional<Walker> Whole = Ix.wholeWalk(V, At);
+  if (!Whole)
+    return {Walk.Start, Walk.Count * Walk.Step};
+  Steps[V] = Whole->Count;
+  Data.push_back(V);
+  return {Whole->Start, Polynomial(Var{Var::Temporary, uint16_t(Data.size() - 1)}) * Walk.Step};
+}
+
 /// Writes the signed value of \p V with a variable for each entry of \p Data.
 std::optional<Polynomial>
 AssumptionCollector::boundIndex(Value *V, const BasicBlock *At,
@@ -37,8 +47,12 @@ AssumptionCollector::boundIndex(Value *V, const BasicBlock *At,
   if (std::optional<Polynomial> Known = Ix.signedValue(V, At))
     return Known;
   auto *I = dyn_cast<Instruction>(V);
-  if (!I || Data.size() == MaxData)
-    return std::nullopt;
+  if (!I || Data.size() >= MaxData) return std::nullopt;
+  if (std::optional<Walker> Walk = Ix.walker(V, At)) {
+    auto [Start, Distance] = boundWalker(V, *Walk, At, Data);
+    std::optional<Polynomial> From = Walk->IsExact ? boundIndex(Start, At, Data) : std::nullopt;
+    return From ? std::optional(*From + Distance) : std::nullopt;
+  }
   if (isa<SExtInst>(I) || (isa<ZExtInst>(I) && I->hasNonNeg()))
     return boundIndex(I->getOperand(0), At, Data);
   auto *Ring = dyn_cast<OverflowingBinaryOperator>(I);
@@ -70,6 +84,10 @@ AssumptionCollector::boundIndex(Value *V, const BasicBlock *At,
 /// Adds \p Factor times the values that \p V may take.
 bool AssumptionCollector::boundData(Value *V, const Polynomial &Factor,
                                     Footprint &Out) {
+  if (auto Walked = Steps.find(V); Walked != Steps.end()) {
+    Out.Offsets.push_back({Factor * (Walked->second - 1), {0, 1}});
+    return true;
+  }
   // Beyond that, a table is seldom as large as its index allows.
   constexpr uint64_t MaxEntries = 4096;
   const DataLayout &DL = N.Root->getHeader()->getDataLayout();
@@ -137,8 +155,13 @@ std::optional<Footprint> AssumptionCollector::boundAccess(Instruction *Access) {
   Polynomial Offset;
   Addresses Start;
   while ((Start = Ix.addresses(Pointer, BB)).empty()) {
-    auto *GEP = dyn_cast<GEPOperator>(Pointer);
-    MapVector<Value *, APInt> Terms;
+    if (std::optional<Walker> Walk = Ix.walker(Pointer, BB)) {
+      auto [From, Distance] = boundWalker(Pointer, *Walk, BB, Data);
+      Pointer = From;
+      Offset = Offset + Distance;
+      continue;
+    }
+    auto *GEP = dyn_cast<GEPOperator>(Pointer); MapVector<Value *, APInt> Terms;
     APInt Constant(64, 0);
     if (!GEP || DL.getPointerSizeInBits() != 64 ||
         !GEP->collectOffset(DL, 64, Terms, Constant))

@@ -40,10 +40,17 @@ static bool anyIn(const Loop &L, function_ref<bool(Instruction &)> Holds) {
   return any_of(L.blocks(), [&](BasicBlock *BB) { return any_of(*BB, Holds); });
 }
 
+static SmallVector<Loop *, 2> loopsAround(const BasicBlock *BB, Loop &Root) {
+  SmallVector<Loop *, 2> Result;
+  copy_if(Root.getLoopsInPreorder(), std::back_inserter(Result),
+          [&](const Loop *L) { return L->contains(BB); });
+  return Result;
+}
+
 /// Finds a test of data that decides whether \p L loads the pointer to a row
 /// for
 /// \p Inner.
-static bool guessTest(Loop &L, const Loop &Inner, const Loop &Root,
+static bool guessTest(const Loop &L, const Loop &Inner, Loop &Root,
                       const DominatorTree &DT, Guesses &Made) {
   BasicBlock *Usual = Inner.getHeader(), *Top = nullptr;
   for (;; Usual = Top) {
@@ -66,9 +73,7 @@ static bool guessTest(Loop &L, const Loop &Inner, const Loop &Root,
   Made.Test = Test;
   Made.Usual = Usual;
   Made.Tested = findLoads(Test->getCondition(), Root);
-  for (Loop *Outer = &L; Outer != Root.getParentLoop();
-       Outer = Outer->getParentLoop())
-    Made.Loops.insert(Made.Loops.begin(), Outer);
+  Made.Loops = loopsAround(Top, Root);
   return !Made.Tested.empty();
 }
 
@@ -102,16 +107,31 @@ static bool guessBounds(Loop &Root, const Loop &Inner, Guesses &Made) {
   });
 }
 
-/// The only calls of a nest that write set errno, which is an int of its own.
-static bool mayChange(const LoadInst &Load, const Loop &Root, AAResults &AA) {
+/// What may change the value of \p Load while the guesses hold. The only calls
+/// among them set errno, which is an int of its own.
+static SmallVector<Instruction *, 2> findWriters(const LoadInst &Load,
+                                                 const Guesses &Made,
+                                                 const DominatorTree &DT,
+                                                 AAResults &AA) {
   const MDNode *Type = Load.getAAMetadata().TBAA;
   bool MayBeErrno = !Type || (Load.getType()->isIntegerTy() &&
                               Type->getOperand(0) == Type->getOperand(1));
-  return anyIn(Root, [&](Instruction &I) {
-    return isa<StoreInst, MemIntrinsic>(I)
-               ? mayFeed(I, Load, AA)
-               : MayBeErrno && I.mayWriteToMemory() && !isHint(I);
-  });
+  SmallVector<Instruction *, 2> Result;
+  for (BasicBlock *BB : Made.Loops[0]->blocks()) {
+    if (BranchInst *Test = Made.Test;
+        Test &&
+        DT.dominates(BasicBlockEdge(Test->getParent(),
+                                    Test->getSuccessor(Test->getSuccessor(0) ==
+                                                       Made.Usual)),
+                     BB))
+      continue;
+    for (Instruction &I : *BB)
+      if (isa<StoreInst, MemIntrinsic>(I)
+              ? mayFeed(I, Load, AA)
+              : MayBeErrno && I.mayWriteToMemory() && !isHint(I))
+        Result.push_back(&I);
+  }
+  return Result;
 }
 
 namespace {
@@ -146,7 +166,8 @@ bool Slicer::add(Value *V) {
     return true;
   auto *Load = dyn_cast<LoadInst>(I);
   bool IsRepeatable =
-      Load ? Made.Tested.contains(Load) || !mayChange(*Load, Root, AA)
+      Load ? Made.Tested.contains(Load) ||
+                 findWriters(*Load, Made, DT, AA).empty()
       : isa<PHINode>(I)
           ? I->getType()->isIntOrPtrTy() &&
                 any_of(
@@ -158,8 +179,35 @@ bool Slicer::add(Value *V) {
                  (isa<IntrinsicInst>(I) &&
                   cast<IntrinsicInst>(I)->getIntrinsicID() == Intrinsic::fabs));
   return IsRepeatable && Made.Slice.size() <= MaxSlice &&
-         isCertain(I->getParent()) &&
+         (!isa<LoadInst>(I) || isCertain(I->getParent())) &&
          all_of(I->operands(), [&](Value *Operand) { return add(Operand); });
+}
+
+static bool leavesOnlyAtTop(const Loop &L) {
+  SmallVector<Loop::Edge, 2> Exits;
+  L.getExitEdges(Exits);
+  return all_of(Exits, [&](Loop::Edge Exit) {
+    return Exit.first == L.getHeader() ||
+           isa<UnreachableInst>(Exit.second->getFirstNonPHIOrDbg());
+  });
+}
+
+static bool track(Guesses &Made, const SmallSetVector<LoadInst *, 2> &Tested,
+                  Slicer &Parts) {
+  constexpr size_t MaxStores = 3;
+  SmallSetVector<Instruction *, 4> Writers;
+  for (const LoadInst *Load : Tested)
+    Writers.set_union(findWriters(*Load, Made, Parts.DT, Parts.AA));
+  for (Instruction *Writer : Writers) {
+    auto *Store = dyn_cast<StoreInst>(Writer);
+    if (!Store ||
+        !is_contained(Made.Loops,
+                      loopsAround(Store->getParent(), *Made.Loops[0]).back()) ||
+        !Parts.add(Store->getPointerOperand()))
+      return false;
+    Made.Tracked.push_back(Store);
+  }
+  return Writers.size() <= MaxStores;
 }
 
 static bool slice(Guesses &Made, const Loop &Inner, const DominatorTree &DT,
@@ -169,7 +217,9 @@ static bool slice(Guesses &Made, const Loop &Inner, const DominatorTree &DT,
   Slicer Parts{Made, DT, AA, nullptr};
   for (Loop *L : Made.Loops) {
     BasicBlock *Header = L->getHeader();
-    if (!L->isLoopSimplifyForm() || L->getExitingBlock() != Header ||
+    if (!L->getLoopPreheader() || !L->getLoopLatch() ||
+        !L->isLoopExiting(Header) ||
+        !(Made.AvoidsEvents || leavesOnlyAtTop(*L)) ||
         L->getLoopLatch() == Header ||
         !isa<BranchInst>(Header->getTerminator()) ||
         (L != Made.Loops[0] &&
@@ -183,6 +233,8 @@ static bool slice(Guesses &Made, const Loop &Inner, const DominatorTree &DT,
   for (LoadInst *Load : Tested)
     if (!Parts.add(Load->getPointerOperand()))
       return false;
+  if (Made.AvoidsEvents && !track(Made, Tested, Parts))
+    return false;
   Made.Tested = Tested;
   if (!Made.Counter ||
       Made.Counter->getParent() != Made.Loops[0]->getHeader() ||
@@ -197,9 +249,15 @@ static bool slice(Guesses &Made, const Loop &Inner, const DominatorTree &DT,
   Guesses Gauged = Made;
   BasicBlock *Entering = Inner.getLoopPredecessor();
   Slicer More{Gauged, DT, AA,
-              Made.Usual && Entering == Made.Usual ? Inner.getHeader()
-                                                   : nullptr};
-  if ((Gauged.Inner = CountedLoop::find(Inner)) &&
+              !Made.AvoidsEvents && Entering == Made.Usual ? Inner.getHeader()
+                                                           : nullptr};
+  Gauged.Inner = CountedLoop::find(Inner);
+  // The rows of a triangle are short only at one end.
+  auto IsAlike = [&](const Value *V) {
+    return !Made.Test || isSetting(V, *Made.Loops[0]);
+  };
+  if (Gauged.Inner && IsAlike(Gauged.Inner->bound()) &&
+      IsAlike(Gauged.Inner->Counter->getIncomingValueForBlock(Entering)) &&
       More.add(Gauged.Inner->bound()) &&
       More.add(Gauged.Inner->Counter->getIncomingValueForBlock(Entering)))
     Made = Gauged;
@@ -216,6 +274,31 @@ std::optional<Guesses> polly::findGuesses(Loop &Root, const DominatorTree &DT,
       return Made;
     if (Guesses Made; guessTest(Around, *Inner, Root, DT, Made) &&
                       slice(Made, *Inner, DT, AA))
+      return Made;
+  }
+  return std::nullopt;
+}
+
+std::optional<Guesses> polly::findGuesses(Loop &Root, const Events &Found,
+                                          const DominatorTree &DT,
+                                          AAResults &AA) {
+  for (auto [Test, Usual] : findGates(Root, Found, DT)) {
+    Guesses Made;
+    Made.AvoidsEvents = true;
+    Made.Test = Test;
+    Made.Usual = Usual;
+    Made.Tested = findLoads(Test->getCondition(), Root);
+    Made.Loops = loopsAround(Test->getParent(), Root);
+    const Loop &Around = *Made.Loops.back();
+    // The scout would take as long as the nest, were there no loop to leave
+    // out.
+    auto Inner = find_if(Around, [&](const Loop *L) {
+      return Found.Regular.contains(L->getHeader());
+    });
+    if (Inner != Around.end() && Around.contains(Usual) &&
+        Test->getParent() != Around.getHeader() && Around.getLoopLatch() &&
+        DT.dominates(Test->getParent(), Around.getLoopLatch()) &&
+        slice(Made, **Inner, DT, AA))
       return Made;
   }
   return std::nullopt;

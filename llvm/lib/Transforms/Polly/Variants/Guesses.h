@@ -11,11 +11,12 @@
 /// \code
 ///   for (i...) for (k...) if (A[i][k] != 0) for (j...) C[i][j] += ...;
 ///   for (i...) for (j = first[i]; j < last[i]; j++) ...;
+///   for (i...) { if (i % 100 == 0) report(i); for (j...) ...; }
 /// \endcode
-/// A variant guesses that no factor is zero, or that the rows are alike. A
-/// *scout* runs ahead of it. That has the outer loops without their work, loads
-/// only what the nest is certain to, and finds for how many iterations the
-/// guesses hold.
+/// A variant guesses that no factor is zero, that the rows are alike, or that
+/// there is no event. A *scout* runs ahead of it. That has the outer loops
+/// without their work, loads only what the nest is certain to, and finds for
+/// how many iterations the guesses hold.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -23,6 +24,7 @@
 #define LLVM_LIB_TRANSFORMS_POLLY_VARIANTS_GUESSES_H
 
 #include "Variant.h"
+#include "llvm/Analysis/Polly/Events.h"
 
 namespace llvm::polly {
 
@@ -38,6 +40,10 @@ struct Guesses {
   BranchInst *Test = nullptr;
   BasicBlock *Usual = nullptr;
   SmallSetVector<LoadInst *, 2> Tested;
+  /// Whether its other side leads to events. The scout must then see what the
+  /// nest would, so it keeps track of the stores that might change that.
+  bool AvoidsEvents = false;
+  SmallVector<StoreInst *, 2> Tracked;
   /// What the outermost loads: the same lengths each time, and starts that all
   /// rise by one step.
   SmallSetVector<LoadInst *, 2> Lengths, Starts;
@@ -48,10 +54,14 @@ struct Guesses {
 /// Those without which \p Root cannot be modelled.
 std::optional<Guesses> findGuesses(Loop &Root, const DominatorTree &DT,
                                    AAResults &AA);
+/// That \p Root meets none of \p Found.
+std::optional<Guesses> findGuesses(Loop &Root, const Events &Found,
+                                   const DominatorTree &DT, AAResults &AA);
 
 /// Puts a scout ahead of \p Copy, which then relies on the guesses, and hands
-/// over to the nest where they first fail.
-void relyOnGuesses(Variant &Copy, const Guesses &Made);
+/// over to the nest where they first fail. Returns the value of the counter
+/// there.
+Value *relyOnGuesses(Variant &Copy, const Guesses &Made);
 
 } // namespace llvm::polly
 

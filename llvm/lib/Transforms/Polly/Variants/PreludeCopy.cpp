@@ -16,13 +16,11 @@ using namespace llvm;
 using namespace llvm::polly;
 
 AllocaInst *PreludeCopy::newLocal(Type *Ty) {
-  BasicBlock &Entry = Header->getParent()->getEntryBlock();
-  return Locals.emplace_back(
-      IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(Ty, nullptr, "prelude"));
+  return Locals.emplace_back(Copy.newLocal(Ty));
 }
 
-void PreludeCopy::storeResults(Value *Slot) {
-  for (Loop *Sum : Found.Sums) {
+void PreludeCopy::storeResults(ArrayRef<Loop *> Sums, Value *Slot) {
+  for (Loop *Sum : Sums) {
     Bypass &Own = Bypasses.emplace_back(Bypass{
         Sum->getLoopPredecessor(), Sum->getHeader(), Sum->getExitBlock(), {}});
     BasicBlock *After = Copy.copyOf(Own.To);
@@ -63,14 +61,14 @@ void PreludeCopy::recall(const Loop &L) {
   }
 }
 
-PreludeCopy::PreludeCopy(Loop &L, Prelude Given, LoopInfo &LI,
-                         DominatorTree &DT)
+PreludeCopy::PreludeCopy(Loop &L, Events Given, ArrayRef<Loop *> Sums,
+                         LoopInfo &LI, DominatorTree &DT)
     : Copy(L, LI, DT), Found(std::move(Given)), Header(L.getHeader()),
 
       OuterEntry(L.getParentLoop()->getLoopPredecessor()) {
   Loop &Own = *Copy.Root;
   IRBuilder<> B(Copy.entry());
-  for (auto [From, To] : Found.Events) {
+  for (auto [From, To] : Found.Edges) {
     auto *Branch = cast<BranchInst>(Copy.copyOf(From)->getTerminator());
     Branch->setCondition(B.getInt1(Branch->getSuccessor(0) != Copy.copyOf(To)));
   }
@@ -89,7 +87,7 @@ PreludeCopy::PreludeCopy(Loop &L, Prelude Given, LoopInfo &LI,
   Slot->addIncoming(Start, Own.getLoopPredecessor());
   B.SetInsertPoint(Own.getLoopLatch()->getTerminator());
   Slot->addIncoming(B.CreateNSWAdd(Slot, B.getInt64(1)), Own.getLoopLatch());
-  storeResults(Slot);
+  storeResults(Sums, Slot);
   // The loop may be the fallback of another variant.
   for (Loop *Each : Own.getLoopsInPreorder())
     Each->setLoopID(makePostTransformationMetadata(
@@ -127,7 +125,7 @@ void PreludeCopy::moveIntoLoop() {
   Type *Bool = B.getInt1Ty();
   AllocaInst *IsReady = newLocal(Bool), *IsCalm = newLocal(Bool),
              *IsWanted = newLocal(Bool);
-  for (auto [From, To] : Found.Events) {
+  for (auto [From, To] : Found.Edges) {
     B.SetInsertPoint(interpose(From, To)->getTerminator());
     B.CreateStore(B.getFalse(), IsReady);
     B.CreateStore(B.getFalse(), IsCalm);

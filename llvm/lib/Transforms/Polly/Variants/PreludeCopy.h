@@ -31,7 +31,8 @@ namespace llvm::polly {
 /// So where events are frequent, no sum is formed in vain.
 class PreludeCopy {
 public:
-  PreludeCopy(Loop &L, Prelude Found, LoopInfo &LI, DominatorTree &DT);
+  PreludeCopy(Loop &L, Events Found, ArrayRef<Loop *> Sums, LoopInfo &LI,
+              DominatorTree &DT);
   /// Returns whether there is new code.
   bool settle();
 
@@ -50,11 +51,11 @@ private:
   };
 
   AllocaInst *newLocal(Type *Ty);
-  void storeResults(Value *Slot);
+  void storeResults(ArrayRef<Loop *> Sums, Value *Slot);
   void recall(const Loop &L);
   void moveIntoLoop();
 
-  Prelude Found;
+  Events Found;
   BasicBlock *Header, *OuterEntry, *Filled;
   SmallVector<Bypass, 1> Bypasses;
   SmallVector<AllocaInst *, 8> Locals;

@@ -22,16 +22,20 @@ class Scout {
 public:
   Scout(Variant &Copy, const Guesses &Made)
       : Copy(Copy), Made(Made), B(Copy.Root->getHeader()->getContext()) {}
-  void run();
+  Value *run();
 
 private:
   BasicBlock *newBlock();
   Value *repeat(Value *V);
   void stopUnless(Value *Holds);
   PHINode *carry(Type *Ty);
+  std::pair<Value *, Value *> bytesOf(Instruction *Access);
+  void track(unsigned Level, bool IsAfterTest);
+  void checkUntouched();
   void checkBounds();
   void checkInnermost();
   void walk(unsigned Level, BasicBlock *Exit);
+  void requireLongLoops();
   void rewriteCopy();
 
   Variant &Copy;
@@ -42,6 +46,8 @@ private:
   /// What the guessed loads gave at first, and the step of the starts.
   SmallDenseMap<LoadInst *, PHINode *> Firsts;
   PHINode *Step = nullptr;
+  /// For each tracked store, where the bytes so far begin and end.
+  SmallVector<std::pair<AllocaInst *, AllocaInst *>, 2> Written;
   /// The next value of each phi that is the scout's own.
   SmallVector<std::pair<PHINode *, Value *>, 4> Carried;
 };
@@ -86,6 +92,44 @@ PHINode *Scout::carry(Type *Ty) {
   return Phi;
 }
 
+std::pair<Value *, Value *> Scout::bytesOf(Instruction *Access) {
+  Value *Begin = B.CreateFreeze(B.CreatePtrToInt(
+      repeat(getLoadStorePointerOperand(Access)), B.getInt64Ty()));
+  return {Begin, B.CreateAdd(
+                     Begin, B.getInt64(Access->getDataLayout().getTypeStoreSize(
+                                getLoadStoreType(Access))))};
+}
+
+/// Notes the stores of one loop that come before what it leads to, or after.
+void Scout::track(unsigned Level, bool IsAfterTest) {
+  const BasicBlock *Middle = Level + 1 < Made.Loops.size()
+                                 ? Made.Loops[Level + 1]->getHeader()
+                             : Made.Test ? Made.Test->getParent()
+                                         : nullptr;
+  for (auto [Store, Bytes] : zip(Made.Tracked, Written)) {
+    if (Copy.LI.getLoopFor(Store->getParent()) != Made.Loops[Level] ||
+        Copy.DT.properlyDominates(Middle, Store->getParent()) != IsAfterTest)
+      continue;
+    auto [Begin, End] = bytesOf(Store);
+    for (auto [Keep, Own, Extreme] :
+         {std::tuple(Intrinsic::umin, Begin, Bytes.first),
+          std::tuple(Intrinsic::umax, End, Bytes.second)})
+      B.CreateStore(B.CreateBinaryIntrinsic(
+                        Keep, Own, B.CreateLoad(B.getInt64Ty(), Extreme)),
+                    Extreme);
+  }
+}
+
+void Scout::checkUntouched() {
+  for (LoadInst *Load : Made.Tested)
+    for (auto [Least, Most] : Written) {
+      auto [Begin, End] = bytesOf(Load);
+      stopUnless(B.CreateOr(
+          B.CreateICmpULE(End, B.CreateLoad(B.getInt64Ty(), Least)),
+          B.CreateICmpUGE(Begin, B.CreateLoad(B.getInt64Ty(), Most))));
+    }
+}
+
 void Scout::checkBounds() {
   PHINode *Count = carry(B.getInt64Ty());
   Carried.emplace_back(Count, B.CreateAdd(Count, B.getInt64(1)));
@@ -109,6 +153,7 @@ void Scout::checkBounds() {
 
 void Scout::checkInnermost() {
   if (Made.Test) {
+    checkUntouched();
     Value *Outcome = repeat(Made.Test->getCondition());
     stopUnless(Made.Test->getSuccessor(0) == Made.Usual ? Outcome
                                                         : B.CreateNot(Outcome));
@@ -152,10 +197,12 @@ void Scout::walk(unsigned Level, BasicBlock *Exit) {
   DenseMap<Value *, Value *> AtTop = Repeated;
 
   B.SetInsertPoint(Body);
+  track(Level, /*IsAfterTest=*/false);
   if (Level + 1 < Made.Loops.size())
     walk(Level + 1, newBlock());
   else
     checkInnermost();
+  track(Level, /*IsAfterTest=*/true);
   for (auto [Phi, Own] : Phis)
     Own->addIncoming(repeat(Phi->getIncomingValueForBlock(L.getLoopLatch())),
                      B.GetInsertBlock());
@@ -195,6 +242,8 @@ void Scout::rewriteCopy() {
     return;
   BranchInst *Test = Copy.copyOf(Made.Test);
   bool Outcome = Made.Test->getSuccessor(0) == Made.Usual;
+  if (Made.AvoidsEvents)
+    return Test->setCondition(B.getInt1(Outcome));
   B.SetInsertPoint(Test);
   B.CreateAssumption(B.CreateICmpEQ(Test->getCondition(), B.getInt1(Outcome)));
   Test->setCondition(B.getInt1(Outcome));
@@ -202,18 +251,46 @@ void Scout::rewriteCopy() {
     Copy.copyOf(Load)->setMetadata(TestedKey, MDNode::get(B.getContext(), {}));
 }
 
-void Scout::run() {
+/// Spares small problems the scout, where that is plain ahead of it.
+void Scout::requireLongLoops() {
+  constexpr int64_t LeastTrips = 4;
+  for (const Loop *L : Made.Loops) {
+    std::optional<CountedLoop> Counted = CountedLoop::find(*L);
+    if (!Counted)
+      continue;
+    Value *First = Counted->Counter->getIncomingValueForBlock(
+              L->getLoopPredecessor()),
+          *End = Counted->bound();
+    if (!Made.Loops[0]->isLoopInvariant(First) ||
+        !Made.Loops[0]->isLoopInvariant(End))
+      continue;
+    IRBuilder<> At(Copy.entry());
+    Copy.require(
+        At.CreateICmpSGE(At.CreateSub(End, First),
+                         ConstantInt::get(End->getType(), LeastTrips)));
+  }
+}
+
+Value *Scout::run() {
+  requireLongLoops();
   Start = Copy.Root->getLoopPredecessor();
   Stop = interpose(Start, Copy.Root->getHeader());
   Copy.adopt(Stop);
   Start->getTerminator()->eraseFromParent();
   B.SetInsertPoint(Start);
   B.SetCurrentDebugLocation(Copy.Root->getStartLoc());
+  for (size_t Count = Made.Tracked.size(); Count; --Count) {
+    auto [Least, Most] = Written.emplace_back(Copy.newLocal(B.getInt64Ty()),
+                                              Copy.newLocal(B.getInt64Ty()));
+    B.CreateStore(B.getInt64(-1), Least);
+    B.CreateStore(B.getInt64(0), Most);
+  }
   walk(0, Stop);
   rewriteCopy();
   Copy.handOver(*Made.Loops[0]);
+  return Repeated.at(Made.Counter);
 }
 
-void polly::relyOnGuesses(Variant &Copy, const Guesses &Made) {
-  Scout(Copy, Made).run();
+Value *polly::relyOnGuesses(Variant &Copy, const Guesses &Made) {
+  return Scout(Copy, Made).run();
 }

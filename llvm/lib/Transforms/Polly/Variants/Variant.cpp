@@ -45,6 +45,11 @@ Variant::Variant(Loop &Nest, LoopInfo &LI, DominatorTree &DT) : LI(LI), DT(DT) {
   DT.recalculate(*Entry->getParent());
 }
 
+AllocaInst *Variant::newLocal(Type *Ty) const {
+  BasicBlock &First = Entry->getParent()->getEntryBlock();
+  return IRBuilder<>(&First, First.begin()).CreateAlloca(Ty);
+}
+
 void Variant::require(Value *Condition) {
   if (bool Moved;
       Root->makeLoopInvariant(Condition, Moved, Entry->getTerminator())) {
@@ -61,7 +66,10 @@ void Variant::require(Value *Condition) {
 }
 
 void Variant::handOver(Loop &Nest) {
-  BasicBlock *Top = Root->getHeader(), *Exit = Nest.getExitBlock(),
+  BasicBlock *Top = Root->getHeader(),
+             *Exit =
+                 *find_if(successors(Nest.getHeader()),
+                          [&](BasicBlock *BB) { return !Nest.contains(BB); }),
              *Resume = SplitEdge(Fallback, Nest.getHeader(), &DT, &LI);
   Exit->removePredecessor(Top, /*KeepOneInputPHIs=*/true);
   Top->getTerminator()->replaceSuccessorWith(Exit, Resume);

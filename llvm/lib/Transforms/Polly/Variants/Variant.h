@@ -37,11 +37,14 @@ public:
   /// Has the nest run instead of the copy unless \p Condition holds. One that
   /// is computed within the copy becomes a check, which the guard takes over.
   void require(Value *Condition);
+  AllocaInst *newLocal(Type *Ty) const;
   /// Takes a new block for a part of the copy, even if it is in none of its
   /// loops.
   void adopt(BasicBlock *BB) { Blocks.insert(BB); }
   /// Has \p Nest go on where the copy ends. Both test at their top.
   void handOver(Loop &Nest);
+  /// Where the nest takes over then.
+  BasicBlock *handover() const { return Handover; }
   /// Folds what the rewrites have made constant, and completes the copy.
   void simplify();
   /// Deletes the copy. New code that has been emitted for it stays, and falls

@@ -10,6 +10,7 @@
 #include "Descriptors.h"
 #include "Guesses.h"
 #include "PreludeCopy.h"
+#include "Turns.h"
 #include "Variant.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/Polly/Candidates.h"
@@ -52,6 +53,7 @@ struct Attempt {
   /// Whether the nest is left for cases so common that it needs plans too.
   bool IsStillNeeded;
   BranchInst *AnotherTurn;
+  std::optional<Turns> AfterEvents;
   Variant Copy;
 
   Attempt(Request For, Loop &Nest, const Obstacles &Found, LoopInfo &LI,
@@ -62,6 +64,9 @@ struct Attempt {
         AnotherTurn(For.Stride == 1 && Found.IsCollapsed && isCollapsed(Nest)
                         ? cutAtRows(Nest, LI, DT)
                         : nullptr),
+        AfterEvents(Found.Guessed && Found.Guessed->AvoidsEvents
+                        ? std::make_optional<Turns>(Nest, LI, DT)
+                        : std::nullopt),
         Copy(Nest, LI, DT) {}
 };
 } // namespace
@@ -106,6 +111,37 @@ static bool mayCopy(const Loop &Root, FunctionAnalysisManager &FAM) {
          });
 }
 
+static std::optional<Events> findEventsOf(const Loop &L,
+                                          FunctionAnalysisManager &FAM) {
+  Function &F = *L.getHeader()->getParent();
+  return findEvents(
+      L, FAM.getResult<DominatorTreeAnalysis>(F), [&](BasicBlock *BB) {
+        return !checkBlock(*BB, FAM.getResult<TargetLibraryAnalysis>(F));
+      });
+}
+
+/// Finds how to do without what the form of \p Root does not allow.
+static bool findWayAround(Loop &Root, FunctionAnalysisManager &FAM,
+                          Obstacles &Found) {
+  Function &F = *Root.getHeader()->getParent();
+  const auto &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
+  const auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  // A nest within gains as it is, also when the setting is on.
+  SmallVector<Loop *, 4> Loops = Root.getLoopsInPreorder();
+  bool HasNestWithin = any_of(drop_begin(Loops), [&](Loop *L) {
+    return isNest(*L) && !checkForm(*L, TLI);
+  });
+  if (!HasNestWithin && findSwitches(Root, TLI, DT, Found))
+    return true;
+  Found.Switches.clear();
+  if (std::optional<Events> Rare = findEventsOf(Root, FAM))
+    Found.Guessed = findGuesses(Root, *Rare, DT, FAM.getResult<AAManager>(F));
+  // Around a product, only its own outermost loop is worth more code.
+  return Found.Guessed &&
+         (!HasNestWithin ||
+          Loops.back()->getLoopDepth() - Root.getLoopDepth() < 3);
+}
+
 static std::optional<Obstacles> findObstacles(Loop &Root,
                                               FunctionAnalysisManager &FAM) {
   Function &F = *Root.getHeader()->getParent();
@@ -114,18 +150,14 @@ static std::optional<Obstacles> findObstacles(Loop &Root,
   if (!Root.getLoopPredecessor())
     return std::nullopt;
   Obstacles Found;
-  if (checkForm(Root, TLI)) {
-    // A nest within gains as it is, also when the setting is on.
-    if (!isNest(Root) ||
-        any_of(drop_begin(Loops),
-               [&](Loop *L) { return isNest(*L) && !checkForm(*L, TLI); }) ||
-        !findSwitches(Root, TLI, FAM.getResult<DominatorTreeAnalysis>(F),
-                      Found))
-      return std::nullopt;
-  }
-
+  if (checkForm(Root, TLI) &&
+      !(isNest(Root) && findWayAround(Root, FAM, Found)))
+    return std::nullopt;
   if (!mayCopy(Root, FAM))
     return std::nullopt;
+
+  if (Found.Guessed)
+    return Found;
 
   for (Loop *L : Loops) {
     if (!isCollapsed(*L))
@@ -203,8 +235,8 @@ static void cutOff(Variant &Copy, Instruction *Branch, BasicBlock *To) {
   Copy.require(Holds);
 }
 
-static void rewrite(Variant &Copy, const Loop &Nest, const Obstacles &Found,
-                    unsigned Stride) {
+static void rewrite(Attempt &A, const Loop &Nest, const Obstacles &Found) {
+  Variant &Copy = A.Copy;
   // Values are found anew, as other copies have put phis in the place of some.
   Scales Factors = findScales(Nest);
   SmallVector<ByteStride, 4> ByteStrides = findByteStrides(Nest, Copy.DT);
@@ -217,10 +249,13 @@ static void rewrite(Variant &Copy, const Loop &Nest, const Obstacles &Found,
     if (any_of(successors(Branch),
                [To = To](BasicBlock *BB) { return BB != To; }))
       cutOff(Copy, Branch, To);
-  if (Found.Guessed)
-    relyOnGuesses(Copy, *Found.Guessed);
+  if (Found.Guessed) {
+    Value *Stop = relyOnGuesses(Copy, *Found.Guessed);
+    if (A.AfterEvents)
+      A.AfterEvents->takeAfter(Found.Guessed->Counter, Stop, Copy);
+  }
   for (Value *Factor : Factors.Strides)
-    fix(Copy, Factor, Stride);
+    fix(Copy, Factor, A.For.Stride);
   for (Value *Factor : Factors.Dilations)
     if (!Factors.Strides.contains(Factor))
       fix(Copy, Factor, 1);
@@ -257,17 +292,17 @@ static void tryPrelude(BasicBlock *Header, FunctionAnalysisManager &FAM,
   auto &LI = FAM.getResult<LoopAnalysis>(F);
   auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
   Loop &L = *LI.getLoopFor(Header);
-  std::optional<Prelude> Found = findPrelude(L, DT, [&](BasicBlock *BB) {
-    return !checkBlock(*BB, FAM.getResult<TargetLibraryAnalysis>(F));
-  });
-  if (!Found || !L.getLoopPredecessor() ||
+  std::optional<Events> Found = findEventsOf(L, FAM);
+  if (!Found)
+    return;
+  SmallVector<Loop *, 2> Sums = findSums(L, *Found, DT);
+  if (Sums.empty() || !L.getLoopPredecessor() ||
       !L.getParentLoop()->getLoopPredecessor() || !mayCopy(L, FAM) ||
-      any_of(Found->Sums,
-             [](Loop *Sum) { return !Sum->isLoopSimplifyForm(); }) ||
-      all_of(Found->Events,
+      any_of(Sums, [](Loop *Sum) { return !Sum->isLoopSimplifyForm(); }) ||
+      all_of(Found->Edges,
              [&](Loop::Edge Event) { return isDecidedAhead(*Event.first, L); }))
     return;
-  PreludeCopy Ahead(L, *Found, LI, DT);
+  PreludeCopy Ahead(L, *Found, Sums, LI, DT);
   plan(&Ahead.Copy, F, FAM, Optimize);
   bool IsEmitted = Ahead.settle();
   FAM.invalidate(F, PreservedAnalyses::none());
@@ -277,8 +312,8 @@ static void tryPrelude(BasicBlock *Header, FunctionAnalysisManager &FAM,
                             DoneKey);
 }
 
-static void removeObstacles(Function &F, FunctionAnalysisManager &FAM,
-                            Optimizer Optimize) {
+/// Takes the headers of the loops that now run in turns from \p Unserved.
+static void removeObstacles(Function &F, FunctionAnalysisManager &FAM, Optimizer Optimize, SmallVectorImpl<BasicBlock *> &Unserved) {
   auto Loops = [&]() -> LoopInfo & { return FAM.getResult<LoopAnalysis>(F); };
   SmallVector<Request, 8> Work;
   auto AddAll = [&](ArrayRef<Loop *> Nests) {
@@ -306,11 +341,9 @@ static void removeObstacles(Function &F, FunctionAnalysisManager &FAM,
     std::list<Attempt> Attempts;
     for (const auto &[For, Found] : Chosen) {
       Loop &Nest = *Loops().getLoopFor(For.Header);
-      rewrite(Attempts
-                  .emplace_back(For, Nest, Found, Loops(),
-                                FAM.getResult<DominatorTreeAnalysis>(F))
-                  .Copy,
-              Nest, Found, For.Stride);
+      rewrite(Attempts.emplace_back(For, Nest, Found, Loops(),
+                                    FAM.getResult<DominatorTreeAnalysis>(F)),
+              Nest, Found);
     }
     plan(map_to_vector(Attempts, [](Attempt &A) { return &A.Copy; }), F, FAM,
          Optimize);
@@ -323,6 +356,8 @@ static void removeObstacles(Function &F, FunctionAnalysisManager &FAM,
       else if (!IsEmitted || !A.IsStillNeeded)
         (IsEmitted || A.For.Stride > 1 ? Served : Declined)
             .push_back(A.For.Header);
+      if (A.AfterEvents) A.AfterEvents->settle(A.Copy, IsEmitted);
+ if (A.AfterEvents && IsEmitted) erase(Unserved, A.For.Header);
       if (A.AnotherTurn)
         settleTurns(*A.AnotherTurn, IsEmitted);
     }
@@ -344,7 +379,7 @@ void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (!L->isOutermost() && isNest(*L) && !isDone(*L))
       Inner.push_back(L->getHeader());
-  removeObstacles(F, FAM, Optimize);
+  removeObstacles(F, FAM, Optimize, Inner);
   for (BasicBlock *Header : reverse(Inner))
     tryPrelude(Header, FAM, Optimize);
 }
