@@ -15,7 +15,8 @@ using namespace llvm::polly;
 
 /// Whether \p C goes from one cell to the next with \p Step.
 static bool isContiguous(const Cell &C, Var Step) {
-  return C.Memory && !C.Subscripts.empty() && !C.Ty->isPointerTy() &&
+  return C.Memory && !C.Subscripts.empty() &&
+         isPowerOf2_32(C.Ty->getScalarSizeInBits()) &&
          8 * C.Memory->unit() * C.Subscripts.back().slope(Step).value_or(0) ==
              C.Ty->getScalarSizeInBits() &&
          none_of(drop_end(C.Subscripts),
@@ -93,7 +94,7 @@ static void makeStencil(const Survey &Info, Ast &Program, AstNode &Loop,
   unsigned WidestBits = 8;
   for (const AstNode &Node : Writes) {
     std::optional<unsigned> Bits = findWidestBits(Program, Node, Loop.Bound);
-    if (!Bits)
+    if (!Bits || !isPowerOf2_32(*Bits) || *Bits > 64)
       return;
     WidestBits = std::max(WidestBits, *Bits);
   }
@@ -127,6 +128,8 @@ static void makeStencil(const Survey &Info, Ast &Program, AstNode &Loop,
         if (auto It = Node.Write->Reads.find(E);
             It != Node.Write->Reads.end() &&
             isContiguous(It->second, Loop.Bound) &&
+            // Else the subscript counts smaller units than lanes.
+            It->second.Subscripts.back().slope(Loop.Bound) == 1 &&
             (none_of(Writes,
                      [&](const AstNode &Any) {
                        return Any.Write->Target.Memory == It->second.Memory;

@@ -221,7 +221,7 @@ static bool walksRows(const Assignment &A, const Cell &C, Var Step) {
   return C.Memory && !C.Subscripts.empty() &&
          8 * C.Memory->unit() * C.Subscripts.back().slope(Step).value_or(0) ==
              C.Ty->getScalarSizeInBits() &&
-         C.Ty->getScalarSizeInBits() >= 8 && !C.Ty->isX86_FP80Ty() &&
+         isPowerOf2_32(C.Ty->getScalarSizeInBits()) &&
          none_of(drop_end(C.Subscripts), Moves) &&
          any_of(drop_end(C.Subscripts), HasLanes) &&
          !HasLanes(C.Subscripts.back()) && (!C.Row || Row != A.Reads.end());
@@ -296,7 +296,8 @@ void polly::refineTileLoops(const Survey &Info, Ast &Program) {
   });
   useDotProducts(Program, Candidates);
   forEachLoop(Program.Body, [&](AstNode &Loop, const AstNode &Tile) {
-    if (Tile.Rows == 1 && Tile.Lanes.isFixed())
+    if (Tile.Rows == 1 && Tile.Lanes.isFixed() &&
+        isPowerOf2_32(Tile.Lanes.getFixedValue()))
       makeTransposing(Program, Loop, Tile.Lanes.getFixedValue());
   });
   refineStencils(Info, Program);

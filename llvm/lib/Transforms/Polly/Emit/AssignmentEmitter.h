@@ -80,6 +80,7 @@ private:
   Value *element(const Cell &C, Position At);
   Address address(const Cell &C, Position At,
                   std::optional<unsigned> OnlyLane = std::nullopt);
+  void parkIdleRow(Address &Of, const Cell &C, Position At, Value *Active);
   Instruction *annotate(Instruction *Access, const Cell *C);
   Value *load(Address From, Type *Ty, Align Alignment, Value *Active,
               const Cell *C);
@@ -100,6 +101,7 @@ private:
   bool isSilencedBy(const Expr *Node, const Expr *Packed) const;
   void silence(const Expr *Node, Position At,
                MutableArrayRef<Value *> Operands);
+  Value *clearIdleLanes(Value *Content, Position At);
   Value *hide(Value *Mask);
   Value *selectRareCall(const Expr *Node, Position At);
   Value *operate(const Expr *Node, Position At);

@@ -43,7 +43,7 @@ AssignmentEmitter::address(const Cell &C, Position At,
   constexpr int64_t MaxSpacing = 4;
   IsAdjacent &= Spacing * Bits == 8 * Step;
   if (!IsAdjacent || Spacing == 1 || OnlyLane || Shape.Lanes.isScalable() ||
-      Bits % 8 ||
+      Bits % 8 || !isPowerOf2_64(Bits) ||
       !(Spacing == -1 ||
         (C.MayInterleave && Spacing > 1 && Spacing <= MaxSpacing)))
     IsAdjacent &= std::exchange(Spacing, 0) == 1;
@@ -106,6 +106,18 @@ Value *AssignmentEmitter::orZero(Value *Pointer, Value *Active) {
     Select->setMetadata(LLVMContext::MD_unpredictable,
                         MDNode::get(B.getContext(), {}));
   return Result;
+}
+
+/// An idle row may lie beyond the array, where a masked access to a page that
+/// is not mapped takes hundreds of cycles. It goes to the start of the array
+/// instead.
+void AssignmentEmitter::parkIdleRow(Address &Of, const Cell &C, Position At,
+                                    Value *Active) {
+  if (At.Row > 0 && Active && Active->getType()->isVectorTy() && C.Memory &&
+      !C.Row && !C.IsPadded && (Of.IsAdjacent || Of.Spacing) &&
+      A.Mask.involves(Var::row()))
+    Of.Pointer =
+        B.CreateSelect(B.CreateOrReduce(Active), Of.Pointer, storage(C).Base);
 }
 
 Instruction *AssignmentEmitter::annotate(Instruction *Access, const Cell *C) {
@@ -211,6 +223,8 @@ Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
   bool IsAlwaysThere = C.IsPadded || (!C.Memory && C.Subscripts.empty());
   Value *Active = IsAlwaysThere ? nullptr : activity(Node, At);
   Address From = address(C, At);
+  if (!A.Guard && !Node->Guard)
+    parkIdleRow(From, C, At, Active);
   if (From.IsAdjacent || From.Spacing > 0)
     prefetch(C, At);
   else if (From.Pointer->getType()->isVectorTy())
@@ -286,6 +300,8 @@ void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
     return;
   }
   Address To = address(C, At);
+  if (!A.Guard)
+    parkIdleRow(To, C, At, Active);
   if (C.IsPadded && Active && A.KeepsIdleLanes)
     Stored = B.CreateSelect(Active, Stored,
                             load(To, C.Ty, C.Alignment, nullptr, &C));

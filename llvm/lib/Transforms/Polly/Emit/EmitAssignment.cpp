@@ -165,7 +165,7 @@ Value *AssignmentEmitter::value(const Expr *Node, Position At) {
                          : nullptr) {
     Result = Given;
   } else if (const FrontLoop::Tap *Tap = findTap(Node)) {
-    Result = readWindow(Node, *Tap);
+    Result = clearIdleLanes(readWindow(Node, *Tap), At);
   } else if (auto Read = A.Reads.find(Node); Read != A.Reads.end()) {
     Result = readOnce(Node, Read->second, At);
   } else if (Node->K == Expr::LiveIn) {

@@ -100,6 +100,17 @@ void AssignmentEmitter::silence(const Expr *Node, Position At,
           NaN);
 }
 
+/// Does for a window what a load under a mask does. Its idle lanes may hold any
+/// bits, and a quiet NaN does not silence a signalling one.
+Value *AssignmentEmitter::clearIdleLanes(Value *Content, Position At) {
+  Value *Live = Content->getType()->isFPOrFPVectorTy() ? mask(At) : nullptr;
+  if (!Live)
+    return Content;
+  return B.CreateSelect(
+      both(B.CreateICmpULT(E.hiddenOne(), B.getInt32(3)), Live), Content,
+      Constant::getNullValue(Content->getType()));
+}
+
 /// If the mask of a write became constant, LLVM would take the idle lanes for
 /// unused, and drop the NaNs that silence them.
 Value *AssignmentEmitter::hide(Value *Mask) {

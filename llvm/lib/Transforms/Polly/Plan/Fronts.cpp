@@ -107,7 +107,7 @@ bool WindowFinder::open(const Statement *S, const Access *A) {
   const AccessDigest &Digest = Info[A];
   Window W{{{S, A, 0, 0}}, {}, bool(Digest.Follows & bit(Row.Index))};
   if (!(Digest.Follows & bit(Column.Index)) || Digest.HasStride ||
-      !hasPlainRow(*A) || Digest.Bytes > 8 ||
+      !hasPlainRow(*A) || Digest.Bytes > 8 || !isPowerOf2_64(Digest.Bytes) ||
       8 * Digest.Bytes != A->Ty->getScalarSizeInBits())
     return false;
   Linear Counter{{{Column, 1}}, -Out.Columns[*S].Position.Constant};
@@ -218,7 +218,8 @@ std::optional<PlanNode> polly::makeFront(const Region &At, const Front &Base) {
     Leaves.push_back(PlanNode::leaf(S));
   }
   // Lanes pass values to each other, which takes vectors of a known length.
-  unsigned PerVector = M.VectorBits / std::max(M.VScale, 1u) / WidestBits;
+  unsigned PerVector =
+      bit_floor(M.VectorBits / std::max(M.VScale, 1u) / WidestBits);
   if (PerVector < 2 ||
       !Info.N.Root->getHeader()->getDataLayout().isLittleEndian())
     return std::nullopt;
