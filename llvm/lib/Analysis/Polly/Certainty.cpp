@@ -13,8 +13,8 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-/// Whether one of \p Guards holds for every outcome of their comparisons.
-static bool coverAllCases(ArrayRef<const Expr *> Guards) {
+/// Whether one of \p Conditions holds for every outcome of their comparisons.
+static bool coverAllCases(ArrayRef<const Expr *> Conditions) {
   constexpr unsigned MaxComparisons = 6;
   // A truth table has one bit for each outcome.
   constexpr uint64_t Columns[MaxComparisons] = {
@@ -49,30 +49,30 @@ static bool coverAllCases(ArrayRef<const Expr *> Guards) {
     return Tables[E] = Table;
   };
   uint64_t Any = 0;
-  for (const Expr *Guard : Guards)
-    Any |= TableOf(TableOf, Guard);
+  for (const Expr *OnlyIf : Conditions)
+    Any |= TableOf(TableOf, OnlyIf);
   return Comparisons.size() <= MaxComparisons && Any == UINT64_MAX;
 }
 
 static bool isAlwaysWritten(const Nest &N, const Statement &S) {
-  SmallVector<const Expr *, 4> Guards;
+  SmallVector<const Expr *, 4> Conditions;
   for (const Statement &Other : N.Statements) {
     if (Other.Loops != S.Loops || !Other.Write->isObviouslySameCell(*S.Write) ||
         !S.Domain.isSubsetOf(Other.Domain))
       continue;
-    if (!Other.Guard)
+    if (!Other.OnlyIf)
       return true;
-    Guards.push_back(Other.Guard);
+    Conditions.push_back(Other.OnlyIf);
   }
-  return coverAllCases(Guards);
+  return coverAllCases(Conditions);
 }
 
 Set polly::certainInstances(const Nest &N, const Statement &S,
                             const Access &A) {
   if (&A == S.Write)
-    return !S.Guard || isAlwaysWritten(N, S) ? A.Domain : Set::empty();
-  for (const Expr *E : S.Guard ? postOrder(S.tests()[0]) : S.nodes())
-    if (E->Cell == &A && (!E->Guard || E->Guard->K == Expr::Member))
-      return E->Guard ? A.Domain & E->Guard->Condition : A.Domain;
+    return !S.OnlyIf || isAlwaysWritten(N, S) ? A.Domain : Set::empty();
+  for (const Expr *E : S.OnlyIf ? postOrder(S.tests()[0]) : S.nodes())
+    if (E->Cell == &A && (!E->OnlyIf || E->OnlyIf->K == Expr::Member))
+      return E->OnlyIf ? A.Domain & E->OnlyIf->Condition : A.Domain;
   return Set::empty();
 }

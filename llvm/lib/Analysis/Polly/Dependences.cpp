@@ -67,7 +67,7 @@ const Expr *polly::getReducedRead(const Statement &S) {
     return nullptr;
   SmallVector<const Expr *, 16> Nodes = S.nodes();
   auto HasOneUse = [&](const Expr *E) {
-    unsigned Uses = (E == S.Stored) + (E == S.Guard);
+    unsigned Uses = (E == S.Stored) + (E == S.OnlyIf);
     for (const Expr *User : Nodes)
       // The comparison of an extremum is part of it.
       if (!S.Stored->Extremum || User->Opcode != Instruction::FCmp ||
@@ -80,7 +80,7 @@ const Expr *polly::getReducedRead(const Statement &S) {
     const Expr *E = Work.pop_back_val();
     if (!HasOneUse(E))
       continue;
-    if (E->K == Expr::Read && !E->Guard &&
+    if (E->K == Expr::Read && !E->OnlyIf &&
         E->Cell->isObviouslySameCell(*S.Write))
       return E;
     if (auto [Inner, Operands] = asReduction(*E); Inner == Kind)

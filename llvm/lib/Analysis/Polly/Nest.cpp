@@ -22,8 +22,8 @@ SmallVector<const Expr *, 4> Expr::inputs() const {
   SmallVector<const Expr *, 4> Result;
   if (K == Hoisted)
     return Result;
-  if (Guard)
-    Result.push_back(Guard);
+  if (OnlyIf)
+    Result.push_back(OnlyIf);
   append_range(Result, Operands);
   if (K == Read && Cell->Row)
     Result.push_back(Cell->Row);
@@ -114,7 +114,7 @@ unsigned Statement::commonDepth(const Statement &O) const {
 
 SmallVector<const Expr *, 16>
 Statement::nodes(ArrayRef<const Expr *> Leaves) const {
-  return postOrder({Guard, Stored, Write->Row}, Leaves);
+  return postOrder({OnlyIf, Stored, Write->Row}, Leaves);
 }
 
 SmallVector<const Expr *, 2> Statement::tests() const {
@@ -125,7 +125,7 @@ SmallVector<const Expr *, 2> Statement::tests() const {
     return Else && Else->isZero();
   };
   SmallVector<const Expr *, 2> Result;
-  const Expr *Rest = Guard;
+  const Expr *Rest = OnlyIf;
   for (; Rest && IsConjunction(Rest); Rest = Rest->Operands[0])
     Result.insert(Result.begin(), Rest->Operands[1]);
   if (Rest)
@@ -279,8 +279,8 @@ void Nest::print(raw_ostream &OS) const {
   }
   for (const Statement &S : Statements) {
     OS << "  S" << S.Id << ": " << *S.Write << " = " << *S.Stored;
-    if (S.Guard)
-      OS << " if " << *S.Guard;
+    if (S.OnlyIf)
+      OS << " if " << *S.OnlyIf;
     OS << "\n      for " << S.Domain.gist(Assumed.Context) << '\n';
   }
   OS << "  assume " << Assumed.Context << '\n';

@@ -64,8 +64,8 @@ static bool isMemoryCall(const Expr *E) {
 }
 
 static bool branchesOnData(const Nest &N) {
-  return any_of(N.Statements, [](const Statement &S) { return S.Guard; }) ||
-         anyNode(N, [](const Expr *E) { return E->Guard; });
+  return any_of(N.Statements, [](const Statement &S) { return S.OnlyIf; }) ||
+         anyNode(N, [](const Expr *E) { return E->OnlyIf; });
 }
 
 /// InstCombine makes signed operations unsigned where the two agree, and those

@@ -16,6 +16,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Polly/Plan/Fronts.h"
 #include "gtest/gtest.h"
 
 using namespace llvm;
@@ -126,6 +127,36 @@ protected:
   PlanNode leaf(unsigned Id) { return PlanNode::leaf(&statement(Id)); }
   bool accepts(const PlanNode &Root) {
     return !verifyPlan(*N, Deps, Root).Culprit;
+  }
+  /// Chooses by the first test of statement 0.
+  PlanNode choice(const PlanNode &IfAllPass, const PlanNode &Otherwise) {
+    return PlanNode::choice(testsLeft(statement(0), nullptr)[0], IfAllPass,
+                            Otherwise);
+  }
+  /// Runs lanes of i through j, on a cache for \p Cells of statement 0.
+  PlanNode cached(ArrayRef<const Access *> Cells) {
+    PlanNode Tile = lanes(I, loop(J, leaf(0)));
+    EXPECT_TRUE(accepts(blocks(I, 0, Tile))) << "illegal without a cache";
+    Cache Copy{{}, Tile.Lanes, /*LanesPerVector=*/4, /*Slopes=*/{1, 0}};
+    for (const Access *Cell : Cells)
+      Copy.Uses.push_back({&statement(0), Cell});
+    Tile.Caches.push_back(Copy);
+    return blocks(I, 0, Tile);
+  }
+  /// Runs lanes of i along a front, with a window on the cells that statement 0
+  /// writes. \p Others are its other taps.
+  PlanNode front(int64_t Lag, ArrayRef<Window::Tap> Others) {
+    const Statement &S = statement(0);
+    Window Table{{{&S, S.Write, 0, 1}}, {I, J}, /*IsTable=*/true};
+    // The counters start at 0, and the subscripts at 1. A write is at offset 1.
+    Table.Subscripts[0].Constant = 1;
+    Table.Width = 2;
+    append_range(Table.Taps, Others);
+    Linear Step{{{Var::counter(0), Lag}, {Var::counter(1), 1}}};
+    PlanNode Tile = lanes(I, loop(Step, leaf(0)));
+    Tile.Stagger =
+        std::make_shared<Front>(Front{0, axis(J, Tile), Lag, {Table}});
+    return blocks(I, 0, Tile);
   }
   /// Runs lanes of j through k, and packs what statement 0 reads of %B.
   PlanNode packed(unsigned NumLoopsInside) {
@@ -344,7 +375,7 @@ TEST_F(VerifierTest, EarlyTestMustNotReadWhatIsWrittenBelowIt) {
     PlanNode Row = loop(J, leaf(0));
     PlanNode Whole = loop(I, Row);
     EXPECT_TRUE(accepts(Whole));
-    EXPECT_EQ(accepts(PlanNode::choice(Whole, Whole)), Base == "%B");
+    EXPECT_EQ(accepts(choice(Whole, Whole)), Base == "%B");
     Row.NumTests = 1;
     EXPECT_EQ(accepts(loop(I, Row)), Base == "%B");
   }
@@ -355,23 +386,54 @@ TEST_F(VerifierTest, BothSidesOfAChoiceKeepDependences) {
               unlessZero(store({"%A", "0", "%j"}, "%term")));
   PlanNode Forward = loop(I, loop(J, leaf(0))),
            Backward = loop(MinusI, loop(J, leaf(0)));
-  EXPECT_TRUE(accepts(PlanNode::choice(Forward, Forward)));
-  EXPECT_FALSE(accepts(PlanNode::choice(Backward, Forward)));
-  EXPECT_FALSE(accepts(PlanNode::choice(Forward, Backward)));
+  EXPECT_TRUE(accepts(choice(Forward, Forward)));
+  EXPECT_FALSE(accepts(choice(Backward, Forward)));
+  EXPECT_FALSE(accepts(choice(Forward, Backward)));
+}
+
+TEST_F(VerifierTest, CacheHoldsBothEndsOfADependence) {
+  buildSquare(copy({"%A", "%i", "%j"}, {"%A", "%i", "%j.prev"}));
+  const Access *Write = statement(0).Write, *Read = statement(0).Stored->Cell;
+  EXPECT_TRUE(accepts(cached({Write, Read})));
+  EXPECT_FALSE(accepts(cached({Write})));
+  EXPECT_FALSE(accepts(cached({Read})));
+}
+
+TEST_F(VerifierTest, CacheMustNotSpeculateALoad) {
+  for (bool IsTested : {false, true}) {
+    std::string Copy = copy({"%A", "%i", "%j"}, {"%B", "%i", "%j"});
+    buildSquare(load("term", {"%A", "%i", "%j"}) +
+                (IsTested ? unlessZero(Copy) : Copy));
+    EXPECT_EQ(accepts(cached(statement(0).Stored->Cell)), !IsTested);
+  }
+}
+
+TEST_F(VerifierTest, WindowHoldsTheCellsOfItsTaps) {
+  buildSquare(copy({"%A", "%i", "%j"}, {"%A", "%i.prev", "%j"}));
+  const Statement &S = statement(0);
+  auto Above = [&](int64_t Offset) {
+    return Window::Tap{&S, S.Stored->Cell, -1, Offset};
+  };
+  EXPECT_TRUE(accepts(front(1, Above(0))));
+  EXPECT_FALSE(accepts(front(1, Above(1))));
+  // Memory lacks what is still in the window.
+  EXPECT_FALSE(accepts(front(1, {})));
+  // The lane above has not yet written the cell.
+  EXPECT_FALSE(accepts(front(0, Above(1))));
 }
 
 TEST_F(VerifierTest, PackMustNotSpeculateALoad) {
-  for (bool IsGuarded : {false, true}) {
+  for (bool IsTested : {false, true}) {
     std::string Update = load("factor", {"%B", "%k", "%j"}) +
                          "%new = fmul double %term, %factor\n" +
                          store({"%A", "%i", "%j"}, "%new");
     buildSquare(forLoop("k", load("term", {"%A", "%i", "%j"}) +
-                                 (IsGuarded ? unlessZero(Update) : Update)));
+                                 (IsTested ? unlessZero(Update) : Update)));
     PlanNode Tile = lanes(J, loop(K, leaf(0)));
     EXPECT_TRUE(accepts(loop(I, blocks(J, 0, Tile))));
     Tile.Packs.push_back({&statement(0), statement(0).Stored->Operands[1],
                           /*AlongLanes=*/true, /*Depths=*/{2}, 1});
-    EXPECT_EQ(accepts(loop(I, blocks(J, 0, Tile))), !IsGuarded);
+    EXPECT_EQ(accepts(loop(I, blocks(J, 0, Tile))), !IsTested);
   }
 }
 
@@ -386,7 +448,7 @@ TEST_F(VerifierTest, PackMustNotHoldAConditionalDivision) {
                         /*AlongLanes=*/true, /*Depths=*/{2}, 1});
   EXPECT_TRUE(accepts(loop(I, blocks(J, 0, Tile))));
   auto *Division = const_cast<Expr *>(statement(0).Stored->Operands[0]);
-  Division->Guard = Division->Operands[1];
+  Division->OnlyIf = Division->Operands[1];
   EXPECT_FALSE(accepts(loop(I, blocks(J, 0, Tile))));
 }
 

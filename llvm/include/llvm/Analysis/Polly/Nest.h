@@ -88,7 +88,7 @@ struct Expr {
   unsigned Part = 0;
   SmallVector<const Expr *, 3> Operands;
   /// If set, a load or an operation that may trap runs only where this holds.
-  const Expr *Guard = nullptr;
+  const Expr *OnlyIf = nullptr;
   bool MayTrap = false, SetsErrno = false;
   /// A load or store that is not modelled but repeated, once for each
   /// instance. It keeps its order by counting as one that sets errno.
@@ -187,13 +187,13 @@ struct Statement {
   Access *Write = nullptr;
   const Expr *Stored = nullptr;
   /// If set, depends on data, and only where it holds is there a write.
-  const Expr *Guard = nullptr;
+  const Expr *OnlyIf = nullptr;
   DebugLoc Location;
 
   unsigned depth() const { return Loops.size(); }
   unsigned commonDepth(const Statement &O) const;
   SmallVector<const Expr *, 16> nodes(ArrayRef<const Expr *> Leaves = {}) const;
-  /// The conditions of which the guard consists, the outermost first. Each is
+  /// The conditions of which OnlyIf consists, the outermost first. Each is
   /// looked at only where those before it hold.
   SmallVector<const Expr *, 2> tests() const;
   bool setsErrno() const;

@@ -90,7 +90,7 @@ const Expr *StatementBuilder::edgePredicate(BasicBlock *From, BasicBlock *To,
 }
 
 const Expr *StatementBuilder::blockPredicate(BasicBlock *BB, Place &P) {
-  if (P.IsGuarded && Facts.DT.dominates(BB, P.BB))
+  if (P.IsTested && Facts.DT.dominates(BB, P.BB))
     return nullptr;
   if (auto It = P.Predicates.find(BB); It != P.Predicates.end())
     return It->second;
@@ -116,10 +116,10 @@ const Expr *StatementBuilder::blockPredicate(BasicBlock *BB, Place &P) {
   return P.Predicates[BB] = Result;
 }
 
-const Expr *StatementBuilder::read(Access Cell, const Expr *Guard, Place &P) {
+const Expr *StatementBuilder::read(Access Cell, const Expr *OnlyIf, Place &P) {
   Cell.Domain &= P.Domain;
   Expr *E = N.makeRead(std::move(Cell));
-  E->Guard = Guard;
+  E->OnlyIf = OnlyIf;
   return E;
 }
 
@@ -133,8 +133,8 @@ const Expr *StatementBuilder::readSites(ArrayRef<const Site *> Sites,
     if (S->Location.RowLoad)
       Cell.Row = value(S->Location.RowLoad, 0, P);
     const Expr *Chosen = member(S->Location.Where, P);
-    const Expr *Guard = both(blockPredicate(S->Inst->getParent(), P), Chosen);
-    Result = choose(Chosen, read(std::move(Cell), Guard, P), Result);
+    const Expr *OnlyIf = both(blockPredicate(S->Inst->getParent(), P), Chosen);
+    Result = choose(Chosen, read(std::move(Cell), OnlyIf, P), Result);
   }
   return Result ? Result : constant(Constant::getNullValue(Sites[0]->Cell.Ty));
 }
@@ -195,7 +195,7 @@ const Expr *StatementBuilder::lookUp(LoadInst *Load, unsigned Part, Place &P) {
   Expr *E = N.makeExpr(Expr::Lookup, getPartType(Load->getType()));
   E->Source = Load;
   E->Part = Part;
-  E->Guard = blockPredicate(At, P);
+  E->OnlyIf = blockPredicate(At, P);
 
   Value *Start = Load->getPointerOperand();
   MapVector<Value *, APInt> Terms;
@@ -441,7 +441,7 @@ const Expr *StatementBuilder::compute(Instruction *I, unsigned Part, Place &P) {
   E->IsOpaque = Effect == CallEffect::Opaque;
   E->MayTrap = E->IsOpaque || !isSafeToSpeculativelyExecute(I);
   if (E->MayTrap)
-    E->Guard = blockPredicate(I->getParent(), P);
+    E->OnlyIf = blockPredicate(I->getParent(), P);
   return E;
 }
 

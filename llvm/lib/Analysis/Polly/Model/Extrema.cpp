@@ -25,7 +25,7 @@ struct Update {
 static std::optional<Update> asUpdate(Statement &S) {
   const Expr &E = *S.Stored;
   auto IsRunning = [&](const Expr *X) {
-    return X->Cell && !X->Guard && X->Cell->isObviouslySameCell(*S.Write);
+    return X->Cell && !X->OnlyIf && X->Cell->isObviouslySameCell(*S.Write);
   };
   if (E.K != Expr::Operation || E.Operands.size() < 2)
     return std::nullopt;
@@ -34,7 +34,7 @@ static std::optional<Update> asUpdate(Statement &S) {
   if (IsSwapped)
     std::swap(Result.Running, Result.Candidate);
   if (!IsRunning(Result.Running) ||
-      is_contained(postOrder({Result.Candidate, S.Guard}), Result.Running))
+      is_contained(postOrder({Result.Candidate, S.OnlyIf}), Result.Running))
     return std::nullopt;
 
   if (const auto *Call = dyn_cast_or_null<IntrinsicInst>(E.Source)) {

@@ -110,10 +110,10 @@ static void copyRows(Nest &N, const Array &A) {
       if (!S.depth() || Use->Ty != (Uses.empty() ? Use : Uses[0])->Ty ||
           any_of(S.nodes(),
                  [&](const Expr *E) {
-                   return E->Cell == Use && E->Guard &&
-                          E->Guard->K != Expr::Member;
+                   return E->Cell == Use && E->OnlyIf &&
+                          E->OnlyIf->K != Expr::Member;
                  }) ||
-          S.Guard)
+          S.OnlyIf)
         return;
       Window = slides(S, *Use) ? &S : Window;
       Uses.push_back(Use);

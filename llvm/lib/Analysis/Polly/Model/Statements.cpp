@@ -142,8 +142,8 @@ Set StatementBuilder::changedInstances(Value *V, unsigned Part,
 }
 
 void StatementBuilder::guard(Place &P, const Expr *Predicate) {
-  P.Result.Guard = Predicate;
-  P.IsGuarded = true;
+  P.Result.OnlyIf = Predicate;
+  P.IsTested = true;
 }
 
 void StatementBuilder::finish(Place &P, Access Cell, const Expr *Stored,
@@ -203,11 +203,11 @@ void StatementBuilder::addStore(const Site &S) {
     Stored = readSites(Mem.sites(S.Inst, /*IsWrite=*/false), P);
   // The element loop is not among those that isClobbered looks around.
   if (isa<MemSetInst>(S.Inst))
-    for (const Expr *E : postOrder({P.Result.Guard, Stored}))
+    for (const Expr *E : postOrder({P.Result.OnlyIf, Stored}))
       if (E->K == Expr::Read && E->Cell->Target == S.Cell.Target)
         refuse(Refusal::UnsupportedInstruction, S.Inst, E->Ty);
   if (isa<MemTransferInst>(S.Inst))
-    for (const Expr *E : postOrder(P.Result.Guard))
+    for (const Expr *E : postOrder(P.Result.OnlyIf))
       if (E->K == Expr::Read && E->Cell->Target == S.Cell.Target)
         refuse(Refusal::UnsupportedInstruction, S.Inst, E->Ty);
 

@@ -44,8 +44,8 @@ private:
     Set Domain;
     /// The instruction that it passes into a scalar, if any.
     Instruction *Defines = nullptr;
-    /// Whether the guard is built, so that the rest may rely on it.
-    bool IsGuarded = false;
+    /// Whether the tests are built, so that the rest may rely on them.
+    bool IsTested = false;
     Statement Result;
     DenseMap<PartOf, const Expr *> Values;
     DenseMap<const BasicBlock *, const Expr *> Predicates;
@@ -91,7 +91,7 @@ private:
   const Expr *compute(Instruction *I, unsigned Part, Place &P);
   const Expr *readSaved(Instruction *I, unsigned Part, Loop *Leaving, Place &P);
   const Expr *readSites(ArrayRef<const Site *> Sites, Place &P);
-  const Expr *read(Access Cell, const Expr *Guard, Place &P);
+  const Expr *read(Access Cell, const Expr *OnlyIf, Place &P);
   void addToAddress(Value *V, int64_t Scale, const BasicBlock *At,
                     const Expr *&Pointer, Polynomial &Counted, Place &P,
                     unsigned Depth);

@@ -118,8 +118,8 @@ static void addInputs(const Nest &N, SmallPtrSetImpl<const Array *> &Results) {
 /// Whether \p S takes nothing from an earlier iteration, cannot trap, and is
 /// certain to read all that it may.
 static bool mayRunAhead(const Statement &S) {
-  return !S.Guard && S.depth() && all_of(S.nodes(), [](const Expr *E) {
-    return !E->Guard && !E->MayTrap && !E->SetsErrno && E->K != Expr::Lookup &&
+  return !S.OnlyIf && S.depth() && all_of(S.nodes(), [](const Expr *E) {
+    return !E->OnlyIf && !E->MayTrap && !E->SetsErrno && E->K != Expr::Lookup &&
            !(E->Cell && E->Cell->Target->K == Array::Scalar &&
              !E->Cell->Target->Scope);
   });

@@ -69,7 +69,7 @@ AstNode Lowering::assign(const Request &What, const Set &All,
     return {};
   auto A = std::make_shared<Assignment>();
   A->Stored = What.Stored;
-  A->Guard = What.Guard;
+  A->OnlyIf = What.OnlyIf;
   A->Location = What.For->Location;
 
   SmallVector<Var, 4> Counters;
@@ -176,7 +176,7 @@ AstNode Lowering::assign(const Request &What, const Set &All,
     Spared = findSparedNodes(*What.For);
   uint64_t Operations = 0;
   for (const Expr *E :
-       postOrder({A->Guard, A->Stored, A->Target.Row}, Leaves)) {
+       postOrder({A->OnlyIf, A->Stored, A->Target.Row}, Leaves)) {
     Operations += E->K != Expr::LiveIn && !Spared.contains(E);
     if (is_contained(Leaves, E))
       continue;

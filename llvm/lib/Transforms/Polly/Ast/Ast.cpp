@@ -116,10 +116,10 @@ struct Printer {
     if (!A.Mask.isConstant(1))
       OS << "where (" << A.Mask << ") ";
     if (int Left = 60; Source && isShort(A.Stored, A, Left) &&
-                       (!A.Guard || isShort(A.Guard, A, Left))) {
-      if (A.Guard) {
+                       (!A.OnlyIf || isShort(A.OnlyIf, A, Left))) {
+      if (A.OnlyIf) {
         OS << "if (";
-        print(A.Guard, A);
+        print(A.OnlyIf, A);
         OS << ") ";
       }
       print(A.Target);
@@ -132,7 +132,7 @@ struct Printer {
     OS << (A.Reads.contains(A.Stored) ? " = " : " = f(");
     SmallVector<const Expr *, 8> Leaves(make_first_range(A.Reads));
     ListSeparator Comma;
-    for (const Expr *E : postOrder({A.Guard, A.Stored}, Leaves))
+    for (const Expr *E : postOrder({A.OnlyIf, A.Stored}, Leaves))
       if (auto It = A.Reads.find(E); It != A.Reads.end()) {
         OS << Comma;
         print(It->second);

@@ -9,6 +9,7 @@
 #include "Lowering.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/Transforms/Polly/Plan/Cost.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -93,11 +94,11 @@ Var Lowering::test(const State &Here, std::vector<AstNode> &Steps,
 }
 
 AstNode Lowering::lowerChoice(const PlanNode &Node, State Here) {
-  State Guarded = Here;
+  State Tested = Here;
   for (const Statement *S : Node.Statements)
     if (S->tests() == testsLeft(*S, Node.Assumed))
-      Guarded.Instances.erase(S->Id);
-  const Statement &For = Info.N.Statements[Guarded.Instances.begin()->first];
+      Tested.Instances.erase(S->Id);
+  const Statement &For = Info.N.Statements[Tested.Instances.begin()->first];
   DepthMask Follows = Info.follows(Info[&For].Tests[0]);
   unsigned Failures =
       addBuffer("failures", Type::getInt64Ty(For.Stored->Ty->getContext()), {});
@@ -127,15 +128,21 @@ AstNode Lowering::lowerChoice(const PlanNode &Node, State Here) {
     return block(std::move(Steps));
   };
   std::vector<AstNode> Steps{note(Failures, 0, 0),
-                             CountFrom(CountFrom, 0, Guarded),
+                             CountFrom(CountFrom, 0, Tested),
                              fetch(newTemporary(), Failures, 0)};
   AstNode Choice;
   Choice.K = AstNode::If;
   Choice.Arguments = {Formula(Formula::Equal, {Steps.back().Bound, 0})};
-  AstNode Otherwise = lower(Node.Children[1], Here);
+  State Dense = Here;
   if (!Node.IsHint)
-    Here.Assumed = Node.Assumed;
-  Choice.Children = {lower(Node.Children[0], Here), std::move(Otherwise)};
+    Dense.Assumed = Node.Assumed;
+  Choice.Children = {lower(Node.Children[0], Dense)};
+  // LLVM would compile a copy of the original loops less well.
+  if (&Node == &Root && isOriginalOrder(Node.Children[1]) &&
+      !Info.Opts.ProcessUnprofitable)
+    Out.Declined = Steps.back().Bound;
+  else
+    Choice.Children.push_back(lower(Node.Children[1], Here));
   Steps.push_back(std::move(Choice));
   return block(std::move(Steps));
 }
@@ -187,15 +194,15 @@ void Lowering::followList(AstNode &For, const State::List &Passing) {
   For.Treatment = AstNode::LeaveAlone;
 }
 
-const Expr *Lowering::remainingGuard(const Statement *S, const State &Here) {
-  if (!S->Guard || (!Here.Settled && !Here.Assumed))
-    return S->Guard;
+const Expr *Lowering::remainingTests(const Statement *S, const State &Here) {
+  if (!S->OnlyIf || (!Here.Settled && !Here.Assumed))
+    return S->OnlyIf;
   const Expr *Result = nullptr;
   SmallVector<const Expr *, 2> Tests = testsLeft(*S, Here.Assumed);
   for (const Expr *Test : drop_begin(Tests, Here.Settled)) {
-    Expr *Both = Result ? &Out.Exprs.emplace_back(*S->Guard) : nullptr;
+    Expr *Both = Result ? &Out.Exprs.emplace_back(*S->OnlyIf) : nullptr;
     if (Both)
-      Both->Operands = {Result, Test, S->Guard->Operands[2]};
+      Both->Operands = {Result, Test, S->OnlyIf->Operands[2]};
     Result = Both ? Both : Test;
   }
   return Result;

@@ -259,7 +259,7 @@ AstNode Lowering::FrontLowering::lowerStep(State Own) {
     if (Node.K != PlanNode::Leaf || !Own.Instances.count(S->Id))
       return;
     Body.push_back(
-        L.assign({S, S->Stored, L.remainingGuard(S, Own), S->Write, {}},
+        L.assign({S, S->Stored, L.remainingTests(S, Own), S->Write, {}},
                  Own.Instances.at(S->Id), Own));
     addTaps(*S, Body.back(), Own.Context);
   });

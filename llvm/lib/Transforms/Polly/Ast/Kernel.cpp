@@ -20,7 +20,7 @@ enum { ArgumentCopy = 2, DistanceCopy };
 void polly::forEachCell(Assignment &A, function_ref<void(Cell &)> Visit) {
   Visit(A.Target);
   SmallVector<const Expr *, 16> Order =
-      postOrder({A.Guard, A.Stored, A.Target.Row});
+      postOrder({A.OnlyIf, A.Stored, A.Target.Row});
   SmallVector<const Expr *, 8> Reads(make_first_range(A.Reads));
   DenseMap<const Expr *, size_t> Places;
   for (auto [Place, E] : enumerate(Order))
@@ -201,7 +201,7 @@ void KernelBuilder::lift(AstNode &Node) {
     }
   A.Mask = lift(A.Mask);
   forEachCell(A, [&](Cell &C) { rebase(C); });
-  for (const Expr *E : postOrder({A.Guard, A.Stored, A.Target.Row}))
+  for (const Expr *E : postOrder({A.OnlyIf, A.Stored, A.Target.Row}))
     if (auto It = A.Formulas.find(E); It != A.Formulas.end())
       It->second = lift(It->second);
 }
@@ -263,7 +263,7 @@ bool polly::suitsKernel(const AstNode &Tile, ArrayRef<Buffer> Buffers) {
     if (const Assignment *A = Node.Write.get()) {
       Inspect(A->Target);
       for_each(make_second_range(A->Reads), Inspect);
-      Suits &= none_of(postOrder({A->Guard, A->Stored}),
+      Suits &= none_of(postOrder({A->OnlyIf, A->Stored}),
                        [](const Expr *E) { return E->SetsErrno; });
     }
   });

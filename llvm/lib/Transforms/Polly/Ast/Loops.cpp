@@ -375,7 +375,7 @@ AstNode Lowering::lowerTested(const PlanNode &Node, State Here) {
   case PlanNode::Leaf: {
     const Statement *S = Node.Statements[0];
     Steps.push_back(
-        assign({S, S->Stored, remainingGuard(S, Here), S->Write, {}},
+        assign({S, S->Stored, remainingTests(S, Here), S->Write, {}},
                Here.Instances.at(S->Id), Here));
     break;
   }
@@ -412,7 +412,7 @@ static bool isSafe(const AstNode &Node) {
   return all_of(Node.Arguments, Fits) && all_of(Node.Children, isSafe);
 }
 
-bool Lowering::run(const PlanNode &Root) {
+bool Lowering::run() {
   State All;
   All.Context = Info.N.Assumed.Context;
   if (All.Context.numDisjuncts() > 1)
@@ -436,7 +436,7 @@ OrRefusal<std::unique_ptr<Ast>> polly::buildAst(const Survey &Info,
                                                 const Plan &Chosen,
                                                 const Verdict &Verified) {
   auto Result = std::make_unique<Ast>();
-  if (!Lowering(Info, Verified, *Result).run(Chosen.Root) ||
+  if (!Lowering(Info, Chosen.Root, Verified, *Result).run() ||
       (Result->usesHeap() && !Info.Opts.AllowHeap))
     return Refusal{Refusal::TooComplex};
   refineTileLoops(Info, *Result);

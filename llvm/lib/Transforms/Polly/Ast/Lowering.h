@@ -25,11 +25,12 @@ inline bool isInstanceVariable(Var V) { return isCounter(V) || isRowOrLane(V); }
 
 class Lowering {
 public:
-  Lowering(const Survey &Info, const Verdict &Verified, Ast &Out)
-      : Info(Info), Verified(Verified), Out(Out) {}
+  Lowering(const Survey &Info, const PlanNode &Root, const Verdict &Verified,
+           Ast &Out)
+      : Info(Info), Root(Root), Verified(Verified), Out(Out) {}
 
   /// Fails if the program would be too large, or could overflow.
-  bool run(const PlanNode &Root);
+  bool run();
 
 private:
   /// How the cells of an array map to a buffer.
@@ -88,7 +89,7 @@ private:
   /// What to assign, before its cells are located.
   struct Request {
     const Statement *For;
-    const Expr *Stored, *Guard;
+    const Expr *Stored, *OnlyIf;
     /// The target, unless it is given as a cell.
     const Access *Write;
     Cell Target;
@@ -129,7 +130,7 @@ private:
   AstNode lowerChoice(const PlanNode &Node, State Here);
   Var makeList(unsigned Depth, State &Here, std::vector<AstNode> &Steps);
   void followList(AstNode &For, const State::List &Passing);
-  const Expr *remainingGuard(const Statement *S, const State &Here);
+  const Expr *remainingTests(const Statement *S, const State &Here);
 
   // Forks.cpp
   AstNode lowerFork(const PlanNode &Loop, State Here);
@@ -174,6 +175,7 @@ private:
   Var newTemporary() { return {Var::Temporary, uint16_t(NumTemporaries++)}; }
 
   const Survey &Info;
+  const PlanNode &Root;
   const Verdict &Verified;
   Ast &Out;
   /// What the guard has established.

@@ -43,7 +43,7 @@ bool polly::hasShortBody(const AstNode &Loop, unsigned Vectors) {
     if (const Assignment *A = Node.Write.get()) {
       SmallVector<const Expr *, 8> Leaves(make_first_range(A->Reads));
       uint64_t Own = count_if(
-          postOrder({A->Guard, A->Stored}, Leaves), [&](const Expr *E) {
+          postOrder({A->OnlyIf, A->Stored}, Leaves), [&](const Expr *E) {
             return E->K == Expr::Operation && !A->Reads.contains(E);
           });
       Operations +=
@@ -70,7 +70,7 @@ static uint64_t countOperations(const AstNode &Node, const AstNode &Tile) {
     SmallVector<const Expr *, 8> Leaves(make_first_range(A->Reads));
     Count +=
         Tile.Rows * Tile.Vectors *
-        (postOrder({A->Guard, A->Stored}, Leaves).size() +
+        (postOrder({A->OnlyIf, A->Stored}, Leaves).size() +
          PerGatheredLane * Tile.Lanes.getKnownMinValue() * countGathers(*A));
   }
   for (const AstNode &Child : Node.Children)

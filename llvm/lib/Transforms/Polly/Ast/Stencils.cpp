@@ -28,12 +28,12 @@ static bool isContiguous(const Cell &C, Var Step) {
 static std::optional<unsigned> findWidestBits(const Ast &Program,
                                               const AstNode &Node, Var Step) {
   const Assignment *A = Node.Write.get();
-  if (!A || A->Guard || !A->Mask.isConstant(1) || !A->Formulas.empty() ||
+  if (!A || A->OnlyIf || !A->Mask.isConstant(1) || !A->Formulas.empty() ||
       !isContiguous(A->Target, Step))
     return std::nullopt;
   unsigned Bits = 0;
   for (const Expr *E : postOrder(A->Stored)) {
-    if (E->Guard || E->MayTrap || E->SetsErrno || E->K == Expr::Lookup ||
+    if (E->OnlyIf || E->MayTrap || E->SetsErrno || E->K == Expr::Lookup ||
         (E->Opcode == Instruction::Call && !isa<IntrinsicInst>(E->Source)))
       return std::nullopt;
     Bits = std::max(Bits, E->Ty->getScalarSizeInBits());

@@ -46,7 +46,7 @@ static void makeOptimistic(const Ast &Program, AstNode &Loop) {
     unsigned Own = A.Target.BufferIndex;
     Form.Registers.insert(Own);
     SmallVector<const Expr *, 16> Nodes =
-        postOrder({A.Guard, A.Stored}, Leaves);
+        postOrder({A.OnlyIf, A.Stored}, Leaves);
     for (const Expr *E : Nodes) {
       IsRepeatable &= !E->SetsErrno && !E->IsOpaque;
       if (auto It = A.Reads.find(E);
@@ -59,10 +59,10 @@ static void makeOptimistic(const Ast &Program, AstNode &Loop) {
     });
     if (!Found)
       return Forgetful.push_back(Own);
-    // The guard must come out as it would.
+    // The test must come out as it would.
     for (const Expr *Choice : *Found)
       if (is_contained(Nodes, Choice) && !is_contained(Leaves, Choice) &&
-          !is_contained(postOrder(A.Guard), Choice))
+          !is_contained(postOrder(A.OnlyIf), Choice))
         Telltales.emplace_back(Own, Choice);
   });
   for (auto [Sum, Choice] : Telltales)
@@ -73,7 +73,7 @@ static void makeOptimistic(const Ast &Program, AstNode &Loop) {
   // A sum that was NaN before tells nothing of what others made of its terms.
   forEachWrite(Loop, [&](const Assignment &A) {
     if (!Form.Sums.contains(A.Target.BufferIndex))
-      for (const Expr *E : postOrder({A.Guard, A.Stored}))
+      for (const Expr *E : postOrder({A.OnlyIf, A.Stored}))
         Form.Telltales.erase(E);
   });
   if (!IsRepeatable || Form.Telltales.empty())
@@ -234,7 +234,7 @@ static void makeTransposing(const Ast &Program, AstNode &Loop, unsigned Lanes) {
   // One piece of code serves all vectors, so it can use none of their
   // registers.
   auto IsHeld = [&](const Cell &C) { return isRegisters(Program, C); };
-  if (!A || A->Guard || !A->Mask.isConstant(1) || IsHeld(A->Target) ||
+  if (!A || A->OnlyIf || !A->Mask.isConstant(1) || IsHeld(A->Target) ||
       any_of(make_second_range(A->Reads), IsHeld))
     return;
   TransposingLoop Form{{}, std::min(Lanes, MaxChunk)};
@@ -250,7 +250,7 @@ static void makeTransposing(const Ast &Program, AstNode &Loop, unsigned Lanes) {
   if (Form.Chunk < MinChunk || Form.Chunk * Nodes.size() > MaxNodes)
     return;
   for (const Expr *E : Nodes) {
-    if (E->Guard || E->MayTrap || E->SetsErrno || E->IsOpaque)
+    if (E->OnlyIf || E->MayTrap || E->SetsErrno || E->IsOpaque)
       return;
     auto It = A->Reads.find(E);
     if (It == A->Reads.end())

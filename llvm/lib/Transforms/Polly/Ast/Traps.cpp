@@ -50,7 +50,7 @@ static bool isConditional(const Expr *E) {
 
 static bool speculates(const Assignment &A, bool IsUnderTest) {
   SmallVector<const Expr *, 8> Leaves(make_first_range(A.Reads));
-  SmallVector<const Expr *, 16> Nodes = postOrder({A.Guard, A.Stored}, Leaves);
+  SmallVector<const Expr *, 16> Nodes = postOrder({A.OnlyIf, A.Stored}, Leaves);
   unsigned Narrowest = ~0u, Widest = 0;
   for (const Expr *E : Nodes) {
     if (E->Ty->isFloatingPointTy() || (E->Cell && !E->Ty->isPointerTy()))
@@ -61,10 +61,10 @@ static bool speculates(const Assignment &A, bool IsUnderTest) {
   }
   // The back end fills up a vector that is narrower than a register.
   return Narrowest != ~0u &&
-         (IsUnderTest || A.Guard || Narrowest < Widest ||
+         (IsUnderTest || A.OnlyIf || Narrowest < Widest ||
           any_of(
               Nodes,
-              [](const Expr *E) { return E->Guard || isConditional(E); }));
+              [](const Expr *E) { return E->OnlyIf || isConditional(E); }));
 }
 
 /// LLVM may turn a test within a loop of scalars into a mask.

@@ -114,7 +114,7 @@ private:
   const Lockstep &Shape;
   bool HasLanes;
 
-  /// The guard of the statement, once it is known for the current position.
+  /// The tests of the statement, once they are known for the current position.
   Value *Passed = nullptr;
   DenseMap<const Expr *, unsigned> Dependencies;
   DenseMap<std::tuple<const Expr *, int, int>, Value *> Values;

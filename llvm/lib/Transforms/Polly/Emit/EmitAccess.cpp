@@ -223,7 +223,7 @@ Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
   bool IsAlwaysThere = C.IsPadded || (!C.Memory && C.Subscripts.empty());
   Value *Active = IsAlwaysThere ? nullptr : activity(Node, At);
   Address From = address(C, At);
-  if (!A.Guard && !Node->Guard)
+  if (!A.OnlyIf && !Node->OnlyIf)
     parkIdleRow(From, C, At, Active);
   if (From.IsAdjacent || From.Spacing > 0)
     prefetch(C, At);
@@ -247,7 +247,7 @@ Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
 Value *AssignmentEmitter::readOnce(const Expr *Node, const Cell &C,
                                    Position At) {
   if (At.Row == Position::Shared || !C.Memory || C.Row ||
-      C.Memory == A.Target.Memory || Node->Guard || A.Guard ||
+      C.Memory == A.Target.Memory || Node->OnlyIf || A.OnlyIf ||
       !A.Mask.isConstant(1))
     return read(Node, C, At);
   SmallVector<Linear, 3> Subscripts;
@@ -293,14 +293,14 @@ void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
   if (const FrontLoop::Tap *Tap = findTap(nullptr); Tap || isRegisters(C)) {
     Value *Register =
         Tap ? Shape.Mode->Windows[Tap->Window][Tap->Offset] : element(C, At);
-    if (Active && (A.KeepsIdleLanes || A.Guard))
+    if (Active && (A.KeepsIdleLanes || A.OnlyIf))
       Stored =
           B.CreateSelect(Active, Stored, B.CreateLoad(widen(C.Ty), Register));
     B.CreateStore(Stored, Register);
     return;
   }
   Address To = address(C, At);
-  if (!A.Guard)
+  if (!A.OnlyIf)
     parkIdleRow(To, C, At, Active);
   if (C.IsPadded && Active && A.KeepsIdleLanes)
     Stored = B.CreateSelect(Active, Stored,

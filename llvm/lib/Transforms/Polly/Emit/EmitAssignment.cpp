@@ -34,8 +34,8 @@ unsigned AssignmentEmitter::dependencies(const Expr *Node) {
       Result |= OnRow;
     if (C.Row)
       Result |= dependencies(C.Row);
-    if (Node->Guard && !C.IsPadded)
-      Result |= dependencies(Node->Guard);
+    if (Node->OnlyIf && !C.IsPadded)
+      Result |= dependencies(Node->OnlyIf);
   } else {
     if (auto It = A.Formulas.find(Node); It != A.Formulas.end())
       Result |= dependenciesOf(It->second);
@@ -72,7 +72,7 @@ Value *AssignmentEmitter::both(Value *First, Value *Second) {
 
 /// Where \p Node may take effect. A scalar if the node is one.
 Value *AssignmentEmitter::activity(const Expr *Node, Position At) {
-  Value *Own = Node->Guard ? value(Node->Guard, At) : nullptr;
+  Value *Own = Node->OnlyIf ? value(Node->OnlyIf, At) : nullptr;
   if (auto *C = dyn_cast_or_null<ConstantInt>(Own); C && C->isOne())
     Own = nullptr;
   Value *Result = both(both(mask(At), Passed), Own);
@@ -152,8 +152,8 @@ Value *AssignmentEmitter::operate(const Expr *Node, Position At) {
 }
 
 Value *AssignmentEmitter::value(const Expr *Node, Position At) {
-  // Under a guard, nothing is shared: it may not have been computed.
-  if (unsigned Varies = dependencies(Node); !A.Guard)
+  // Under a test, nothing is shared: it may not have been computed.
+  if (unsigned Varies = dependencies(Node); !A.OnlyIf)
     At = {Varies & OnRow ? At.Row : Position::Shared,
           Varies & OnLane ? At.Vector : Position::Shared};
   if (Value *Known = Values.lookup({Node, At.Row, At.Vector}))
@@ -187,7 +187,7 @@ Value *AssignmentEmitter::value(const Expr *Node, Position At) {
 void AssignmentEmitter::run() {
   // A load stalls behind a store to the same offset in another page, as between
   // the two arrays of a stencil. So all rows load before any stores.
-  if (!HasLanes && !A.Guard && A.Mask.isConstant(1) && A.Target.Memory &&
+  if (!HasLanes && !A.OnlyIf && A.Mask.isConstant(1) && A.Target.Memory &&
       none_of(make_second_range(A.Reads),
               [&](const Cell &C) { return C.Memory == A.Target.Memory; }))
     for (unsigned Row = 0; Row < Shape.Rows; ++Row)
@@ -197,8 +197,8 @@ void AssignmentEmitter::run() {
       Position At{int(Row), int(Vector)};
       if (HasLanes) {
         Passed = nullptr;
-        if (A.Guard)
-          Passed = value(A.Guard, At);
+        if (A.OnlyIf)
+          Passed = value(A.OnlyIf, At);
         Value *Stored = value(A.Stored, At);
         Value *Active = both(hide(mask(At)), Passed);
         if (!Passed || isRegisters(A.Target) || A.Target.IsPadded ||
@@ -216,8 +216,8 @@ void AssignmentEmitter::run() {
       // Scalars branch where vectors mask.
       auto Write = [&] { write(value(A.Stored, At), nullptr, At); };
       auto WriteIfPassed = [&] {
-        if (A.Guard)
-          E.emitIf(value(A.Guard, At), Write);
+        if (A.OnlyIf)
+          E.emitIf(value(A.OnlyIf, At), Write);
         else
           Write();
       };

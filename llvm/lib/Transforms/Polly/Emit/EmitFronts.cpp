@@ -56,7 +56,7 @@ Value *AssignmentEmitter::readWindow(const Expr *Node,
       B.CreateLoad(widen(C.Ty), Shape.Mode->Windows[Tap.Window][Tap.Offset]);
   if (!Tap.Rows && Tap.IsAbsent.isConstant(0))
     return Result;
-  // Lanes without an instance may have made a poisoned guard.
+  // Lanes without an instance may have made a test of poison.
   Value *Active = activity(Node, {0, 0});
   if (Active)
     Active = B.CreateFreeze(widen(Active));

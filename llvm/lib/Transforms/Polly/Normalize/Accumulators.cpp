@@ -31,7 +31,7 @@ static bool canLiveIn(const Nest &N, const Array &Scalar,
     bool IsUser = is_contained(Users, &S), IsInScope = S.depth() == Rank;
     if (IsUser && !(Runs & Returned).isEmpty())
       return false;
-    if (S.Write->Target == &Scalar && S.Guard)
+    if (S.Write->Target == &Scalar && S.OnlyIf)
       return false;
     // A loop may come back to any statement after the first write in it.
     Set Busy = Borrowed;
@@ -46,7 +46,7 @@ static bool canLiveIn(const Nest &N, const Array &Scalar,
           A->Domain & A->overlap(Cell, 0, [](Var) { return false; }) & Busy;
       if (Hits.isEmpty())
         continue;
-      if (A != S.Write || !IsInScope || S.Guard || A->Ty != Cell.Ty ||
+      if (A != S.Write || !IsInScope || S.OnlyIf || A->Ty != Cell.Ty ||
           A->Width != Cell.Width)
         return false;
       Set Exact = Hits;
@@ -80,7 +80,7 @@ void polly::mapScalarsToCells(Nest &N) {
     for (const Statement *Final : reverse(Users)) {
       const Access Cell = *Final->Write;
       if (Final->depth() != Rank || Cell.Target->K == Array::Scalar ||
-          Cell.Ty != Scalar.Ty || (Cell.Row && Cell.Row->Guard) ||
+          Cell.Ty != Scalar.Ty || (Cell.Row && Cell.Row->OnlyIf) ||
           none_of(Cell.Subscripts,
                   [&](const Aff &F) {
                     return F.involves(Var::counter(Rank - 1));
@@ -108,7 +108,7 @@ void polly::mapScalarsToCells(Nest &N) {
   }
 
   erase_if(N.Statements, [](const Statement &S) {
-    return S.Stored->K == Expr::Read && !S.setsErrno() && !S.Stored->Guard &&
+    return S.Stored->K == Expr::Read && !S.setsErrno() && !S.Stored->OnlyIf &&
            S.Stored->Cell->isObviouslySameCell(*S.Write);
   });
   N.renumber();

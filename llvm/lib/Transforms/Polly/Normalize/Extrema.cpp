@@ -39,7 +39,7 @@ bool polly::detachExtrema(Nest &N, const Dependences &Deps) {
     auto *Operation = dyn_cast_or_null<MinMaxIntrinsic>(S.Stored->Source);
     const Expr *Running = Operation ? getReducedRead(S) : nullptr;
     Var Counter = Var::counter(S.depth() - 1);
-    if (!Running || S.depth() < 3 || S.Guard || S.Write->Row ||
+    if (!Running || S.depth() < 3 || S.OnlyIf || S.Write->Row ||
         S.Write->Target->K == Array::Scalar ||
         any_of(S.Write->Subscripts,
                [&](const Aff &F) { return F.involves(Counter); }) ||

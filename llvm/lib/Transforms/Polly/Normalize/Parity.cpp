@@ -40,7 +40,7 @@ static Statement restrict(Nest &N, Statement S, const Set &Part) {
     Expr &New = N.Exprs.emplace_back(*Old);
     for (const Expr *&Operand : New.Operands)
       Operand = Copies.lookup(Operand);
-    New.Guard = Copies.lookup(Old->Guard);
+    New.OnlyIf = Copies.lookup(Old->OnlyIf);
     if (Old->Cell)
       New.Cell = CopyOf(Old->Cell);
     Copies[Old] = &New;
@@ -48,7 +48,7 @@ static Statement restrict(Nest &N, Statement S, const Set &Part) {
   S.Domain &= Part;
   S.Write = CopyOf(S.Write);
   S.Stored = Copies.lookup(S.Stored);
-  S.Guard = Copies.lookup(S.Guard);
+  S.OnlyIf = Copies.lookup(S.OnlyIf);
   return S;
 }
 

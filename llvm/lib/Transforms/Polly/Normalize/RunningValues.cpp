@@ -31,7 +31,7 @@ struct Update {
 } // namespace
 
 static bool reads(const Expr *E, const Array *Variable) {
-  return E->Cell && E->Cell->Target == Variable && !E->Guard;
+  return E->Cell && E->Cell->Target == Variable && !E->OnlyIf;
 }
 
 /// If \p S selects a term or the value that it replaces, gives the predicate
@@ -135,7 +135,7 @@ static SmallVector<Update, 4> findUpdates(Nest &N, Statement &Lead) {
   SmallVector<const Array *, 4> Watched{Variable}, Copies;
   SmallPtrSet<const Expr *, 8> Known{Result[0].Running};
   for (Statement &S : N.Statements) {
-    if (&S == &Lead || S.Loops != Lead.Loops || S.Guard || !Wins ||
+    if (&S == &Lead || S.Loops != Lead.Loops || S.OnlyIf || !Wins ||
         !S.Write->Target->isVariable() || !Lead.Domain.isSubsetOf(S.Domain))
       continue;
     const Array *Own = S.Write->Target;
@@ -334,7 +334,7 @@ bool polly::splitRunningValues(Nest &N, const Dependences &Deps) {
   for (unsigned Id = 0; Id < N.Statements.size(); ++Id) {
     Statement &S = N.Statements[Id];
     const Array &Variable = *S.Write->Target;
-    if (!Variable.isVariable() || Variable.Scope + 2 > S.depth() || S.Guard ||
+    if (!Variable.isVariable() || Variable.Scope + 2 > S.depth() || S.OnlyIf ||
         !is_contained(Loops, S.Loops.back()))
       continue;
     SmallVector<Update, 4> Updates = findUpdates(N, S);

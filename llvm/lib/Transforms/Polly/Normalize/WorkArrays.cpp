@@ -39,7 +39,7 @@ static bool isWrittenFirst(const Access *Read, const NestLoop &L,
   Set Exposed = Read->Domain.toCopy(1);
   for (const Dependence &D : Deps)
     if (D.TargetAccess == Read && D.isFlow() && D.Level > L.Depth &&
-        !D.Source->Guard)
+        !D.Source->OnlyIf)
       Exposed = Exposed - D.Pairs.projectOut(
                               [](Var V) { return isCounter(V) && !V.Copy; });
   return Exposed.isEmpty();
@@ -67,7 +67,7 @@ static std::optional<WorkArray> asWorkArray(const Nest &N, const NestLoop &L,
           Use->Width != 1 ||
           any_of(Use->Subscripts,
                  [&](const Aff &F) { return F.involves(IsOuter); }) ||
-          (Use == S.Write ? S.Guard != nullptr : !isWrittenFirst(Use, L, Deps)))
+          (Use == S.Write ? S.OnlyIf != nullptr : !isWrittenFirst(Use, L, Deps)))
         return std::nullopt;
       if (Use != S.Write)
         continue;

@@ -28,11 +28,12 @@ static bool isSideOfTriangle(const Survey &Info, const Statement &S,
 
 double polly::leftOver(const Survey &Info, const Statement &S, double Trips,
                        unsigned Depth, double Size, DepthMask Fixed) {
-  // Within a loop that was inside it, it has half of its length as a rule.
+  // Within a loop that was inside it, it has half of its length as a rule, and
+// what is left over may be the longest rows.
   if (any_of(S.Loops, [&](const NestLoop *L) {
         return (Fixed & bit(L->Depth)) && (Info[L].Coupled & bit(Depth));
       }))
-    return std::min(Trips, Size - 1);
+    return std::min(Trips, 1.5 * (Size - 1));
   const LoopDigest &L = Info[S.Loops[Depth]];
   if (L.IsConstant && !L.Coupled)
     return std::fmod(Trips, Size);
@@ -90,7 +91,7 @@ double Computation::packingCycles(const PlanNode &Tile,
           D.add(1, priceAccess(M, E->Ty, W.Lanes, Spacing::Interleaved, false,
                                false));
         else if (E->K == Expr::Read)
-          D.add(1, access(E->Cell, false, E->Guard, W, Copy));
+          D.add(1, access(E->Cell, false, E->OnlyIf, W, Copy));
         else if (E->K == Expr::Lookup)
           D.add(1, lookup(E, W, Masked));
         else if (E->K == Expr::Operation)

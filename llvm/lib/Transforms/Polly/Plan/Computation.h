@@ -88,7 +88,7 @@ private:
   SmallVector<const Expr *, 2> packed(const Statement *S,
                                       const Surroundings &Around) const;
   Widening widening(const Statement *S, const Surroundings &Around) const;
-  Demand access(const Access *A, bool IsWrite, bool IsGuarded,
+  Demand access(const Access *A, bool IsWrite, bool IsTested,
                 const Widening &W, const Surroundings &Around) const;
   Demand lookup(const Expr *E, const Widening &W, bool IsMasked) const;
   bool isReadByNextRow(const Statement *S, const Access *A,

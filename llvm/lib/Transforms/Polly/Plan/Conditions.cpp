@@ -69,7 +69,7 @@ static void placeTestsWithin(const Survey &Info, PlanNode &Node,
 }
 
 void polly::placeTests(const Survey &Info, PlanNode &Node, DepthMask Fixed) {
-  if (any_of(Node.Statements, [](const Statement *S) { return S->Guard; }))
+  if (any_of(Node.Statements, [](const Statement *S) { return S->OnlyIf; }))
     placeTestsWithin(Info, Node, Fixed, 0, false);
 }
 
@@ -98,7 +98,7 @@ Foresight polly::foreseeTest(const Survey &Info) {
 
 bool polly::reliesOnHint(const Survey &Info, const Group &G) {
   return Info.AllPass &&
-         any_of(G, [](const Statement *S) { return S->Guard; }) &&
+         any_of(G, [](const Statement *S) { return S->OnlyIf; }) &&
          foreseeTest(Info) == Foresight::Hint;
 }
 

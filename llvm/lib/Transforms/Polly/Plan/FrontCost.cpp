@@ -115,7 +115,7 @@ double polly::estimateFront(const Survey &Info, const PlanNode &Tile,
             Info[A].Follows & Varying ? vectorsOf(M, A->Ty, Lanes) : 1;
     };
     PricePlain(S->Write);
-    if (S->Guard || Info[S].Conditional)
+    if (S->OnlyIf || Info[S].Conditional)
       D.Arithmetic += vectorsOf(M, S->Write->Ty, Lanes);
     for (const Expr *E : Info[S].Nodes) {
       unsigned Own = Info.follows(E) & Varying ? Lanes : 1;
@@ -130,7 +130,7 @@ double polly::estimateFront(const Survey &Info, const PlanNode &Tile,
         D.add(1, priceOperation(M, E, Own));
       else if (E->K == Expr::Lookup)
         D.add(1,
-              priceAccess(M, E->Ty, Own, Spacing::Computed, false, E->Guard));
+              priceAccess(M, E->Ty, Own, Spacing::Computed, false, E->OnlyIf));
       else if (E->Cell)
         PricePlain(E->Cell);
     }

@@ -65,7 +65,7 @@ Widening Computation::widening(const Statement *S,
   return W;
 }
 
-Demand Computation::access(const Access *A, bool IsWrite, bool IsGuarded,
+Demand Computation::access(const Access *A, bool IsWrite, bool IsTested,
                            const Widening &W,
                            const Surroundings &Around) const {
   // LLVM shuffles accesses that are reversed, or up to this many cells apart.
@@ -97,7 +97,7 @@ Demand Computation::access(const Access *A, bool IsWrite, bool IsGuarded,
     Lie = Spacing::Gathered;
   Demand D = priceAccess(M, A->Ty, HasLanes ? W.Lanes : 1, Lie, IsWrite,
                          !Around.isCached(A) &&
-                             (IsGuarded || (Digest.Follows & Around.Masked)));
+                             (IsTested || (Digest.Follows & Around.Masked)));
   D.Arithmetic += IsClamped ? 2 : 0;
   if (!HasLanes && (Digest.Follows & Around.Masked) && !Around.isCached(A))
     D.Others += rates::IdleRow;
@@ -261,7 +261,7 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   ArrayRef<const Expr *> Tests =
       ArrayRef(Info[S].Tests)
           .drop_front(std::min<size_t>(Around.Settled, Info[S].Tests.size()));
-  bool IsGuarded = !Tests.empty(), HasLanes = W.Lanes > 1;
+  bool IsTested = !Tests.empty(), HasLanes = W.Lanes > 1;
   // LLVM takes a condition that its loop does not change out of the original.
   const Expr *ReadsIf = Info[S].ReadsIf;
   bool IsUnswitched = IsOriginal && ReadsIf && !(Info.follows(ReadsIf) & Open);
@@ -277,14 +277,14 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   };
   // Scalars branch around what vectors mask.
   const Expr *Branch = HasLanes       ? nullptr
-                       : IsGuarded    ? S->Guard
+                       : IsTested    ? S->OnlyIf
                        : IsUnswitched ? nullptr
                                       : ReadsIf;
   SmallVector<const Expr *, 16> Tested =
-      postOrder(IsGuarded ? Tests : ArrayRef(ReadsIf));
-  if (HasLanes && (Info.follows(IsGuarded ? S->Guard : ReadsIf ? ReadsIf : S->Stored) & W.LaneBit))
+      postOrder(IsTested ? Tests : ArrayRef(ReadsIf));
+  if (HasLanes && (Info.follows(IsTested ? S->OnlyIf : ReadsIf ? ReadsIf : S->Stored) & W.LaneBit))
  Noted.SkipNothing |= uint64_t(1) << S->Id;
-double Taken = Branch && (IsGuarded || IsOriginal) ? Frequency : 1;
+double Taken = Branch && (IsTested || IsOriginal) ? Frequency : 1;
 
   SmallVector<const Expr *, 2> Packed = packed(S, Around);
   SmallVector<const Expr *, 4> Roots(Tests);
@@ -307,10 +307,10 @@ double Taken = Branch && (IsGuarded || IsOriginal) ? Frequency : 1;
   }
   for (const Expr *E : postOrder(Roots, Packed)) {
     DepthMask Follows = Info.follows(E);
-    bool IsTested = is_contained(Tested, E);
-    bool IsMasked = (E->Guard && !IsUnswitched &&
-                     !(Around.IsInterior && E->Guard->K == Expr::Member)) ||
-                    (IsGuarded && HasLanes && !IsTested);
+    bool IsInTest = is_contained(Tested, E);
+    bool IsMasked = (E->OnlyIf && !IsUnswitched &&
+                     !(Around.IsInterior && E->OnlyIf->K == Expr::Member)) ||
+                    (IsTested && HasLanes && !IsInTest);
     // What the loop writes is read anew, and so is what a tile reads under a
     // mask.
     DepthMask Own = Follows;
@@ -330,17 +330,17 @@ double Taken = Branch && (IsGuarded || IsOriginal) ? Frequency : 1;
       continue;
     // LLVM computes once what statements in one block have in common.
     if (const Statement *Earlier = Info[S].Repeats.lookup(E);
-        Earlier && Innermost && Innermost->contains(Earlier) && !IsGuarded &&
+        Earlier && Innermost && Innermost->contains(Earlier) && !IsTested &&
         !IsMasked && (IsOriginal || !Around.Tile))
       continue;
-    // Under a guard, the rows of a tile share nothing.
+    // Under a test, the rows of a tile share nothing.
     double Times =
-        Count(IsGuarded && Around.Tile ? ~0u : Own) * (IsTested ? 1 : Taken);
+        Count(IsTested && Around.Tile ? ~0u : Own) * (IsInTest ? 1 : Taken);
     unsigned Lanes = Follows & W.LaneBit ? W.Lanes : 1;
     if (is_contained(Packed, E)) {
       D.Loads += Times;
     } else if (E->K == Expr::Read) {
-      bool IsShared = !IsGuarded && isReadByNextRow(S, E->Cell, W.RowBit);
+      bool IsShared = !IsTested && isReadByNextRow(S, E->Cell, W.RowBit);
       // A cell that the copies of an unrolled loop share stays in a register.
       if (Own != Follows && !Around.Masked)
         Times /= Count(Unrolled & ~Follows);
@@ -378,12 +378,12 @@ double Taken = Branch && (IsGuarded || IsOriginal) ? Frequency : 1;
 
   // Rows that share a cell pass its value on in a register.
   double Stores = Count(Info[S->Write].Follows | W.LaneBit |
-                        (IsGuarded || isStoredByEach(S->Write, W, Around)
+                        (IsTested || isStoredByEach(S->Write, W, Around)
                              ? W.RowBit | Unrolled
                              : 0));
   D.Pointers += CountPointers(S->Write);
   D.add(Stores * Taken,
-        access(S->Write, true, IsGuarded && HasLanes, W, Around));
+        access(S->Write, true, IsTested && HasLanes, W, Around));
   noteJumps(S, S->Write, W, Innermost, Around);
   if (W.Rows > 1 && !(Info[S->Write].Follows & W.RowBit) && isStoredByEach(S->Write, W, Around))
     D.Stalls += Stores * rates::SharedCellCycles;
@@ -395,10 +395,10 @@ double Taken = Branch && (IsGuarded || IsOriginal) ? Frequency : 1;
              [&](const Access *A) { return A->Target == S->Write->Target; }))
     D.Stalls += Stores * rates::ShortRowCycles;
   // A tile skips a store if no lane has anything to write.
-  if (IsGuarded && HasLanes && Around.Tile && Around.Tile->Lanes.Size > 1 &&
+  if (IsTested && HasLanes && Around.Tile && Around.Tile->Lanes.Size > 1 &&
       !Around.isCached(S->Write))
     D.add(Stores, priceBranch(std::pow(1 - Frequency, W.Lanes),
-                              Left.count(Info.follows(S->Guard)) / W.Lanes));
+                              Left.count(Info.follows(S->OnlyIf)) / W.Lanes));
   if (Branch)
     D.add(Count(W.RowBit | Varies.lookup(Branch) | Info.follows(Branch)),
           priceBranch(Info.follows(Branch) & Open ? Frequency : 1,

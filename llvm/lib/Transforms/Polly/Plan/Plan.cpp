@@ -201,14 +201,14 @@ const Expr *polly::findMemoryRead(const Nest &N, const Expr *Read) {
         N.Statements, [&](const Statement &S, bool) {
           return S.Write->Target == Read->Cell->Target ? &S : nullptr;
         });
-    if (!Copy || Copy->Guard || Copy->Stored->K != Expr::Read ||
+    if (!Copy || Copy->OnlyIf || Copy->Stored->K != Expr::Read ||
         !Copy->Write->isObviouslySameCell(*Read->Cell) ||
         Copy->depth() != Read->Cell->Target->Scope ||
         !Read->Cell->Domain.isSubsetOf(Copy->Domain))
       return nullptr;
     Result = Copy->Stored;
   }
-  return Result->Cell->Target->K == Array::Memory && !Result->Guard ? Result
+  return Result->Cell->Target->K == Array::Memory && !Result->OnlyIf ? Result
                                                                     : nullptr;
 }
 

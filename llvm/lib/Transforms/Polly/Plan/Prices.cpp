@@ -156,12 +156,12 @@ static bool isNarrowProduct(const Expr *E, ArrayRef<const Expr *> Packed) {
 
 Demand polly::priceOperation(const Machine &M, const Expr *E, unsigned Lanes,
                              ArrayRef<const Expr *> Packed) {
-  // A guarded call is there for a special case, and costs only its test.
+  // A call under a test is there for a special case, and costs only its test.
   constexpr double TestOfAllLanes = 6, PerLane = 3;
   Demand D;
   double Registers = registersOf(M, E->Ty, Lanes);
   if (std::optional<Timing> Slow = slowTiming(E)) {
-    if (isLibraryCall(E) && E->Guard)
+    if (isLibraryCall(E) && E->OnlyIf)
       D.Arithmetic = Lanes > 1 ? TestOfAllLanes : 1;
     else if (isLibraryCall(E) || E->Ty->isIntegerTy())
       D.Slow = Lanes * (Slow->Throughput + (Lanes > 1 ? PerLane : 0));
@@ -239,7 +239,7 @@ Demand polly::priceBranch(double Frequency, double Outcomes) {
 }
 
 double polly::latencyOf(const Machine &M, const Expr *E) {
-  if (E->K != Expr::Operation || (isLibraryCall(E) && E->Guard))
+  if (E->K != Expr::Operation || (isLibraryCall(E) && E->OnlyIf))
     return 0;
   if (std::optional<Timing> Slow = slowTiming(E))
     return Slow->Latency;

@@ -137,7 +137,7 @@ inline constexpr double PackingSlack = 1.4, CachingSlack = 0.88,
 inline constexpr double DiagonalShare = 0.31;
 
 /// How many times as long the loops take that run what full tiles leave over.
-inline constexpr double RemainderSlack = 1.15;
+inline constexpr double RemainderSlack = 1.25;
 
 /// What is held before half of the accesses miss: in times the size of each
 /// cache, and in pages for the two tables of those.

@@ -20,11 +20,11 @@ static bool mayHold(const Survey &Info, const PlanNode &Loop,
   // A register would make an access that data may skip unconditional.
   if (Cell->Target->K != Array::Scalar)
     for (const Statement *S : Loop.Statements) {
-      bool IsGuarded = Info[S].Tests.size() > Settled;
+      bool IsTested = Info[S].Tests.size() > Settled;
       for (const Expr *E : Info[S].Nodes)
-        if ((IsGuarded && IsSame(S->Write)) ||
+        if ((IsTested && IsSame(S->Write)) ||
             (E->K == Expr::Read && IsSame(E->Cell) &&
-             (IsGuarded || (E->Guard && E->Guard->K != Expr::Member))))
+             (IsTested || (E->OnlyIf && E->OnlyIf->K != Expr::Member))))
           return false;
     }
   bool IsShared = false;

@@ -22,7 +22,7 @@ using namespace llvm::polly;
 
 bool polly::selectsRareCall(const Expr *E) {
   return E->Opcode == Instruction::Select &&
-         E->Operands[1]->Opcode == Instruction::Call && E->Operands[1]->Guard &&
+         E->Operands[1]->Opcode == Instruction::Call && E->Operands[1]->OnlyIf &&
          none_of(postOrder(E->Operands[1]),
                  [](const Expr *Input) { return Input->SetsErrno; });
 }
@@ -93,7 +93,7 @@ SmallPtrSet<const Expr *, 8> polly::findSparedNodes(const Statement &S) {
   });
   if (!Telltales || Telltales->empty())
     return {};
-  SmallVector<const Expr *, 4> Roots{S.Guard, S.Stored, S.Write->Row};
+  SmallVector<const Expr *, 4> Roots{S.OnlyIf, S.Stored, S.Write->Row};
   for (const Expr *Choice : *Telltales)
     Roots.push_back(Choice->Operands[2]);
   SmallVector<const Expr *, 16> All = S.nodes();
@@ -168,7 +168,7 @@ static std::optional<DotInstruction> findDot(const Survey &Info, bool AreBytes,
 std::optional<NarrowSum> polly::findNarrowSum(const Survey &Info,
                                               const Statement &S) {
   const Expr *Sum = S.Stored;
-  if (!Sum->Ty->isIntegerTy(32) || S.Guard ||
+  if (!Sum->Ty->isIntegerTy(32) || S.OnlyIf ||
       (Sum->Opcode != Instruction::Add && Sum->Opcode != Instruction::Sub))
     return std::nullopt;
   NarrowSum Result;

@@ -112,7 +112,7 @@ static bool hasElementStride(const Nest &N, const Array &A) {
 }
 
 static void findShares(const Statement &S, StatementDigest &Digest) {
-  for (const Expr *Root : {S.Stored, S.Guard, S.Write->Row})
+  for (const Expr *Root : {S.Stored, S.OnlyIf, S.Write->Row})
     Digest.Shares[Root] = 1;
   for (const Expr *E : reverse(Digest.Nodes)) {
     double Own = Digest.Shares[E];
@@ -134,9 +134,9 @@ void Survey::digest(const Statement &S) {
   Result.Tests = S.tests();
   findShares(S, Result);
   for (const Expr *E : postOrder(S.Stored))
-    if (E->Guard && E->Guard->K != Expr::Member &&
+    if (E->OnlyIf && E->OnlyIf->K != Expr::Member &&
         E->Opcode != Instruction::Call)
-      Result.ReadsIf = E->Guard;
+      Result.ReadsIf = E->OnlyIf;
   Result.SumsInMemory = sumsInMemory(N, S, Result.Nodes);
   for (const Access *A : Result.Accesses) {
     AccessDigest D;
@@ -193,8 +193,8 @@ void Survey::digest(const Statement &S) {
     for (const Expr *Input : E->inputs())
       Mask |= Follows[Input];
     Follows[E] = Mask;
-    if (E->K == Expr::Read && E->Guard && E->Guard->K == Expr::Member)
-      addInterior(E->Guard->Condition, Result.Interior);
+    if (E->K == Expr::Read && E->OnlyIf && E->OnlyIf->K == Expr::Member)
+      addInterior(E->OnlyIf->Condition, Result.Interior);
     if (E->K != Expr::Index && Mask && !E->Ty->isPointerTy() &&
         !is_contained(InRows, E))
       Result.WidestBits =
@@ -369,7 +369,7 @@ bool Survey::carries(const Group &G, DepthMask Fixed, unsigned Depth) const {
 
 const Expr *Survey::chiefTest() const {
   const Statement *Lead = busiest(Group(make_pointer_range(N.Statements)))[0];
-  return Lead->Guard ? Lead->tests()[0] : nullptr;
+  return Lead->OnlyIf ? Lead->tests()[0] : nullptr;
 }
 
 Survey Survey::whereAllPass() const {
@@ -377,7 +377,7 @@ Survey Survey::whereAllPass() const {
   Result.AllPass = true;
   Result.CountedFrequency.reset();
   for (auto [S, Own] : zip(N.Statements, Result.Statements)) {
-    if (!S.Guard)
+    if (!S.OnlyIf)
       continue;
     Own.Tests = testsLeft(S, chiefTest());
     SmallVector<const Expr *, 4> Roots(Own.Tests.begin(), Own.Tests.end());

@@ -20,7 +20,7 @@ static bool isCertain(const Statement &S, const Access *A,
     return Tests.empty();
   return any_of(
       Tests.empty() ? S.nodes() : postOrder(Tests[0]), [&](const Expr *E) {
-        return E->Cell == A && (!E->Guard || E->Guard->K == Expr::Member);
+        return E->Cell == A && (!E->OnlyIf || E->OnlyIf->K == Expr::Member);
       });
 }
 

@@ -309,7 +309,7 @@ void Verifier::checkHold(const PlanNode &Node, const Access &Cell,
     for (const Statement *S : Node.Statements) {
       require(Here.tests(S).empty() || none_of(S->accesses(), IsHeld), S);
       for (const Expr *E : S->nodes())
-        require(!IsHeld(E->Cell) || !E->Guard || E->Guard->K == Expr::Member,
+        require(!IsHeld(E->Cell) || !E->OnlyIf || E->OnlyIf->K == Expr::Member,
                 S);
     }
   for (const auto &[D, Pairs] : Here.Open) {
@@ -332,7 +332,7 @@ void Verifier::checkPack(const PlanNode &Tile, const Pack &P,
   // The copy comes early, and is made for each instance whatever the data say.
   require(none_of(postOrder(P.Operand),
                   [&](const Expr *E) {
-                    return (E->Guard && E->Guard->K != Expr::Member &&
+                    return (E->OnlyIf && E->OnlyIf->K != Expr::Member &&
                             E->Opcode != Instruction::Call) ||
                            E->SetsErrno || Here.cacheOf(E->Cell);
                   }),

@@ -54,7 +54,7 @@ struct Cell {
 /// One write, for each row and lane if it stands in a tile.
 struct Assignment {
   Cell Target;
-  const Expr *Stored = nullptr, *Guard = nullptr;
+  const Expr *Stored = nullptr, *OnlyIf = nullptr;
   /// Where to find the reads, and the operands that are packed.
   DenseMap<const Expr *, Cell> Reads;
   /// The values of the index and membership nodes.

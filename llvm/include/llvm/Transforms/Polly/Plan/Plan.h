@@ -159,8 +159,7 @@ struct PlanNode {
   std::shared_ptr<const Front> Stagger;
 
   /// For a choice. One on a hint looks at the values that memory holds at
-  /// first,
-  /// and leaves all tests to its children.
+  /// first, and leaves all tests to its children.
   const Expr *Assumed = nullptr;
   bool IsHint = false;
 

@@ -77,7 +77,7 @@ struct StatementDigest {
   /// a complex number. Together they fill whole vectors.
   const Statement *Partner = nullptr;
   SmallVector<const Expr *, 2> Tests;
-  /// The condition on data under which it reads, where that is not its guard.
+  /// The condition on data under which it reads, where that is not its test.
   const Expr *ReadsIf = nullptr;
 };
 
