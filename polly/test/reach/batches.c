@@ -119,8 +119,8 @@ typedef void Kernel(int n, int m, const double *T, double *B);
 
 int main(int argc, char **argv) {
   int n = size_argument(argc, argv, 37), m = n + n / 2;
-  Kernel *kernels[] = {backward, eliminate, from_old_values, skip_zeros,
-                       skip_ones, reflect, one_side};
+  Kernel *kernels[] = {backward,  eliminate, from_old_values, skip_zeros,
+                       skip_ones, reflect,   one_side};
   for (int k = 0; k < 7; k++)
     for (int zeros = 0; zeros < 2; zeros++) {
       double *T = dominant_matrix(n), *B = small_cells(n * m);
@@ -133,15 +133,15 @@ int main(int argc, char **argv) {
     }
 
   // The solution has zeros that the right-hand sides do not show.
-double *U = small_cells(n * n), *X = small_cells(n * m);
-for (int i = 0; i < n * n; i++)
-U[i] = 1;
-for (int i = 0; i < n * m; i++)
-X[i] = i / n % 29 ? X[i] : 1;
-skip_zeros(n, m, U, X);
-PRINT_HASH(X, n * m);
+  double *U = small_cells(n * n), *X = small_cells(n * m);
+  for (int i = 0; i < n * n; i++)
+    U[i] = 1;
+  for (int i = 0; i < n * m; i++)
+    X[i] = i / n % 29 ? X[i] : 1;
+  skip_zeros(n, m, U, X);
+  PRINT_HASH(X, n * m);
 
-double *T = small_cells(2 * n * n), *B = small_cells(2 * n * m);
+  double *T = small_cells(2 * n * n), *B = small_cells(2 * n * m);
   symmetric(n, m, T, B, B + n * m);
   symmetric(n, m, T, B, B + n);
   complex_product(n, m, T, B);

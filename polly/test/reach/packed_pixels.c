@@ -40,7 +40,9 @@ int main(int argc, char **argv) {
     for (int i = 0; i < bytes; i++)
       in[i] = rand_int(0, 255);
     convolve(n, words, 3, trial % 2 ? 8 : 16, random_floats(9), (uint32_t *)in,
-             trial < 2 ? out : trial < 4 ? in : out + 2);
+             trial < 2   ? out
+             : trial < 4 ? in
+                         : out + 2);
     integrate(n, words, in);
     PRINT_HASH(in, bytes);
     PRINT_HASH(out, bytes);

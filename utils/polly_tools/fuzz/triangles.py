@@ -45,7 +45,7 @@ def triangular_batch(b: Builder) -> None:
 
     def terms(i: Affine, is_below: bool, total: t.Scalar | None) -> None:
         own = int(b.chance(0.1))
-        start, end = (0, i + own) if is_below else (i + 1 - own, b.n)
+        start, end = (Affine(), i + own) if is_below else (i + 1 - own, b.n)
         with b.loop(start, end, down=b.chance(0.2)) as k:
             with b.when(unless_zero(a(i, k), 0.2)), problems(2):
                 factor = b.decorated(a(i, k)) if b.chance(0.2) else a(i, k)
@@ -76,7 +76,7 @@ def reflections(b: Builder) -> None:
         return b.at(matrix, j, i) if by_rows else b.at(matrix, i, j)
 
     with b.loop(0, b.n, down=b.chance(0.1)) as k:
-        start = k if b.chance(0.5) else 0
+        start = k if b.chance(0.5) else Affine()
         if b.chance(0.7):
             with b.loop(start, b.m) as i:
                 b.update(q(i, k), "*", b.factor())

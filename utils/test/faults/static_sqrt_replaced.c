@@ -2,7 +2,8 @@
 // REDEFINE: %{flags} = -mllvm -polly-process-unprofitable
 // RUN: %{same}
 // RUN: %{report} | FileCheck %s
-// CHECK: fast {{[1-9]}}
+// CHECK: left as it was: this call
+// CHECK-NOT: declare it
 int printf(const char *, ...);
 float sqrtf(float);
 __attribute__((noinline)) static double sqrt(double x) {

@@ -90,7 +90,8 @@ void symmetric(int n, double A[n][n], double *x, double *y) {
 }
 
 // With a stride of 2, only a row of one cell could fall between two windows.
-void convolve(int outputs, int n, int taps, int pad, const float *w, const float *x, float *y) {
+void convolve(int outputs, int n, int taps, int pad, const float *w,
+              const float *x, float *y) {
   for (int o = 0; o < outputs; o++) // expected-remark {{register tile}}
     for (int t = 0; t < n; t++)
       for (int r = 0; r < taps; r++)

@@ -12,8 +12,10 @@ void report(double);
   store = s;
 
 void rare_call(int n, const double *A, const double *x, double *y) {
-  for (int step = 0; step < n; step++) // expected-remark {{only a nest within}}
-    for (int k = 0; k < n; k++) { // expected-remark {{on an earlier run}}
+  // expected-remark@+1 {{only a nest within}}
+  for (int step = 0; step < n; step++)
+    // expected-remark@+1 {{on an earlier run}}
+    for (int k = 0; k < n; k++) {
       SUM_THEN(y[k]);
       if (s < 0)
         report(s);
@@ -25,7 +27,8 @@ void only_once(int n, const double *A, const double *x, double *y) {
   for (int k = 0; k < n; k++) {
     SUM_THEN(y[k]);
     if (s < 0)
-      report(s); // expected-remark {{this call may access memory}}
+      // expected-remark@+1 {{this call may access memory}}
+      report(s);
   }
 }
 
@@ -34,27 +37,33 @@ void feeds_later_sums(int n, const double *A, double *x) {
     for (int k = 0; k < n; k++) {
       SUM_THEN(x[k]);
       if (s < 0)
-        report(s); // expected-remark {{this call may access memory}}
+        // expected-remark@+1 {{this call may access memory}}
+        report(s);
     }
 }
 
 void three_deep(int n, double ***u) {
-  for (int j = 0; j < n; j++) // expected-remark {{lie at constant steps}}
+  // expected-remark@+1 {{lie at constant steps}}
+  for (int j = 0; j < n; j++)
     for (int k = 0; k < n; k++)
       for (int i = 1; i < n; i++)
-        u[i][j][k] += u[i - 1][j][k]; // expected-remark 0+ {{not a linear}}
+        // expected-remark@+1 0+ {{not a linear}}
+        u[i][j][k] += u[i - 1][j][k];
 }
 
 void tested(int n, double **A, double **B, double **C) {
-  for (int i = 0; i < n; i++) // expected-remark {{the test of 'A' always passes}}
+  // expected-remark@+1 {{the test of 'A' always passes}}
+  for (int i = 0; i < n; i++)
     for (int k = 0; k < n; k++)
       if (A[i][k] != 0)
         for (int j = 0; j < n; j++)
-          C[i][j] += A[i][k] * B[k][j]; // expected-remark 0+ {{only if some data}}
+          // expected-remark@+1 0+ {{only if some data}}
+          C[i][j] += A[i][k] * B[k][j];
 }
 
 void loaded(int n, const int *starts, const float *cells, float *y) {
-  for (int i = 0; i < n; i++) { // expected-remark {{'i'}}
+  // expected-remark@+1 {{'i'}}
+  for (int i = 0; i < n; i++) {
     float s = 0;
     for (int p = starts[i]; p < starts[i + 1]; p++)
       s = s / 3 + cells[p];
@@ -64,7 +73,8 @@ void loaded(int n, const int *starts, const float *cells, float *y) {
 
 void packed(int n, int side, const float *taps, const unsigned char *in,
             float *out) {
-  for (int i = 0; i < n; i++) // expected-remark {{runs when}}
+  // expected-remark@+1 {{runs when}}
+  for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
       float s = 0;
       for (int b = 0; b < side; b++)
@@ -74,17 +84,21 @@ void packed(int n, int side, const float *taps, const unsigned char *in,
 }
 
 void with_progress(int n, const double *A, double *restrict C) {
-  for (int i = 0; i < n; i++) { // expected-remark {{packed 'A'}}
+  // expected-remark@+1 {{packed 'A'}}
+  for (int i = 0; i < n; i++) {
     if (i % 100 == 0)
       report(i);
-    for (int k = 0; k < n; k++) // expected-remark 0+ {{loop nest left}} expected-remark 0+ {{runs when}}
+    // expected-remark@+2 0+ {{loop nest left}}
+    // expected-remark@+1 0+ {{runs when}}
+    for (int k = 0; k < n; k++)
       for (int j = 0; j < n; j++)
         C[i * n + j] += A[i * n + k] * A[k * n + j];
   }
 }
 
 void triangle(int n, const double *packed, const double *x, double *y) {
-  for (int i = 0; i < n; i++) { // expected-remark {{'y' does not overlap 'packed'}}
+  // expected-remark@+1 {{'y' does not overlap 'packed'}}
+  for (int i = 0; i < n; i++) {
     double s = 0;
     for (int j = 0; j <= i; j++)
       s = s / 3 + *packed++ * x[j];
@@ -93,7 +107,8 @@ void triangle(int n, const double *packed, const double *x, double *y) {
 }
 
 void running(int n, double x, const double *terms, double *y) {
-  for (int i = 0; i < n; i++, x += 0.25) { // expected-remark {{distributed 'i'}}
+  // expected-remark@+1 {{distributed 'i'}}
+  for (int i = 0; i < n; i++, x += 0.25) {
     double s = 0;
     for (int j = 0; j < n; j++)
       s = s * x + terms[j];

@@ -34,7 +34,8 @@
 #endif
 
 #ifdef OTHER
-void transposed(int m, int n, int p, double *Z, const double *X, const double *Y) {
+void transposed(int m, int n, int p, double *Z, const double *X,
+                const double *Y) {
   for (int k = 0; k < p; k++)
     for (int i = 0; i < m; i++)
       for (int j = 0; j < n; j++)

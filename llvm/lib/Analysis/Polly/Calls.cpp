@@ -153,6 +153,11 @@ void Summarizer::addCall(const CallBase &Call) {
       Call.isConvergent() || Call.cannotDuplicate() || Call.isStrictFP() ||
       Call.isMustTailCall() || Call.doesNotReturn() || asksAboutFrame(Call))
     return add(CallEffect::Unknown);
+  // LLVM may put the library's in the place of one that has its name, depending
+  // on what it comes to know of the arguments.
+  if (LibFunc Known;
+      !Callee->isDeclaration() && TLI.getLibFunc(Call, Known) && TLI.has(Known))
+    return add(CallEffect::Unknown);
   bool IsPure = Call.onlyReadsMemory() && Call.willReturn() && !Call.mayThrow();
   if (IsPure && Call.doesNotAccessMemory())
     return;
@@ -168,10 +173,6 @@ void Summarizer::addCall(const CallBase &Call) {
       add(getLibraryEffect(Call, TLI));
     return;
   }
-  // LLVM may put the library's in the place of one that has its name, depending
-  // on what it comes to know of the arguments.
-  if (LibFunc Known; TLI.getLibFunc(Call, Known) && TLI.has(Known))
-    return add(CallEffect::Unknown);
   // Recursion is taken to end, as the stack would otherwise.
   if (!Seen.insert(Callee).second)
     return;

@@ -148,8 +148,8 @@ protected:
   PlanNode front(int64_t Lag, ArrayRef<Window::Tap> Others) {
     const Statement &S = statement(0);
     Window Table{{{&S, S.Write, 0, 1}}, {I, J}, /*IsTable=*/true};
-    // The counters start at 0, and the subscripts at 1. A write is at offset 1.
-    Table.Subscripts[0].Constant = 1;
+    // So that a lane writes at offset 1.
+    Table.Subscripts[1].Constant = -1;
     Table.Width = 2;
     append_range(Table.Taps, Others);
     Linear Step{{{Var::counter(0), Lag}, {Var::counter(1), 1}}};

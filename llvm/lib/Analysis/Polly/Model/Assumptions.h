@@ -60,8 +60,10 @@ private:
   // Lookups.cpp
   std::optional<Polynomial> boundIndex(Value *V, const BasicBlock *At,
                                        SmallVectorImpl<Value *> &Data);
-  std::pair<Value *, Polynomial> boundWalker(Value *V, const Walker &Walk, const BasicBlock *At, SmallVectorImpl<Value *> &Data);
- bool boundData(Value *V, const Polynomial &Factor, Footprint &Out);
+  std::pair<Value *, Polynomial> boundWalker(Value *V, const Walker &Walk,
+                                             const BasicBlock *At,
+                                             SmallVectorImpl<Value *> &Data);
+  bool boundData(Value *V, const Polynomial &Factor, Footprint &Out);
   std::optional<Footprint> boundAccess(Instruction *Access);
   std::optional<Refusal> addLookup(Instruction *Access);
   std::optional<Refusal> addHelper(CallInst *Call);
@@ -76,8 +78,8 @@ private:
   /// The arrays that statements access.
   SmallPtrSet<const Array *, 8> Used;
   /// The steps of each walker that is bounded as a whole.
- DenseMap<const Value *, Polynomial> Steps;
- /// For each hoisted load, its instructions in the order of the text.
+  DenseMap<const Value *, Polynomial> Steps;
+  /// For each hoisted load, its instructions in the order of the text.
   MapVector<const Expr *, SmallVector<LoadInst *, 2>> Loads;
 };
 

@@ -165,7 +165,9 @@ void StatementBuilder::addToAddress(Value *V, int64_t Scale,
     }
     if (IsExact && match(V, m_Shl(m_Value(X), m_APInt(C))) && C->ult(16))
       return Add(X, int64_t(1) << C->getZExtValue());
-    if (std::optional<Walker> Walk = Ix.walker(V, At); Walk && Walk->IsExact && Ix.toAff(Counted + Walk->Count * Walk->Step * Scale)) {
+    if (std::optional<Walker> Walk = Ix.walker(V, At);
+        Walk && Walk->IsExact &&
+        Ix.toAff(Counted + Walk->Count * Walk->Step * Scale)) {
       Counted = Counted + Walk->Count * Walk->Step * Scale;
       return Add(Walk->Start);
     }
@@ -209,7 +211,8 @@ const Expr *StatementBuilder::lookUp(LoadInst *Load, unsigned Part, Place &P) {
     Start = GEP->getPointerOperand();
   }
   Polynomial Counted = Part * DL.getTypeStoreSize(E->Ty).getFixedValue();
-  if (std::optional<Walker> Walk = Ix.walker(Start, At); Walk && Ix.toAff(Walk->Count * Walk->Step)) {
+  if (std::optional<Walker> Walk = Ix.walker(Start, At);
+      Walk && Ix.toAff(Walk->Count * Walk->Step)) {
     Counted = Counted + Walk->Count * Walk->Step;
     Start = Walk->Start;
   }
@@ -360,10 +363,16 @@ const Expr *StatementBuilder::compute(Instruction *I, unsigned Part, Place &P) {
       return E;
 
   if (Phi && Ix.isWalker(Phi))
-    if (std::optional<Walker> Walk = Ix.walker(Phi, Left ? getExit(*Left) : I->getParent())) {
+    if (std::optional<Walker> Walk =
+            Ix.walker(Phi, Left ? getExit(*Left) : I->getParent())) {
       bool IsPointer = I->getType()->isPointerTy();
-      return operation(IsPointer ? Instruction::GetElementPtr : Instruction::Add, I->getType(),
-        {value(Walk->Start, 0, P), polynomial(Walk->Count * Walk->Step, IsPointer ? Type::getInt64Ty(I->getContext()) : I->getType())});
+      return operation(IsPointer ? Instruction::GetElementPtr
+                                 : Instruction::Add,
+                       I->getType(),
+                       {value(Walk->Start, 0, P),
+                        polynomial(Walk->Count * Walk->Step,
+                                   IsPointer ? Type::getInt64Ty(I->getContext())
+                                             : I->getType())});
     }
 
   if (std::optional<Holder> H = holder(I, Part, P.L)) {

@@ -53,7 +53,8 @@ struct Walker {
   bool IsExact;
 };
 
-class Indices { public:
+class Indices {
+public:
   struct Condition {
     Set MayHold, MayFail;
     bool IsExact;

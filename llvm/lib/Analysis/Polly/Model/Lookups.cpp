@@ -30,13 +30,18 @@ using namespace llvm::polly;
 static bool isData(Var V) { return V.K == Var::Temporary; }
 
 /// The value from which \p V has walked, and how far.
-std::pair<Value *, Polynomial> AssumptionCollector::boundWalker(Value *V, const Walker &Walk, const BasicBlock *At, SmallVectorImpl<Value *> &Data) {
+std::pair<Value *, Polynomial>
+AssumptionCollector::boundWalker(Value *V, const Walker &Walk,
+                                 const BasicBlock *At,
+                                 SmallVectorImpl<Value *> &Data) {
   std::optional<Walker> Whole = Ix.wholeWalk(V, At);
   if (!Whole)
     return {Walk.Start, Walk.Count * Walk.Step};
   Steps[V] = Whole->Count;
   Data.push_back(V);
-  return {Whole->Start, Polynomial(Var{Var::Temporary, uint16_t(Data.size() - 1)}) * Walk.Step};
+  return {Whole->Start,
+          Polynomial(Var{Var::Temporary, uint16_t(Data.size() - 1)}) *
+              Walk.Step};
 }
 
 /// Writes the signed value of \p V with a variable for each entry of \p Data.
@@ -47,10 +52,12 @@ AssumptionCollector::boundIndex(Value *V, const BasicBlock *At,
   if (std::optional<Polynomial> Known = Ix.signedValue(V, At))
     return Known;
   auto *I = dyn_cast<Instruction>(V);
-  if (!I || Data.size() >= MaxData) return std::nullopt;
+  if (!I || Data.size() >= MaxData)
+    return std::nullopt;
   if (std::optional<Walker> Walk = Ix.walker(V, At)) {
     auto [Start, Distance] = boundWalker(V, *Walk, At, Data);
-    std::optional<Polynomial> From = Walk->IsExact ? boundIndex(Start, At, Data) : std::nullopt;
+    std::optional<Polynomial> From =
+        Walk->IsExact ? boundIndex(Start, At, Data) : std::nullopt;
     return From ? std::optional(*From + Distance) : std::nullopt;
   }
   if (isa<SExtInst>(I) || (isa<ZExtInst>(I) && I->hasNonNeg()))
@@ -161,7 +168,8 @@ std::optional<Footprint> AssumptionCollector::boundAccess(Instruction *Access) {
       Offset = Offset + Distance;
       continue;
     }
-    auto *GEP = dyn_cast<GEPOperator>(Pointer); MapVector<Value *, APInt> Terms;
+    auto *GEP = dyn_cast<GEPOperator>(Pointer);
+    MapVector<Value *, APInt> Terms;
     APInt Constant(64, 0);
     if (!GEP || DL.getPointerSizeInBits() != 64 ||
         !GEP->collectOffset(DL, 64, Terms, Constant))

@@ -74,7 +74,8 @@ void StatementBuilder::assignVariables(Loop *L) {
   SmallPtrSet<const Array *, 4> Taken;
   unsigned Slot = 0;
   for (PHINode &Phi : L->getHeader()->phis()) {
-    if (Ix.isInduction(&Phi) || Ix.isWalker(&Phi)) continue;
+    if (Ix.isInduction(&Phi) || Ix.isWalker(&Phi))
+      continue;
     Value *Start =
         stripCopies(Phi.getIncomingValueForBlock(L->getLoopPredecessor()));
     for (unsigned Part = 0; Part < getNumParts(Phi.getType()); ++Part, ++Slot) {

@@ -8,6 +8,7 @@
 
 #include "llvm/Transforms/Polly/Ast/Formula.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/raw_ostream.h"
 #include <cmath>
 #include <isl/aff.h>
@@ -15,7 +16,6 @@
 #include <isl/ast_build.h>
 #include <isl/set.h>
 #include <isl/val.h>
-#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -33,7 +33,8 @@ Formula::Formula(Kind Operation, std::vector<Formula> Inputs)
     Kept = 1;
   if (Kept)
     *this = Formula(std::move(Operands[*Kept]));
-  else if (K == FloorDivide && Operands[0].K == Constant && Operands[1].K == Constant)
+  else if (K == FloorDivide && Operands[0].K == Constant &&
+           Operands[1].K == Constant)
     *this = divideFloorSigned(Operands[0].Value, Operands[1].Value);
 }
 

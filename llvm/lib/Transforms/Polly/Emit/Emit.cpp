@@ -149,6 +149,9 @@ bool polly::emitNest(const Nest &N, const Ast &Program,
   Value *Ticket = emitGuard(E, Fallback);
   if (!Counters)
     hideThresholds(E, Original);
+  // Counted first if it can be, since a signal handler may leave the nest.
+  if (Counters && !Program.Declined)
+    Count(B, Outcome::Fast);
   std::deque<Fork> Forks;
   addAliasScopes(E);
   E.placeBuffers();
@@ -160,9 +163,9 @@ bool polly::emitNest(const Nest &N, const Ast &Program,
     B.CreateCondBr(B.CreateIsNull(E.Variables.at(*Program.Declined)), Done,
                    Fallback(Outcome::Small));
     B.SetInsertPoint(Done);
+    if (Counters)
+      Count(B, Outcome::Fast);
   }
-  if (Counters)
-    Count(B, Outcome::Fast);
   mergeLiveOuts(E, Exiting, Finished, Join);
   B.CreateBr(Finished);
   markDone(Root);

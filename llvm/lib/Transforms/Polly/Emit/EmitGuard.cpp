@@ -224,7 +224,8 @@ Value *GuardEmitter::sizeBuffers(Value *Threads) {
     for (const Formula &Extent : reverse(Buf.Extents)) {
       // Rows an odd number of lines apart spread over all sets of a cache.
       if (!isa<Constant>(S.Bytes) && Buf.Place == Buffer::Heap)
-        S.Bytes = B.CreateOr(B.CreateAnd(add(S.Bytes, B.getInt64(Line - 1)), -Line), Line);
+        S.Bytes = B.CreateOr(
+            B.CreateAnd(add(S.Bytes, B.getInt64(Line - 1)), -Line), Line);
       S.Strides.insert(S.Strides.begin(), S.Bytes);
       Value *Length = E.emitInteger(Extent);
       S.Bytes = IsSmall(S.Bytes) && IsSmall(Length)

@@ -142,7 +142,8 @@ static void mergeEqual(ArrayRef<Function *> Functions, StringRef Settings,
       continue;
     MapVector<std::string, Function *, StringMap<unsigned>> Distinct;
     for (Function *F : Group)
-      if (auto [It, IsFirst] = Distinct.insert({digest(*F, Settings), F}); !IsFirst)
+      if (auto [It, IsFirst] = Distinct.insert({digest(*F, Settings), F});
+          !IsFirst)
         replace(*F, *It->second, FAM);
     for (const auto &[Digest, F] : Distinct)
       if (std::optional<std::string> Prefix = findCommonPrefix(*F)) {
@@ -158,8 +159,10 @@ static void mergeEqual(ArrayRef<Function *> Functions, StringRef Settings,
   }
 }
 
-SmallVector<Function *> polly::mergeNewFunctions(Function &LastOld, FunctionAnalysisManager &FAM, const Pipeline &Around) {
-std::string Settings = describeSettings(*LastOld.getParent(), Around);
+SmallVector<Function *> polly::mergeNewFunctions(Function &LastOld,
+                                                 FunctionAnalysisManager &FAM,
+                                                 const Pipeline &Around) {
+  std::string Settings = describeSettings(*LastOld.getParent(), Around);
   auto ListNew = [&] {
     SmallVector<Function *> New;
     for (Function &F : make_range(std::next(LastOld.getIterator()),

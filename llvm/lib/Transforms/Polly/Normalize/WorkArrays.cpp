@@ -67,7 +67,8 @@ static std::optional<WorkArray> asWorkArray(const Nest &N, const NestLoop &L,
           Use->Width != 1 ||
           any_of(Use->Subscripts,
                  [&](const Aff &F) { return F.involves(IsOuter); }) ||
-          (Use == S.Write ? S.OnlyIf != nullptr : !isWrittenFirst(Use, L, Deps)))
+          (Use == S.Write ? S.OnlyIf != nullptr
+                          : !isWrittenFirst(Use, L, Deps)))
         return std::nullopt;
       if (Use != S.Write)
         continue;

@@ -29,7 +29,7 @@ static bool isSideOfTriangle(const Survey &Info, const Statement &S,
 double polly::leftOver(const Survey &Info, const Statement &S, double Trips,
                        unsigned Depth, double Size, DepthMask Fixed) {
   // Within a loop that was inside it, it has half of its length as a rule, and
-// what is left over may be the longest rows.
+  // what is left over may be the longest rows.
   if (any_of(S.Loops, [&](const NestLoop *L) {
         return (Fixed & bit(L->Depth)) && (Info[L].Coupled & bit(Depth));
       }))

@@ -73,8 +73,7 @@ bool isCollapsed(const Survey &Info, const Statement &S, const NestLoop &L);
 
 class Computation {
 public:
-  Computation(const Survey &Info, Author By, double Frequency,
-              Habits &Noted)
+  Computation(const Survey &Info, Author By, double Frequency, Habits &Noted)
       : Info(Info), M(Info.Target), IsOriginal(By == Author::Program),
         Frequency(Frequency), Noted(Noted) {}
 
@@ -88,8 +87,8 @@ private:
   SmallVector<const Expr *, 2> packed(const Statement *S,
                                       const Surroundings &Around) const;
   Widening widening(const Statement *S, const Surroundings &Around) const;
-  Demand access(const Access *A, bool IsWrite, bool IsTested,
-                const Widening &W, const Surroundings &Around) const;
+  Demand access(const Access *A, bool IsWrite, bool IsTested, const Widening &W,
+                const Surroundings &Around) const;
   Demand lookup(const Expr *E, const Widening &W, bool IsMasked) const;
   bool isReadByNextRow(const Statement *S, const Access *A,
                        DepthMask RowBit) const;

@@ -71,9 +71,11 @@ double scatteredBytes(const Survey &Info, const Statement &S,
 
 /// What the innermost loops tell of the traffic.
 struct Habits {
-  /// For accesses that jump about: the share of their lines that no prefetcher foresees.
+  /// For accesses that jump about: the share of their lines that no prefetcher
+  /// foresees.
   SmallDenseMap<const Access *, double, 8> Surprise;
-  /// The statements whose lanes fetch their lines whether or not their tests pass, as by maskOf.
+  /// The statements whose lanes fetch their lines whether or not their tests
+  /// pass, as by maskOf.
   uint64_t SkipNothing = 0;
 };
 

@@ -83,7 +83,9 @@ double Computation::chainLatency(const PlanNode &Loop, const Dependence &D,
   else if (Tile.LaneBit && (Info[Cell].Follows & bit(Depth)) &&
            !isInRegister(Cell, Around))
     Latency += rates::ForwardingCycles;
-  else if (IsOriginal ? isReloaded(Info, Loop.Statements, D, Depth) : Tile.RowBit && (Info[Cell].Follows & bit(Depth)) && !isInRegister(Cell, Around))
+  else if (IsOriginal ? isReloaded(Info, Loop.Statements, D, Depth)
+                      : Tile.RowBit && (Info[Cell].Follows & bit(Depth)) &&
+                            !isInRegister(Cell, Around))
     Latency += Cell->Ty->isFloatingPointTy() ? rates::RealForwardingCycles
                                              : rates::IntegerForwardingCycles;
   // Rows and unrolled loops lengthen the chain, unless each has a cell of its

@@ -184,8 +184,8 @@ void Computation::noteJumps(const Statement *S, const Access *A,
     Stride += std::abs(Subscript[Var::counter(Depth)]) * Pitch;
   // A few rows are as many streams, and a short stride is soon found out.
   Noted.Surprise[A] = overflow(Own.Values[Depth], rates::FewRows) * Stride /
-               (Stride + rates::NearBytes) /
-               std::sqrt(std::max(1.0, Bytes / Machine::LineBytes));
+                      (Stride + rates::NearBytes) /
+                      std::sqrt(std::max(1.0, Bytes / Machine::LineBytes));
 }
 
 /// The cycles to fill \p C and to write it back.
@@ -231,8 +231,10 @@ double Computation::cachingCycles(const Cache &C,
                              IsWrite != IsInCache, false));
   // One that is large is written out, read, and perhaps read again.
   double Bytes = Cells * C.Lanes.Size * Info[C.Uses[0].Cell].Bytes;
-  double Misses = rates::Stream2 * overflow(Bytes, M.AmpleCaches[1]) + rates::Stream3 * overflow(Bytes, M.AmpleCaches[2] / 2);
-  return Runs * (Cells * C.Lanes.Size / C.LanesPerVector * rates::CachingSlack * D.cycles(M) +
+  double Misses = rates::Stream2 * overflow(Bytes, M.AmpleCaches[1]) +
+                  rates::Stream3 * overflow(Bytes, M.AmpleCaches[2] / 2.0);
+  return Runs * (Cells * C.Lanes.Size / C.LanesPerVector * rates::CachingSlack *
+                     D.cycles(M) +
                  (2 + C.isWritten()) * Misses * Bytes / Machine::LineBytes);
 }
 
@@ -277,14 +279,17 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   };
   // Scalars branch around what vectors mask.
   const Expr *Branch = HasLanes       ? nullptr
-                       : IsTested    ? S->OnlyIf
+                       : IsTested     ? S->OnlyIf
                        : IsUnswitched ? nullptr
                                       : ReadsIf;
   SmallVector<const Expr *, 16> Tested =
       postOrder(IsTested ? Tests : ArrayRef(ReadsIf));
-  if (HasLanes && (Info.follows(IsTested ? S->OnlyIf : ReadsIf ? ReadsIf : S->Stored) & W.LaneBit))
- Noted.SkipNothing |= uint64_t(1) << S->Id;
-double Taken = Branch && (IsTested || IsOriginal) ? Frequency : 1;
+  if (HasLanes && (Info.follows(IsTested  ? S->OnlyIf
+                                : ReadsIf ? ReadsIf
+                                          : S->Stored) &
+                   W.LaneBit))
+    Noted.SkipNothing |= uint64_t(1) << S->Id;
+  double Taken = Branch && (IsTested || IsOriginal) ? Frequency : 1;
 
   SmallVector<const Expr *, 2> Packed = packed(S, Around);
   SmallVector<const Expr *, 4> Roots(Tests);
@@ -365,7 +370,8 @@ double Taken = Branch && (IsTested || IsOriginal) ? Frequency : 1;
             overflow(scatteredBytes(Info, *S, E, Left), M.AmpleCaches[1]);
     } else if (E->K == Expr::Operation) {
       // The branch has its own price, which covers its comparison.
-      if (IsOriginal && Branch && (E == Branch || (E->Opcode == Instruction::Select && !E->Source)))
+      if (IsOriginal && Branch &&
+          (E == Branch || (E->Opcode == Instruction::Select && !E->Source)))
         continue;
       D.add(Times * (IsOriginal && !HasLanes && !ReadsIf
                          ? Info[S].Shares.lookup(E)
@@ -385,7 +391,8 @@ double Taken = Branch && (IsTested || IsOriginal) ? Frequency : 1;
   D.add(Stores * Taken,
         access(S->Write, true, IsTested && HasLanes, W, Around));
   noteJumps(S, S->Write, W, Innermost, Around);
-  if (W.Rows > 1 && !(Info[S->Write].Follows & W.RowBit) && isStoredByEach(S->Write, W, Around))
+  if (W.Rows > 1 && !(Info[S->Write].Follows & W.RowBit) &&
+      isStoredByEach(S->Write, W, Around))
     D.Stalls += Stores * rates::SharedCellCycles;
   // A masked load waits for a store that only its idle lanes overlap.
   if ((Around.Masked & Info[S->Write].Follows & W.LaneBit) &&

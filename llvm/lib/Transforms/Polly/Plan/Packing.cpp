@@ -20,7 +20,9 @@ using namespace llvm::polly;
 /// Whether \p Operand may be computed early.
 static bool isPure(const Region &At, const Expr *Operand, bool IsInPlace) {
   return all_of(postOrder(Operand), [&](const Expr *E) {
-    if ((E->OnlyIf && E->OnlyIf->K != Expr::Member && E->Opcode != Instruction::Call) || E->SetsErrno)
+    if ((E->OnlyIf && E->OnlyIf->K != Expr::Member &&
+         E->Opcode != Instruction::Call) ||
+        E->SetsErrno)
       return false;
     if (E->K != Expr::Read || !At.Info.writes(At.G, E->Cell->Target))
       return true;

@@ -209,7 +209,7 @@ const Expr *polly::findMemoryRead(const Nest &N, const Expr *Read) {
     Result = Copy->Stored;
   }
   return Result->Cell->Target->K == Array::Memory && !Result->OnlyIf ? Result
-                                                                    : nullptr;
+                                                                     : nullptr;
 }
 
 bool polly::mayTestFirstValues(const Nest &N, const Expr *Test) {

@@ -134,7 +134,7 @@ Choice Search::rate(PlanNode Node, unsigned Depth, bool IsChanged) {
       std::sqrt(Large * std::sqrt(Large * estimateCycles(Info, Node, By, Depth,
                                                          {Shorter})));
   Node.Expanded.pop_back_n(Ambient.size());
-  
+
   if (Info.Opts.PlanSeed)
     Score = 1 + hashOf({Info.Opts.PlanSeed, bit_cast<uint64_t>(Score)}) % 1000;
   if (!IsChanged)

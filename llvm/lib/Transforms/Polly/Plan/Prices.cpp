@@ -51,10 +51,11 @@ double Demand::cycles(const Machine &M) const {
   for (double Cycles :
        {Arithmetic / M.ArithmeticPorts, Shuffles / rates::ShufflePorts,
         Loads / rates::LoadPorts, Stores / rates::StorePorts, Slow,
-        (operations() + Reloads) / rates::Width})
-    { double Fourth = Cycles * Cycles * Cycles * Cycles;
- Sum += Fourth * Fourth; }
- return std::sqrt(std::sqrt(std::sqrt(Sum))) + Stalls;
+        (operations() + Reloads) / rates::Width}) {
+    double Fourth = Cycles * Cycles * Cycles * Cycles;
+    Sum += Fourth * Fourth;
+  }
+  return std::sqrt(std::sqrt(std::sqrt(Sum))) + Stalls;
 }
 
 bool polly::isLibraryCall(const Expr *E) {

@@ -22,7 +22,8 @@ using namespace llvm::polly;
 
 bool polly::selectsRareCall(const Expr *E) {
   return E->Opcode == Instruction::Select &&
-         E->Operands[1]->Opcode == Instruction::Call && E->Operands[1]->OnlyIf &&
+         E->Operands[1]->Opcode == Instruction::Call &&
+         E->Operands[1]->OnlyIf &&
          none_of(postOrder(E->Operands[1]),
                  [](const Expr *Input) { return Input->SetsErrno; });
 }

@@ -158,7 +158,8 @@ double Race::gain(const Sizes &Trips) const {
   for (const NestLoop &L : Info.N.Loops)
     if (isOpenWindow(Info, L))
       Longer[L.Id] = std::max(Trips[L.Id], LongWindow);
-  return Longer == Trips || gainAt(Longer) > rates::WindowMargin ? gainAt(Trips) : 0;
+  return Longer == Trips || gainAt(Longer) > rates::WindowMargin ? gainAt(Trips)
+                                                                 : 0;
 }
 
 double Race::leastThatWins(double From,
@@ -210,7 +211,9 @@ static SmallVector<Branch, 2> findBranches(const Survey &Info,
       return {};
     Result.push_back({Runs[S->Id], Both.Idle, Both.gain(Trips)});
   }
-  std::iter_swap(Result.begin(), max_element(Result, [](auto &A, auto &B) { return A.Gain < B.Gain; }));
+  std::iter_swap(Result.begin(), max_element(Result, [](auto &A, auto &B) {
+                   return A.Gain < B.Gain;
+                 }));
   return Result;
 }
 
@@ -249,9 +252,12 @@ std::optional<Thresholds> polly::findThresholds(const Survey &Info,
   for (const NestLoop &L : Info.N.Loops)
     if (isOpenWindow(Info, L) && Both.LongWindow < EndlessWindow) {
       Var Counter = Var::counter(L.Depth);
-      Set Pairs = L.Iterations & L.Iterations.toCopy(1, [&](Var V) { return V == Counter; });
-      Set IsLonger = Aff(Counter.copy(1)) - Counter >= int64_t(std::max(Both.LongWindow, 8.0));
-      Result.Branches.emplace_back((Pairs & IsLonger).projectOut(isNotParam), UINT64_MAX);
+      Set Pairs = L.Iterations &
+                  L.Iterations.toCopy(1, [&](Var V) { return V == Counter; });
+      Set IsLonger = Aff(Counter.copy(1)) - Counter >=
+                     int64_t(std::max(Both.LongWindow, 8.0));
+      Result.Branches.emplace_back((Pairs & IsLonger).projectOut(isNotParam),
+                                   UINT64_MAX);
     }
   Sizes Smallest = assumeSizes(Info, Least);
   if (Least > InCache)

@@ -38,15 +38,14 @@ struct Fetches {
 /// What one access touches, together with its neighbours.
 struct Patch {
   /// Null for a lookup.
-const Access *First;
+  const Access *First;
   double Lines, Pages, Surprise;
   bool IsWritten;
 };
 
 class Estimator {
 public:
-  Estimator(const Survey &Info, double Frequency,
-            const Habits &Noted);
+  Estimator(const Survey &Info, double Frequency, const Habits &Noted);
 
   Fetches footprint(const Group &G, const Extents &All) const;
   Fetches traffic(const PlanNode &Node, const Extents &All);
@@ -142,8 +141,7 @@ static double countUnits(const AccessDigest &A, ArrayRef<double> Pitches,
   return Pieces * (1 + Bytes / Unit);
 }
 
-Estimator::Estimator(const Survey &Info, double Frequency,
-                     const Habits &Noted)
+Estimator::Estimator(const Survey &Info, double Frequency, const Habits &Noted)
     : Info(Info), Frequency(Frequency), Noted(Noted) {
   using namespace rates;
   constexpr double Line = Machine::LineBytes;
@@ -161,7 +159,8 @@ double Estimator::shareReached(const Statement *S, const Access *A,
   double Share = 1;
   for (const Expr *If : Info[S].Tests.empty() ? ArrayRef(Info[S].ReadsIf)
                                               : ArrayRef(Info[S].Tests)) {
-    if (Frequency == 1 || !If || (Noted.SkipNothing >> S->Id & 1) || any_of(postOrder(If), [&](const Expr *Node) {
+    if (Frequency == 1 || !If || (Noted.SkipNothing >> S->Id & 1) ||
+        any_of(postOrder(If), [&](const Expr *Node) {
           return Node->Cell && Info.isAmong(Node->Cell, A);
         }))
       break;
@@ -195,11 +194,8 @@ Patch Estimator::lookedUp(const Statement *S, const Expr *Lookup,
                        (IsAlongRow ? Bytes / Machine::LineBytes : 1);
       Pages *= 1 + (E.Values[Depth] - 1) * (IsAlongRow ? Bytes / PageBytes : 1);
     }
-  return {nullptr,
-          std::min(Lines, 1 + Table / Machine::LineBytes),
-          std::min(Pages, 1 + Table / PageBytes),
-          rates::LookupSurprise,
-          false};
+  return {nullptr, std::min(Lines, 1 + Table / Machine::LineBytes),
+          std::min(Pages, 1 + Table / PageBytes), rates::LookupSurprise, false};
 }
 
 Fetches Estimator::footprint(const Group &G, const Extents &All) const {
@@ -219,24 +215,25 @@ Fetches Estimator::footprint(const Group &G, const Extents &All) const {
                              Halo = findHalo(Info, S, A);
       double Lines = countUnits(Info[A], Pitches, Halo, E, Machine::LineBytes) *
                      shareReached(S, A, E);
-      Patch Mine{A,
-          Lines,
+      Patch Mine{
+          A, Lines,
           std::min(Lines, countUnits(Info[A], Pitches, Halo, E, PageBytes)),
-          Noted.Surprise.lookup(A),
-          A == S->Write};
+          Noted.Surprise.lookup(A), A == S->Write};
       // Accesses that go the same way are neighbours.
       auto *Same = find_if(Patches, [&](const Patch &P) {
-        return P.First && P.First->Target == A->Target && Info[P.First].Follows == Info[A].Follows &&
-               Info[P.First].step(Log2_32(Info[A].Follows | 1)).has_value() == Info[A].step(Log2_32(Info[A].Follows | 1)).has_value();
+        return P.First && P.First->Target == A->Target &&
+               Info[P.First].Follows == Info[A].Follows &&
+               Info[P.First].step(Log2_32(Info[A].Follows | 1)).has_value() ==
+                   Info[A].step(Log2_32(Info[A].Follows | 1)).has_value();
       });
-if (Same == Patches.end()) {
+      if (Same == Patches.end()) {
         Patches.push_back(Mine);
         continue;
       }
       Same->Lines = std::max(Same->Lines, Mine.Lines);
       Same->Pages = std::max(Same->Pages, Mine.Pages);
       Same->Surprise = std::max(Same->Surprise, Mine.Surprise);
-Same->IsWritten |= Mine.IsWritten;
+      Same->IsWritten |= Mine.IsWritten;
     }
   }
 

@@ -285,7 +285,7 @@ void polly::jamTriangles(const Batch &B, unsigned Variant, Proposals Propose) {
           Strip->Scan.inBlocks(At.blockSize(RowsPerBlock, 0, Shape->Rows),
                                RowBlock),
           std::move(Node));
-    Node.Summary = Summary + Packed + Tile;
+    Node.Summary = Summary.append(Packed).append(Tile);
     Propose(std::move(Node), Variant + Packs);
   }
 }

@@ -313,7 +313,9 @@ static void tryPrelude(BasicBlock *Header, FunctionAnalysisManager &FAM,
 }
 
 /// Takes the headers of the loops that now run in turns from \p Unserved.
-static void removeObstacles(Function &F, FunctionAnalysisManager &FAM, Optimizer Optimize, SmallVectorImpl<BasicBlock *> &Unserved) {
+static void removeObstacles(Function &F, FunctionAnalysisManager &FAM,
+                            Optimizer Optimize,
+                            SmallVectorImpl<BasicBlock *> &Unserved) {
   auto Loops = [&]() -> LoopInfo & { return FAM.getResult<LoopAnalysis>(F); };
   SmallVector<Request, 8> Work;
   auto AddAll = [&](ArrayRef<Loop *> Nests) {
@@ -356,8 +358,10 @@ static void removeObstacles(Function &F, FunctionAnalysisManager &FAM, Optimizer
       else if (!IsEmitted || !A.IsStillNeeded)
         (IsEmitted || A.For.Stride > 1 ? Served : Declined)
             .push_back(A.For.Header);
-      if (A.AfterEvents) A.AfterEvents->settle(A.Copy, IsEmitted);
- if (A.AfterEvents && IsEmitted) erase(Unserved, A.For.Header);
+      if (A.AfterEvents)
+        A.AfterEvents->settle(A.Copy, IsEmitted);
+      if (A.AfterEvents && IsEmitted)
+        erase(Unserved, A.For.Header);
       if (A.AnotherTurn)
         settleTurns(*A.AnotherTurn, IsEmitted);
     }

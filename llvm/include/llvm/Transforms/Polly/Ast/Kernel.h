@@ -26,7 +26,8 @@ namespace llvm::polly {
 /// addresses.
 void forEachCell(Assignment &A, function_ref<void(Cell &)> Visit);
 
-/// Whether \p Tile, or a choice of two, is worth a call, and needs nothing that a call cannot pass.
+/// Whether \p Tile, or a choice of two, is worth a call, and needs nothing that
+/// a call cannot pass.
 bool suitsKernel(const AstNode &Tile, ArrayRef<Buffer> Buffers);
 
 struct Kernel {

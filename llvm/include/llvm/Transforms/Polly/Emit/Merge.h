@@ -21,7 +21,8 @@ constexpr StringLiteral KernelKey = "polly.kernel";
 /// or a template, gets a hidden name after its content, so that the linker
 /// keeps one copy too.
 SmallVector<Function *> mergeNewFunctions(Function &LastOld,
-                                          FunctionAnalysisManager &FAM, const Pipeline &Around);
+                                          FunctionAnalysisManager &FAM,
+                                          const Pipeline &Around);
 
 } // namespace llvm::polly
 
