@@ -21,6 +21,15 @@ const Value *polly::destinationOf(const Instruction &Writer) {
   return cast<MemIntrinsic>(Writer).getRawDest();
 }
 
+bool polly::mayFree(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return I.isAtomic();
+  return Call->getIntrinsicID() == Intrinsic::stackrestore ||
+         !Call->hasFnAttr(Attribute::NoFree) ||
+         !Call->hasFnAttr(Attribute::NoSync);
+}
+
 static bool mayAlias(const Value *A, MDNode *TypeA, const Value *B,
                      MDNode *TypeB, AAResults &AA) {
   // Scopes, offsets and selects speak of one iteration only. Types and

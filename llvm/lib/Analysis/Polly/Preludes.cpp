@@ -36,8 +36,49 @@ static bool onlySums(const Loop &L) {
          });
 }
 
+/// Whether the next value of \p Phi may depend on whether there was an event.
+static bool isChangedByEvent(const PHINode &Phi, const Loop &L,
+                             const Events &Found) {
+  auto IsRare = [&](BasicBlock *BB) { return !Found.Regular.contains(BB); };
+  SmallSetVector<Value *, 16> Work;
+  Work.insert(Phi.getIncomingValueForBlock(L.getLoopLatch()));
+  for (unsigned Next = 0; Next < Work.size(); ++Next) {
+    auto *I = dyn_cast<Instruction>(Work[Next]);
+    auto *Merge = dyn_cast_or_null<PHINode>(I);
+    if (!I || !L.contains(I) || (Merge && I->getParent() == L.getHeader()))
+      continue;
+    if (IsRare(I->getParent()) || (Merge && !Merge->hasConstantValue() &&
+                                   any_of(Merge->blocks(), IsRare)))
+      return true;
+    Work.insert(I->value_op_begin(), I->value_op_end());
+  }
+  return false;
+}
+
+/// Whether an iteration without an event does more with \p Phi than hand it on.
+static bool isUsedRegularly(PHINode &Phi, const Events &Found) {
+  SmallSetVector<Instruction *, 8> Work;
+  Work.insert(&Phi);
+  for (unsigned Next = 0; Next < Work.size(); ++Next)
+    for (User *U : Work[Next]->users()) {
+      auto *I = cast<Instruction>(U);
+      if (!Found.Regular.contains(I->getParent()))
+        continue;
+      if (!isa<PHINode>(I))
+        return true;
+      Work.insert(I);
+    }
+  return false;
+}
+
 SmallVector<Loop *, 2> polly::findSums(const Loop &L, const Events &Found,
                                        const DominatorTree &DT) {
+  // A prelude computes counters and pointers from the number of the iteration.
+  if (any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
+        return Phi.getType()->isIntOrPtrTy() && isUsedRegularly(Phi, Found) &&
+               isChangedByEvent(Phi, L, Found);
+      }))
+    return {};
   SmallVector<Loop *, 2> Result;
   for (Loop *Sum : L)
     if (!L.isOutermost() && onlySums(*Sum) &&

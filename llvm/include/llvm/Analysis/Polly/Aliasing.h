@@ -20,6 +20,9 @@ namespace polly {
 /// Where the store or block operation \p Writer writes.
 const Value *destinationOf(const Instruction &Writer);
 
+/// Whether \p I may deallocate memory, or let another thread do so.
+bool mayFree(const Instruction &I);
+
 /// Whether accesses through two pointers could overlap. Their types do not
 /// tell: a store may reuse memory that was read or written as another type.
 bool mayOverlap(const Value *A, const Value *B, AAResults &AA);

@@ -26,6 +26,9 @@ namespace polly {
 
 using BlockFilter = function_ref<bool(BasicBlock *)>;
 
+/// The key in the metadata of a variant that also runs after events.
+inline constexpr char ResumedKey[] = "polly.resumed";
+
 struct Events {
   /// The blocks on the ways through an iteration that meet none.
   SmallSetVector<BasicBlock *, 16> Regular;

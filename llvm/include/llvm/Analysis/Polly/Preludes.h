@@ -21,7 +21,8 @@
 /// anything.
 ///
 /// An event may also end the loop, so a prelude reads only what the loop has
-/// read on an earlier run, within a loop around it.
+/// read on an earlier run, within a loop around it, and only if nothing that
+/// may free memory has run since that began.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -145,7 +145,18 @@ std::optional<Refusal> AssumptionCollector::checkErrnoReaders() const {
 std::optional<Refusal> AssumptionCollector::addTestedArrays() {
   for (BasicBlock *BB : Flow.blocks())
     for (Instruction &I : *BB) {
-      if (!I.hasMetadata(TestedKey) || Mem.isHoisted(&I))
+      if (!I.hasMetadata(TestedKey))
+        continue;
+      // The guard goes through grids and lengths before it knows that the test
+      // still passes, and through tables before it looks at scattered stores.
+      bool ScansEarly =
+          !N.Assumed.Grids.empty() || !Fixed.usedLengths().empty();
+      if (any_of(Fixed.writers(), [&](Instruction *Writer) {
+            return (ScansEarly || Mem.isOpaque(Writer)) &&
+                   Fixed.mayClobber(Writer, cast<LoadInst>(&I));
+          }))
+        return Refusal{Refusal::ConditionalRow, &I};
+      if (Mem.isHoisted(&I))
         continue;
       SmallVector<const Site *, 1> Sites = Mem.sites(&I, /*IsWrite=*/false);
       // The guard can check the rows of one table as it goes through them.

@@ -19,6 +19,7 @@
 #include "Assumptions.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Events.h"
 #include "llvm/Analysis/Polly/Fortran.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DataLayout.h"
@@ -165,16 +166,6 @@ bool AssumptionCollector::restsOnOtherRows(const Set &Certain,
   });
 }
 
-/// Whether \p I may deallocate memory, or let another thread do so.
-static bool mayFree(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call)
-    return I.isAtomic();
-  return Call->getIntrinsicID() == Intrinsic::stackrestore ||
-         !Call->hasFnAttr(Attribute::NoFree) ||
-         !Call->hasFnAttr(Attribute::NoSync);
-}
-
 /// Whether on every way to \p Root the program has accessed what \p Load reads,
 /// and nothing can have freed it since.
 static bool wasAccessed(const LoadInst &Load, const Loop &Root) {
@@ -220,6 +211,16 @@ static bool wasAccessed(const LoadInst &Load, const Loop &Root) {
   return true;
 }
 
+/// LLVM takes a reference to be valid throughout its function, but an event may
+/// have freed what it refers to.
+static bool isDereferenceable(const LoadInst &Load, const Loop &Root) {
+  const Value *Pointer = Load.getPointerOperand();
+  return (!findOptionMDForLoop(&Root, ResumedKey) ||
+          isa<AllocaInst, GlobalVariable>(getUnderlyingObject(Pointer))) &&
+         isDereferenceableAndAlignedPointer(
+             Pointer, Load.getType(), Load.getAlign(), Load.getDataLayout());
+}
+
 bool AssumptionCollector::proveSafe(HoistedLoad &H,
                                     ArrayRef<const Site *> Clobbers) {
   LoadInst *First = Loads[H.Load][0];
@@ -227,10 +228,7 @@ bool AssumptionCollector::proveSafe(HoistedLoad &H,
   H.Safe = Set::universe();
   if (none_of(postOrder(H.Load->Operands),
               [](const Expr *E) { return E->K == Expr::Hoisted; }) &&
-      (isDereferenceableAndAlignedPointer(First->getPointerOperand(),
-                                          First->getType(), First->getAlign(),
-                                          First->getDataLayout()) ||
-       wasAccessed(*First, *N.Root)))
+      (isDereferenceable(*First, *N.Root) || wasAccessed(*First, *N.Root)))
     return true;
 
   H.Safe = Set::empty();

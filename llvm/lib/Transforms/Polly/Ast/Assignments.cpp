@@ -42,11 +42,18 @@ Lowering::locate(const Access &A, const State &Here,
     if (const Cache::Use *U = C->find(&A)) {
       Cell Result = bufferCell(L, to_vector(map_range(C->placeOf(*U), Lower)));
       // It has room for idle lanes, but for no other cell that is not used.
+      // Where a condition fixes the lane, the subscripts may not lead there.
+      bool FollowsLanes =
+          !Result.Subscripts.empty() &&
+          Result.Subscripts.back().slope(Var::lane()) == 1 &&
+          none_of(drop_end(Result.Subscripts),
+                  [](const Formula &F) { return F.involves(Var::lane()); });
       Result.IsPadded =
-          U->By->Domain.isSubsetOf(A.Domain) &&
+          FollowsLanes && U->By->Domain.isSubsetOf(A.Domain) &&
           !(Here.Partial && any_of(Result.Subscripts, [](const Formula &F) {
               return F.involves(Var::row());
             }));
+      Result.HasStalePadding = Result.IsPadded;
       return {Result, nullptr};
     }
   if (A.Target->K != Array::Scalar) {

@@ -156,6 +156,12 @@ std::shared_ptr<Assignment> Lowering::FrontLowering::locate(const Window &W,
   Access Cell = *W.Taps[0].Cell;
   for (auto [Own, Subscript] : zip(Cell.Subscripts, W.Subscripts))
     Own = Aff(Subscript);
+  // The row of a cell in the window is there, whatever that tap may test.
+  if (Cell.Row && Cell.Row->OnlyIf) {
+    Expr &Certain = L.Out.Exprs.emplace_back(*Cell.Row);
+    Certain.OnlyIf = nullptr;
+    Cell.Row = &Certain;
+  }
   Set Outer = Set::empty();
   for (const Set &Instances : make_second_range(Here.Instances))
     Outer |= Instances.projectOut([&](Var V) {
@@ -211,9 +217,10 @@ void Lowering::FrontLowering::addWindow(const Window &W) {
   if (Own.LeavingOffset < W.Width)
     Own.Leaving =
         Move(Written, Own.LeavingOffset, Tile.Lanes.Size - 1, Own.LeavesWhole);
-  // A buffer may have been laid out otherwise.
+  // A buffer may have been laid out otherwise, or have a single column.
   const Assignment *Any = (Own.Entering ? Own.Entering : Own.Leaving).get();
   Own.IsDense = W.IsDense && Any && !Any->Target.Subscripts.empty() &&
+                Any->Target.Subscripts.back().slope(Step).value_or(0) &&
                 none_of(drop_end(Any->Target.Subscripts),
                         [&](const Formula &S) { return S.involves(Step); });
   if (W.IsTable)

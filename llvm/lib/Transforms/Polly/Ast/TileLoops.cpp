@@ -34,17 +34,44 @@ static bool hasOnlyWritesAndControl(const AstNode &Node) {
          all_of(Node.Children, hasOnlyWritesAndControl);
 }
 
+/// Whether a value that is wrong in the first run could make \p A fault. Such
+/// are the telltales, and all in the registers \p Written.
+static bool mayFaultOnGuess(const Assignment &A, const OptimisticLoop &Form,
+                            ArrayRef<unsigned> Written) {
+  SmallVector<const Expr *, 16> Nodes = postOrder({A.OnlyIf, A.Stored});
+  SmallPtrSet<const Expr *, 16> Guessed, Skipped;
+  for (const Expr *Choice : Form.Telltales)
+    Skipped.insert(Choice->Operands[1]);
+  for (const Expr *E : Nodes) {
+    bool UsesGuess = any_of(E->inputs(), [&](const Expr *Input) {
+      return Guessed.contains(Input);
+    });
+    if (UsesGuess && !Skipped.contains(E) &&
+        (E->MayTrap || E->K == Expr::Lookup || E->K == Expr::Read))
+      return true;
+    auto It = A.Reads.find(E);
+    if (UsesGuess || Form.Telltales.contains(E) ||
+        (It != A.Reads.end() && !It->second.Memory &&
+         is_contained(Written, It->second.BufferIndex)))
+      Guessed.insert(E);
+  }
+  // The test guards all that the statement does.
+  return Guessed.contains(A.OnlyIf);
+}
+
 static void makeOptimistic(const Ast &Program, AstNode &Loop) {
   OptimisticLoop Form;
   bool IsRepeatable = hasOnlyWritesAndControl(Loop);
   SmallVector<std::pair<unsigned, const Expr *>, 4> Telltales;
   // Registers that a write may take a NaN out of.
   SmallVector<unsigned, 2> Forgetful;
+  SmallVector<unsigned, 4> Written;
   forEachWrite(Loop, [&](const Assignment &A) {
     SmallVector<const Expr *, 8> Leaves(make_first_range(A.Reads));
     IsRepeatable &= isRegisters(Program, A.Target);
     unsigned Own = A.Target.BufferIndex;
     Form.Registers.insert(Own);
+    Written.push_back(Own);
     SmallVector<const Expr *, 16> Nodes =
         postOrder({A.OnlyIf, A.Stored}, Leaves);
     for (const Expr *E : Nodes) {
@@ -75,6 +102,9 @@ static void makeOptimistic(const Ast &Program, AstNode &Loop) {
     if (!Form.Sums.contains(A.Target.BufferIndex))
       for (const Expr *E : postOrder({A.OnlyIf, A.Stored}))
         Form.Telltales.erase(E);
+  });
+  forEachWrite(Loop, [&](const Assignment &A) {
+    IsRepeatable = IsRepeatable && !mayFaultOnGuess(A, Form, Written);
   });
   if (!IsRepeatable || Form.Telltales.empty())
     return;

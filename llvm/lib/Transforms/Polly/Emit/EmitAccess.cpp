@@ -246,6 +246,9 @@ Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
 /// The rows of a stencil read each other's cells, which LLVM fails to see.
 Value *AssignmentEmitter::readOnce(const Expr *Node, const Cell &C,
                                    Position At) {
+  // Code that serves any row cannot tell which cells are the same.
+  if (Shape.Mode && Shape.Mode->Row)
+    return read(Node, C, At);
   if (At.Row == Position::Shared || !C.Memory || C.Row ||
       C.Memory == A.Target.Memory || Node->OnlyIf || A.OnlyIf ||
       !A.Mask.isConstant(1))

@@ -29,6 +29,9 @@ unsigned AssignmentEmitter::dependencies(const Expr *Node) {
       Result |= dependenciesOf(Subscript);
     if (isRegisters(C))
       Result = OnRow | OnLane;
+    // A window has all lanes, even for a statement that runs in one at a time.
+    if (findTap(Node))
+      Result |= OnLane;
     // An earlier row may have written it.
     if (&storage(C) == &storage(A.Target))
       Result |= OnRow;
@@ -168,6 +171,8 @@ Value *AssignmentEmitter::value(const Expr *Node, Position At) {
     Result = clearIdleLanes(readWindow(Node, *Tap), At);
   } else if (auto Read = A.Reads.find(Node); Read != A.Reads.end()) {
     Result = readOnce(Node, Read->second, At);
+    if (Read->second.HasStalePadding && Result->getType()->isVectorTy())
+      Result = clearIdleLanes(Result, At);
   } else if (Node->K == Expr::LiveIn) {
     Result = E.emitLiveIn(*Node);
   } else if (Node->K == Expr::Hoisted) {

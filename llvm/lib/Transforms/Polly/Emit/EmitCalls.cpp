@@ -95,6 +95,30 @@ bool AssignmentEmitter::roundsToInteger(const Expr *Node) const {
          is_contained({"rint", "round"}, stemOf(Call));
 }
 
+/// Rounds \p Reals, which are less than 2^30, with halves away from zero. It
+/// works on their bits, since lround does not raise the inexact exception.
+static Value *roundQuietly(IRBuilder<> &B, Value *Reals) {
+  Type *Ty = Reals->getType();
+  Type *Integers = VectorType::getInteger(cast<VectorType>(Ty));
+  unsigned Width = Ty->getScalarSizeInBits(),
+           Digits = Ty->getFPMantissaWidth() - 1;
+  auto BitsOf = [&](double X) {
+    return B.CreateBitCast(ConstantFP::get(Ty, X), Integers);
+  };
+  Value *Bits = B.CreateBitCast(Reals, Integers);
+  Value *Size = B.CreateAnd(Bits, APInt::getSignedMaxValue(Width));
+  // From one half up to one, the result is that for one.
+  Value *Large = B.CreateBinaryIntrinsic(Intrinsic::smax, Size, BitsOf(1));
+  Value *Fraction = B.CreateLShr(
+      ConstantInt::get(Integers, APInt::getLowBitsSet(Width, Digits)),
+      B.CreateLShr(B.CreateSub(Large, BitsOf(1)), Digits));
+  Value *Half = B.CreateSub(Fraction, B.CreateLShr(Fraction, 1));
+  Value *Whole =
+      B.CreateAnd(B.CreateAnd(B.CreateAdd(Large, Half), B.CreateNot(Fraction)),
+                  B.CreateSExt(B.CreateICmpSGE(Size, BitsOf(0.5)), Integers));
+  return B.CreateBitCast(B.CreateOr(Whole, B.CreateXor(Bits, Size)), Ty);
+}
+
 /// The library is needed only for results beyond 32 bits, and for NaN.
 Value *AssignmentEmitter::roundToInteger(const Expr *Node, Value *Operand,
                                          Value *Active) {
@@ -110,10 +134,7 @@ Value *AssignmentEmitter::roundToInteger(const Expr *Node, Value *Operand,
       widen(B.CreateSIToFP(E.hiddenOne(), Reals->getScalarType())));
   Value *Result;
   if (stemOf(cast<CallInst>(*Node->Source)) == "round") {
-    Result = B.CreateFPToSI(Small, Integers);
-    Value *Fraction = B.CreateFSub(Small, B.CreateSIToFP(Result, Reals));
-    Result = B.CreateAdd(
-        Result, B.CreateFPToSI(B.CreateFAdd(Fraction, Fraction), Integers));
+    Result = B.CreateFPToSI(roundQuietly(B, Small), Integers);
   } else if (Triple(E.F.getParent()->getTargetTriple()).isX86()) {
     Result = B.CreateIntrinsic(Integers, Intrinsic::lrint, Small);
   } else {

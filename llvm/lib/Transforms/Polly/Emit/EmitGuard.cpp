@@ -15,6 +15,7 @@
 
 #include "GuardEmitter.h"
 #include "Scratch.h"
+#include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/IntrinsicsX86.h"
@@ -74,8 +75,13 @@ Value *GuardEmitter::invariant(const Expr *Node) {
       for (const Expr *Earlier : Write.Of->Loads)
         requireDisjoint(Written, bytesOf(Earlier));
     }
-    Result = B.CreateAlignedLoad(Node->Ty, invariant(Node->Operands[0]),
-                                 Load.Assumed->Alignment);
+    // LLVM must not lift it over those checks where it trusts the pointer more.
+    Value *Pointer = invariant(Node->Operands[0]);
+    bool IsPinned =
+        !Load.IsSafe.isConstant(1) &&
+        isDereferenceablePointer(Pointer, Node->Ty, E.F.getDataLayout());
+    Result = B.CreateAlignedLoad(Node->Ty, Pointer, Load.Assumed->Alignment,
+                                 /*isVolatile=*/IsPinned);
   }
   if (Node->K != Expr::LiveIn || Result == Node->Source)
     Result = frozen(B, Result);

@@ -100,8 +100,8 @@ void AssignmentEmitter::silence(const Expr *Node, Position At,
           NaN);
 }
 
-/// Does for a window what a load under a mask does. Its idle lanes may hold any
-/// bits, and a quiet NaN does not silence a signalling one.
+/// Does for a window or a cache what a load under a mask does. Its idle lanes
+/// may hold any bits, and a quiet NaN does not silence a signalling one.
 Value *AssignmentEmitter::clearIdleLanes(Value *Content, Position At) {
   Value *Live = Content->getType()->isFPOrFPVectorTy() ? mask(At) : nullptr;
   if (!Live)

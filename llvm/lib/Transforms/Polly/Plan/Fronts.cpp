@@ -37,7 +37,8 @@ static Linear substitute(Linear L, Var V, const Linear &Value) {
 static bool hasPlainRow(const Access &A) {
   return !A.Row || A.Row->K == Expr::Hoisted ||
          (A.Row->K == Expr::Read && !A.Row->Cell->Target->IsWritten &&
-          hasPlainRow(*A.Row->Cell));
+          hasPlainRow(*A.Row->Cell) &&
+          !(A.Row->Cell->Row && A.Row->Cell->Row->OnlyIf));
 }
 
 namespace {
@@ -134,6 +135,9 @@ bool WindowFinder::place(const Statement *S, const Access *A) {
       });
   if (A->Target->isVariable() && !IsBuffer)
     return !IsWritten || A->Target->Scope > At.Depth;
+  // A window keeps to one row of a table of rows, so this can have none.
+  if (A->Row && (Info.follows(A->Row) & bit(Column.Index)))
+    return !Out.Lag;
   // Lanes without a lag are those of any tile.
   if (!Out.Lag &&
       (!(Digest.Follows & bit(Row.Index)) || Digest.isContiguous(Row.Index) ||
@@ -160,8 +164,18 @@ void WindowFinder::settle(Window &W) const {
     T.Offset -= Origin;
   for (Linear &Subscript : W.Subscripts)
     Subscript.Constant += Origin * Subscript[Column];
+  // Where a test fails, the cell may have been written ahead of the front.
+  auto NeedsOthers = [&](const Window::Tap &T) {
+    return T.Cell == T.User->Write && T.User->OnlyIf &&
+           any_of(Info.N.Statements, [&](const Statement &Other) {
+             return Other.Loops == T.User->Loops &&
+                    Other.Write->Target == T.Cell->Target &&
+                    !is_contained(At.G, &Other);
+           });
+  };
   // No dependence tells of an instance that reads the cell which it writes.
   W.IsLoaded = !W.IsTable || W.Taps[0].Cell != W.Taps[0].User->Write ||
+               any_of(W.Taps, NeedsOthers) ||
                any_of(W.Taps, [&](const Window::Tap &T) {
                  auto [Written, Write] = Out.find(T.User->Write);
                  return Written == &W && Write != &T && !T.Rows &&

@@ -200,8 +200,10 @@ void Survey::digest(const Statement &S) {
       Result.WidestBits =
           std::max(Result.WidestBits, E->Ty->getScalarSizeInBits());
   }
-  Result.WidestBits =
-      std::max<unsigned>(Result.WidestBits, 8 * Accesses[S.Write].Bytes);
+  // The back end rounds types up so. That also keeps the number of lanes in a
+  // vector a power of two, on which the emitter relies.
+  Result.WidestBits = bit_ceil(
+      std::max<unsigned>(Result.WidestBits, 8 * Accesses[S.Write].Bytes));
 
   if (S.depth() && !S.Loops.back()->Iterations.isSubsetOf(S.Domain)) {
     Set Condition = S.Domain.gist(S.Loops.back()->Iterations);

@@ -118,8 +118,10 @@ static SmallVector<Instruction *, 2> findWriters(const LoadInst &Load,
                               Type->getOperand(0) == Type->getOperand(1));
   SmallVector<Instruction *, 2> Result;
   for (BasicBlock *BB : Made.Loops[0]->blocks()) {
+    // Only a scout that avoids events knows that the nest will not go there.
+    // Other tests may come out otherwise once the nest has stored something.
     if (BranchInst *Test = Made.Test;
-        Test &&
+        Made.AvoidsEvents &&
         DT.dominates(BasicBlockEdge(Test->getParent(),
                                     Test->getSuccessor(Test->getSuccessor(0) ==
                                                        Made.Usual)),
@@ -164,6 +166,13 @@ bool Slicer::add(Value *V) {
   const Loop &Root = *Made.Loops[0];
   if (!I || !Root.contains(I) || !Made.Slice.insert(I).second)
     return true;
+  // What the nest is yet to overwrite may be out of range.
+  if (!Made.AvoidsEvents && I->getType()->isIntegerTy() &&
+      !isa<FCmpInst, BitCastInst>(I) &&
+      any_of(I->operands(), [](const Value *Operand) {
+        return Operand->getType()->isFPOrFPVectorTy();
+      }))
+    return false;
   auto *Load = dyn_cast<LoadInst>(I);
   bool IsRepeatable =
       Load ? Made.Tested.contains(Load) ||
@@ -196,8 +205,21 @@ static bool track(Guesses &Made, const SmallSetVector<LoadInst *, 2> &Tested,
                   Slicer &Parts) {
   constexpr size_t MaxStores = 3;
   SmallSetVector<Instruction *, 4> Writers;
-  for (const LoadInst *Load : Tested)
-    Writers.set_union(findWriters(*Load, Made, Parts.DT, Parts.AA));
+  // The scout notes stores and checks loads in the bodies of its loops. The top
+  // of a loop runs once more, and a loop within may not run at all.
+  auto IsAtTop = [&](const Instruction *I) {
+    return any_of(Made.Loops, [&](const Loop *L) {
+      return L->getHeader() == I->getParent();
+    });
+  };
+  for (const LoadInst *Load : Tested) {
+    SmallVector<Instruction *, 2> Own =
+        findWriters(*Load, Made, Parts.DT, Parts.AA);
+    if (!Own.empty() && (IsAtTop(Load) || any_of(Own, IsAtTop) ||
+                         !Made.Loops.back()->contains(Load)))
+      return false;
+    Writers.set_union(Own);
+  }
   for (Instruction *Writer : Writers) {
     auto *Store = dyn_cast<StoreInst>(Writer);
     if (!Store ||

@@ -62,9 +62,10 @@ void PreludeCopy::recall(const Loop &L) {
 }
 
 PreludeCopy::PreludeCopy(Loop &L, Events Given, ArrayRef<Loop *> Sums,
-                         LoopInfo &LI, DominatorTree &DT)
-    : Copy(L, LI, DT), Found(std::move(Given)), Header(L.getHeader()),
-
+                         ArrayRef<Instruction *> Releases, LoopInfo &LI,
+                         DominatorTree &DT)
+    : Copy(L, LI, DT), Found(std::move(Given)), Releases(Releases),
+      Header(L.getHeader()),
       OuterEntry(L.getParentLoop()->getLoopPredecessor()) {
   Loop &Own = *Copy.Root;
   IRBuilder<> B(Copy.entry());
@@ -109,7 +110,7 @@ PreludeCopy::PreludeCopy(Loop &L, Events Given, ArrayRef<Loop *> Sums,
   DT.recalculate(*Header->getParent());
 }
 
-void PreludeCopy::moveIntoLoop() {
+void PreludeCopy::keepRecords() {
   IRBuilder<> B(OuterEntry->getTerminator());
   auto RecordOf = [](Instruction *Mark) {
     return getLoadStorePointerOperand(Mark->getOperand(1));
@@ -117,11 +118,24 @@ void PreludeCopy::moveIntoLoop() {
   for (Instruction *Mark : Marks)
     B.CreateStore(Constant::getNullValue(Mark->getOperand(0)->getType()),
                   RecordOf(Mark));
+  // What a run has read so far is of no use once memory may have been freed.
+  AllocaInst *IsIntact = newLocal(B.getInt8Ty());
+  B.SetInsertPoint(Copy.entry());
+  B.CreateStore(B.getInt8(1), IsIntact);
+  for (Instruction *Release : Releases) {
+    B.SetInsertPoint(Release);
+    B.CreateStore(B.getInt8(0), IsIntact);
+    B.CreateStore(B.getInt8(0), RecordOf(Marks[0]));
+  }
   B.SetInsertPoint(
       interpose(Found.End.first, Found.End.second)->getTerminator());
-  for (Instruction *Mark : Marks)
+  B.CreateStore(B.CreateLoad(B.getInt8Ty(), IsIntact), RecordOf(Marks[0]));
+  for (Instruction *Mark : drop_begin(Marks))
     B.CreateStore(Mark->getOperand(0), RecordOf(Mark));
+}
 
+void PreludeCopy::moveIntoLoop() {
+  IRBuilder<> B(Copy.entry());
   Type *Bool = B.getInt1Ty();
   AllocaInst *IsReady = newLocal(Bool), *IsCalm = newLocal(Bool),
              *IsWanted = newLocal(Bool);
@@ -184,6 +198,7 @@ bool PreludeCopy::settle() {
   bool IsEmitted = Copy.settle();
   if (IsEmitted) {
     Filled->erase(Filled->begin(), Filled->getTerminator()->getIterator());
+    keepRecords();
     moveIntoLoop();
     for (Instruction *Mark : Marks)
       Mark->eraseFromParent();

@@ -31,7 +31,9 @@ namespace llvm::polly {
 /// So where events are frequent, no sum is formed in vain.
 class PreludeCopy {
 public:
-  PreludeCopy(Loop &L, Events Found, ArrayRef<Loop *> Sums, LoopInfo &LI,
+  /// \p Releases is what may free memory in the loop around \p L.
+  PreludeCopy(Loop &L, Events Found, ArrayRef<Loop *> Sums,
+              ArrayRef<Instruction *> Releases, LoopInfo &LI,
               DominatorTree &DT);
   /// Returns whether there is new code.
   bool settle();
@@ -53,15 +55,17 @@ private:
   AllocaInst *newLocal(Type *Ty);
   void storeResults(ArrayRef<Loop *> Sums, Value *Slot);
   void recall(const Loop &L);
+  void keepRecords();
   void moveIntoLoop();
 
   Events Found;
+  SmallVector<Instruction *, 4> Releases;
   BasicBlock *Header, *OuterEntry, *Filled;
   SmallVector<Bypass, 1> Bypasses;
   SmallVector<AllocaInst *, 8> Locals;
   /// The number of iterations that are done.
   LoadInst *Count;
-  /// Each compares a value with its record.
+  /// Each compares a value with its record. The first tells if there is any.
   SmallVector<Instruction *, 4> Marks;
 };
 

@@ -32,6 +32,7 @@ private:
   std::pair<Value *, Value *> bytesOf(Instruction *Access);
   void track(unsigned Level, bool IsAfterTest);
   void checkUntouched();
+  Value *hideNaNs();
   void checkBounds();
   void checkInnermost();
   void walk(unsigned Level, BasicBlock *Exit);
@@ -130,6 +131,27 @@ void Scout::checkUntouched() {
     }
 }
 
+/// What the nest is yet to overwrite may be a NaN that would trap. Puts zero in
+/// the place of those, going by their bits, and returns whether there are none.
+Value *Scout::hideNaNs() {
+  Value *AreNumbers = B.getTrue();
+  for (LoadInst *Load : Made.Tested) {
+    Type *Ty = Load->getType();
+    if (Made.AvoidsEvents || !Ty->isFloatingPointTy())
+      continue;
+    unsigned Width = Ty->getScalarSizeInBits();
+    Value *Bits =
+        B.CreateFreeze(B.CreateBitCast(repeat(Load), B.getIntNTy(Width)));
+    Value *Room = B.CreateSub(
+        B.getInt(APFloat::getInf(Ty->getFltSemantics()).bitcastToAPInt()),
+        B.CreateAnd(Bits, APInt::getSignedMaxValue(Width)));
+    Value *Mask = B.CreateNot(B.CreateAShr(Room, Width - 1));
+    Repeated[Load] = B.CreateBitCast(B.CreateAnd(Bits, Mask), Ty);
+    AreNumbers = B.CreateAnd(B.CreateIsNotNeg(Room), AreNumbers);
+  }
+  return AreNumbers;
+}
+
 void Scout::checkBounds() {
   PHINode *Count = carry(B.getInt64Ty());
   Carried.emplace_back(Count, B.CreateAdd(Count, B.getInt64(1)));
@@ -154,9 +176,12 @@ void Scout::checkBounds() {
 void Scout::checkInnermost() {
   if (Made.Test) {
     checkUntouched();
+    // After a branch of its own, LLVM would compare the values as they were.
+    Value *AreNumbers = hideNaNs();
     Value *Outcome = repeat(Made.Test->getCondition());
-    stopUnless(Made.Test->getSuccessor(0) == Made.Usual ? Outcome
-                                                        : B.CreateNot(Outcome));
+    if (Made.Test->getSuccessor(0) != Made.Usual)
+      Outcome = B.CreateNot(Outcome);
+    stopUnless(B.CreateAnd(Outcome, AreNumbers));
   } else {
     checkBounds();
   }

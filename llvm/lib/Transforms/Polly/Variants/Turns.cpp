@@ -21,10 +21,16 @@ Turns::Turns(Loop &Nest, LoopInfo &LI, DominatorTree &DT)
       Latch(Nest.getLoopLatch()) {
   // Remarks take the loop of turns for the nest.
   Before->getTerminator()->setDebugLoc(Nest.getStartLoc());
+  IRBuilder<> B(Top->getTerminator());
+  Barrier = B.CreateFence(AtomicOrdering::SequentiallyConsistent);
   for (PHINode &Phi : Nest.getHeader()->phis()) {
     PHINode *Own = PHINode::Create(Phi.getType(), 2, "", Top->begin());
     Own->addIncoming(Phi.getIncomingValueForBlock(Top), Before);
-    Phi.setIncomingValueForBlock(Top, Own);
+    // Alias analysis would tell a bare load from objects that do not escape.
+    Unknowns.push_back(B.Insert(new FreezeInst(
+        B.CreateLoad(Phi.getType(), Constant::getNullValue(B.getPtrTy()),
+                     /*isVolatile=*/true))));
+    Phi.setIncomingValueForBlock(Top, Unknowns.back());
     Starts.emplace_back(&Phi, Own);
   }
   if (std::optional<CountedLoop> Counted = CountedLoop::find(Nest))
@@ -35,12 +41,13 @@ void Turns::takeAfter(PHINode *Given, Value *Found, Variant &Copy) {
   Counter = Given;
   Stop = cast<Instruction>(Found);
   // The model must know that a counter has not gone back, as to a pivot.
-  for (auto [Phi, Start] : Starts) {
+  for (auto [Pair, Unknown] : zip(Starts, Unknowns)) {
+    auto [Phi, Start] = Pair;
     if (Phi != Rising)
       continue;
     IRBuilder<> B(Copy.entry());
     Value *First = Start->getIncomingValue(0),
-          *Done = B.CreateSub(Start, First);
+          *Done = B.CreateSub(Unknown, First);
     Copy.require(B.CreateIsNotNeg(Done));
     B.SetInsertPoint(Copy.Root->getLoopPredecessor()->getTerminator());
     Done = B.CreateBinaryIntrinsic(Intrinsic::smax, Done,
@@ -50,7 +57,22 @@ void Turns::takeAfter(PHINode *Given, Value *Found, Variant &Copy) {
   }
 }
 
+void Turns::removeStandIns(bool IsEmitted) {
+  Barrier->eraseFromParent();
+  for (auto [Start, Unknown] : zip(make_second_range(Starts), Unknowns)) {
+    auto *Load = cast<Instruction>(Unknown->getOperand(0));
+    Unknown->setOperand(0, Start);
+    Load->eraseFromParent();
+    // The guard has taken the value for frozen.
+    Unknown->replaceUsesWithIf(
+        Start, [&](Use &U) { return !IsEmitted || isa<PHINode>(U.getUser()); });
+    if (Unknown->use_empty())
+      Unknown->eraseFromParent();
+  }
+}
+
 void Turns::settle(const Variant &Copy, bool IsEmitted) {
+  removeStandIns(IsEmitted);
   if (!IsEmitted) {
     FoldSingleEntryPHINodes(Top);
     return;

@@ -25,9 +25,16 @@ public:
   void settle(const Variant &Copy, bool IsEmitted);
 
 private:
+  void removeStandIns(bool IsEmitted);
+
   BasicBlock *Before, *Top, *Latch;
   /// Each phi of the nest, and what it starts from in this turn.
   SmallVector<std::pair<PHINode *, PHINode *>, 4> Starts;
+  /// The way back to Top is missing while the variant is planned. Until then
+  /// these stand for what earlier turns may have done to each start, and to
+  /// memory.
+  SmallVector<FreezeInst *, 4> Unknowns;
+  Instruction *Barrier;
   PHINode *Counter = nullptr;
   /// The phi that rises by one, if any.
   PHINode *Rising = nullptr;

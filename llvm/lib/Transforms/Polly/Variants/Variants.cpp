@@ -13,6 +13,8 @@
 #include "Turns.h"
 #include "Variant.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/Polly/Aliasing.h"
+#include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/Polly/Roundings.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -251,8 +253,10 @@ static void rewrite(Attempt &A, const Loop &Nest, const Obstacles &Found) {
       cutOff(Copy, Branch, To);
   if (Found.Guessed) {
     Value *Stop = relyOnGuesses(Copy, *Found.Guessed);
-    if (A.AfterEvents)
+    if (A.AfterEvents) {
       A.AfterEvents->takeAfter(Found.Guessed->Counter, Stop, Copy);
+      addStringMetadataToLoop(Copy.Root, ResumedKey);
+    }
   }
   for (Value *Factor : Factors.Strides)
     fix(Copy, Factor, A.For.Stride);
@@ -284,6 +288,19 @@ static void plan(ArrayRef<Variant *> Copies, Function &F,
   Optimize(Roots);
 }
 
+/// What may free memory in \p L.
+static SmallVector<Instruction *, 4>
+findReleases(const Loop &L, const TargetLibraryInfo &TLI) {
+  SmallVector<Instruction *, 4> Result;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB)
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          mayFree(I) && !isHint(I) && !isa<MemIntrinsic>(I) &&
+          (!Call || summarizeCall(*Call, TLI).Effect == CallEffect::Unknown))
+        Result.push_back(&I);
+  return Result;
+}
+
 /// Gives a prelude to the loop of \p Header, if it has one and data decide on
 /// some event. A variant that a setting selects is of no help then.
 static void tryPrelude(BasicBlock *Header, FunctionAnalysisManager &FAM,
@@ -302,7 +319,10 @@ static void tryPrelude(BasicBlock *Header, FunctionAnalysisManager &FAM,
       all_of(Found->Edges,
              [&](Loop::Edge Event) { return isDecidedAhead(*Event.first, L); }))
     return;
-  PreludeCopy Ahead(L, *Found, Sums, LI, DT);
+  PreludeCopy Ahead(
+      L, *Found, Sums,
+      findReleases(*L.getParentLoop(), FAM.getResult<TargetLibraryAnalysis>(F)),
+      LI, DT);
   plan(&Ahead.Copy, F, FAM, Optimize);
   bool IsEmitted = Ahead.settle();
   FAM.invalidate(F, PreservedAnalyses::none());

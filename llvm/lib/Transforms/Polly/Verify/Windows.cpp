@@ -79,6 +79,18 @@ static bool verifyTap(const Nest &N, const Front &F, const Window &W,
   return Updates.isEmpty() || (F.find(&Write).first == &W && W.IsLoaded);
 }
 
+/// Whether \p T is a write under a test, and some statement that may write the
+/// cell in its place is not in \p Tile.
+static bool leavesCellsToOthers(const Nest &N, const PlanNode &Tile,
+                                const Window::Tap &T) {
+  return T.Cell == T.User->Write && T.User->OnlyIf &&
+         any_of(N.Statements, [&](const Statement &Other) {
+           return Other.Loops == T.User->Loops &&
+                  Other.Write->isObviouslySameCell(*T.Cell) &&
+                  !Tile.contains(&Other);
+         });
+}
+
 bool polly::verifyWindows(const Nest &N, const PlanNode &Tile,
                           ArrayRef<const Dependence *> Open,
                           function_ref<bool(const Access *)> IsCached) {
@@ -89,13 +101,18 @@ bool polly::verifyWindows(const Nest &N, const PlanNode &Tile,
     bool FollowsRow = any_of(W.Subscripts, [&](const Linear &Subscript) {
       return Subscript[Var::counter(F.Depth)];
     });
-    if (W.Taps[0].Rows ||
+    // The first tap gives the pointer to the row, for all columns.
+    bool ChangesRow =
+        W.Taps[0].Cell->Row && W.Subscripts[0][Var::counter(F.Depth + 1)];
+    if (W.Taps[0].Rows || ChangesRow ||
         (!W.IsTable && (FollowsRow || W.Width != F.Lag || !W.IsLoaded)) ||
         any_of(W.Taps, [&](const Window::Tap &T) {
           return !verifyTap(N, F, W, T) || IsCached(T.Cell) ||
-                 any_of(Tile.Children[0].Held, [&](const Access *Held) {
-                   return Held->isObviouslySameCell(*T.Cell);
-                 });
+                 any_of(Tile.Children[0].Held,
+                        [&](const Access *Held) {
+                          return Held->isObviouslySameCell(*T.Cell);
+                        }) ||
+                 (!W.IsLoaded && leavesCellsToOthers(N, Tile, T));
         }))
       return false;
   }

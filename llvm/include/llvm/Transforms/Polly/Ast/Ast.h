@@ -46,6 +46,8 @@ struct Cell {
   const Expr *Row = nullptr;
   /// It exists even for the rows and lanes that have no instance.
   bool IsPadded = false;
+  /// Those may hold any bits, where a pack has a quiet NaN.
+  bool HasStalePadding = false;
   /// Whether lanes that lie a few cells apart go as whole vectors, under a
   /// mask.
   bool MayInterleave = false;
