@@ -44,7 +44,7 @@ def _parse_arguments() -> argparse.Namespace:
     add(
         "--rounds",
         type=whole_number,
-        default=3,
+        default=7,
         help="runs of each job, of which the fastest counts; 0 only builds",
     )
     add("--hot", action="store_true", help="profile each job and list its hot loops")

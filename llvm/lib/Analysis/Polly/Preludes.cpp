@@ -36,21 +36,25 @@ static bool onlySums(const Loop &L) {
          });
 }
 
-/// Whether the next value of \p Phi may depend on whether there was an event.
-static bool isChangedByEvent(const PHINode &Phi, const Loop &L,
-                             const Events &Found) {
+/// Whether \p V may depend on whether its iteration has had an event.
+static bool isChangedByEvent(Value *V, const Loop &L, const Events &Found) {
   auto IsRare = [&](BasicBlock *BB) { return !Found.Regular.contains(BB); };
   SmallSetVector<Value *, 16> Work;
-  Work.insert(Phi.getIncomingValueForBlock(L.getLoopLatch()));
+  Work.insert(V);
   for (unsigned Next = 0; Next < Work.size(); ++Next) {
     auto *I = dyn_cast<Instruction>(Work[Next]);
     auto *Merge = dyn_cast_or_null<PHINode>(I);
     if (!I || !L.contains(I) || (Merge && I->getParent() == L.getHeader()))
       continue;
-    if (IsRare(I->getParent()) || (Merge && !Merge->hasConstantValue() &&
-                                   any_of(Merge->blocks(), IsRare)))
+    bool Chooses = Merge && !Merge->hasConstantValue();
+    if (IsRare(I->getParent()) || (Chooses && any_of(Merge->blocks(), IsRare)))
       return true;
     Work.insert(I->value_op_begin(), I->value_op_end());
+    // An event may also steer the branches that make the choice.
+    if (Chooses)
+      for (BasicBlock *BB : Found.Regular)
+        if (none_of(successors(BB), IsRare))
+          Work.insert(BB->getTerminator());
   }
   return false;
 }
@@ -76,8 +80,12 @@ SmallVector<Loop *, 2> polly::findSums(const Loop &L, const Events &Found,
   // A prelude computes counters and pointers from the number of the iteration.
   if (any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
         return Phi.getType()->isIntOrPtrTy() && isUsedRegularly(Phi, Found) &&
-               isChangedByEvent(Phi, L, Found);
+               isChangedByEvent(Phi.getIncomingValueForBlock(L.getLoopLatch()),
+                                L, Found);
       }))
+    return {};
+  // A run that comes to the end must have read all that the bounds say.
+  if (isChangedByEvent(Found.End.first->getTerminator(), L, Found))
     return {};
   SmallVector<Loop *, 2> Result;
   for (Loop *Sum : L)

@@ -67,11 +67,20 @@ static void moveBody(Function &From, Function &To) {
                                               : nullptr);
 }
 
+/// Lists such as that of the destructors will not do, since LLVM replaces one
+/// in order to add to it.
+static GlobalVariable *findLastLastingVariable(Module &M) {
+  for (GlobalVariable &G : reverse(M.globals()))
+    if (!G.hasAppendingLinkage())
+      return &G;
+  return nullptr;
+}
+
 Drafts::Drafts(Module &M, FunctionAnalysisManager &FAM, ProfileSummaryInfo &PSI,
                const Screen &Outlooks, const Pipeline &Around)
     : M(M), FAM(FAM), PSI(PSI), Outlooks(Outlooks), Around(Around),
       LastFunction(&M.getFunctionList().back()),
-      LastVariable(M.global_empty() ? nullptr : &*std::prev(M.global_end())) {
+      LastVariable(findLastLastingVariable(M)) {
   for (const Function &F : M)
     if (F.hasLocalLinkage() && F.hasOneLiveUse())
       CalledOnce.insert(&F);

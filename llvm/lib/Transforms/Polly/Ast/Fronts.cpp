@@ -80,14 +80,17 @@ SmallVector<const Access *, 2> Lowering::FrontLowering::findFixedReads() const {
       };
       if (A->Target->K != Array::Memory ||
           Info.writes(Tile.Statements, A->Target) ||
-          Info[A].Follows >> F.Depth != 1 || F.find(A).first ||
-          any_of(Result, IsSame) || any_of(make_first_range(Here.Held), IsSame))
+          Info[A].Follows >> F.Depth != 1 || any_of(Result, IsSame) ||
+          any_of(make_first_range(Here.Held), IsSame))
         continue;
+      // A register takes over all reads of its cell, but a tap needs the cell's
+      // address.
       Set Certain = certainInstances(Info.N, *S, *A);
       if (all_of(Tile.Statements, [&](const Statement *Other) {
             return all_of(make_filter_range(Info[Other].Accesses, IsSame),
                           [&](const Access *Use) {
-                            return Other->depth() == S->depth() &&
+                            return !F.find(Use).first &&
+                                   Other->depth() == S->depth() &&
                                    Use->Domain.isSubsetOf(Certain);
                           });
           }))

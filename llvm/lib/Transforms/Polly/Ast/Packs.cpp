@@ -125,10 +125,14 @@ static bool areTwins(const PlanNode &Tile, const Pack &P, const Pack &Q) {
                     X.IsShared);
   };
   const Expr &A = *P.Operand, &B = *Q.Operand;
+  // A read gives zero where it is not made, so its condition counts too.
+  auto IsPlainRead = [](const Expr &E) {
+    return E.K == Expr::Read && !E.OnlyIf;
+  };
   return Form(P) == Form(Q) &&
          panelsOf(Tile, P)[*P.User].Position ==
              panelsOf(Tile, Q)[*Q.User].Position &&
-         (A.K == Expr::Read && B.K == Expr::Read
+         (IsPlainRead(A) && IsPlainRead(B)
               ? A.Cell->isObviouslySameCell(*B.Cell)
               : A.isObviouslySame(B));
 }

@@ -74,7 +74,8 @@ static void makeOptimistic(const Ast &Program, AstNode &Loop) {
     Written.push_back(Own);
     SmallVector<const Expr *, 16> Nodes =
         postOrder({A.OnlyIf, A.Stored}, Leaves);
-    for (const Expr *E : Nodes) {
+    // A read has inputs too: its condition, and the pointer to its row.
+    for (const Expr *E : postOrder({A.OnlyIf, A.Stored})) {
       IsRepeatable &= !E->SetsErrno && !E->IsOpaque;
       if (auto It = A.Reads.find(E);
           It != A.Reads.end() && isRegisters(Program, It->second))

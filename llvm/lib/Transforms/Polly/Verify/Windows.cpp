@@ -45,13 +45,17 @@ static Aff subscriptAt(const Front &F, Linear Subscript, const Aff &Row,
   return Moving + Aff(Subscript);
 }
 
-/// Whether no two places of \p W hold one cell at once.
+/// Whether no two places of \p W hold one cell, or a part of it, at once.
 static bool holdsCellsOnce(const Front &F, const Window &W) {
   Var Row{Var::Temporary, 0}, Column{Var::Temporary, 1};
   Set Same = Set::universe();
-  for (const Linear &Subscript : W.Subscripts)
-    Same &= equals(subscriptAt(F, Subscript, Row, Column),
-                   subscriptAt(F, Subscript, 0, 0));
+  for (const Linear &Subscript : W.Subscripts) {
+    int64_t Width =
+        &Subscript == &W.Subscripts.back() ? W.Taps[0].Cell->Width : 1;
+    Aff Here = subscriptAt(F, Subscript, 0, 0),
+        There = subscriptAt(F, Subscript, Row, Column);
+    Same &= (There < Here + Width) & (Here < There + Width);
+  }
   return Same.isSubsetOf(W.IsTable ? equals(Row, 0) & equals(Column, 0)
                                    : equals(Column, 0));
 }
