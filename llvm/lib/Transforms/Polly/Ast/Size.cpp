@@ -54,7 +54,7 @@ bool polly::hasShortBody(const AstNode &Loop, unsigned Vectors) {
 }
 
 static uint64_t countOperations(const AstNode &Node, const AstNode &Tile) {
-  constexpr unsigned PerLoop = 10, PerGatheredLane = 2;
+  constexpr unsigned PerLoop = 10, PerGatheredLane = 2, PerBranchingLane = 8;
   uint64_t Count = Node.K == AstNode::For ? PerLoop : 0;
   // A front gathers nothing, but has wide vectors and moves its windows.
   if (const auto *Form =
@@ -68,10 +68,13 @@ static uint64_t countOperations(const AstNode &Node, const AstNode &Tile) {
   }
   if (const Assignment *A = Node.Write.get()) {
     SmallVector<const Expr *, 8> Leaves(make_first_range(A->Reads));
-    Count +=
-        Tile.Rows * Tile.Vectors *
-        (postOrder({A->OnlyIf, A->Stored}, Leaves).size() +
-         PerGatheredLane * Tile.Lanes.getKnownMinValue() * countGathers(*A));
+    // No target gathers narrow cells under a mask.
+    bool Branches = (A->OnlyIf || !A->Mask.isConstant(1)) &&
+                    A->Target.Ty->getScalarSizeInBits() < 32;
+    Count += Tile.Rows * Tile.Vectors *
+             (postOrder({A->OnlyIf, A->Stored}, Leaves).size() +
+              (Branches ? PerBranchingLane : PerGatheredLane) *
+                  Tile.Lanes.getKnownMinValue() * countGathers(*A));
   }
   for (const AstNode &Child : Node.Children)
     Count += countOperations(Child, Node.K == AstNode::Tile ? Node : Tile);
@@ -93,8 +96,9 @@ bool polly::earnsItsSize(const Ast &Program, const Plan &Chosen,
                   (RareShareOfCache * Target.Caches[Machine::NumCaches - 1]);
   double Price =
       Rarity * countOperations(Program.Body, AstNode()) / OperationsPerGain;
-  // Speed comes before size.
+  // Speed comes before size, unless that is out of all proportion.
   constexpr double SureGain = 3;
   return Chosen.OriginalCost >=
-         Chosen.Cost * std::min(LeastGain * (1 + Price), SureGain);
+         Chosen.Cost * std::min(LeastGain * (1 + Price),
+                                std::max(SureGain, Price * Price));
 }

@@ -51,6 +51,11 @@ public:
 
   /// Plans all that \p G holds within the loops outside \p Depth.
   Choice planBody(const Group &G, unsigned Depth);
+  /// Whether that would change anything. Ends with the first change.
+  bool findsAnyChange(const Group &G) {
+    WantsBest = false;
+    return planBody(G, 0).IsChanged;
+  }
 
 private:
   const Choice &planLoop(const Group &G, unsigned Depth);
@@ -63,13 +68,15 @@ private:
                   unsigned Variant) const;
 
   bool isSpent() const {
-    return spentShareOfBudget() - SpentBefore > MaxShareOfBudget;
+    return (HasChange && !WantsBest) ||
+           spentShareOfBudget() - SpentBefore > MaxShareOfBudget;
   }
 
   const Survey &Info;
   const DenseSet<uint64_t> &RuledOut;
   Sizes Trips, Shorter;
   double SpentBefore = spentShareOfBudget();
+  bool WantsBest = true, HasChange = false;
   /// The scalars that the distribution of outer loops has expanded.
   SmallVector<const Array *, 2> Ambient;
   std::map<std::tuple<uint64_t, unsigned, size_t>, Choice> Known;
@@ -259,8 +266,10 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
     });
     // Proposals come in the order that wins a near tie.
     if (Other.Score < Best.Score * 0.97 &&
-        !losesOnSparseData(Other.Node, Depth))
+        !losesOnSparseData(Other.Node, Depth)) {
       Best = std::move(Other);
+      HasChange = true;
+    }
   };
 
   // Only a batch makes the test again where it counts on it.
@@ -277,7 +286,8 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
       continue;
     Transformation(At, [&](PlanNode Node, unsigned Variant) {
       Node.Recipe = recipe(At, Index, Variant);
-      if (!RuledOut.contains(Node.Recipe) && isAllowed(Node, Info.Opts))
+      if ((WantsBest || !HasChange) && !RuledOut.contains(Node.Recipe) &&
+          isAllowed(Node, Info.Opts))
         Consider(rate(std::move(Node), Depth, true));
     });
   }
@@ -399,8 +409,8 @@ static void addDensePlan(const Survey &Info, const DenseSet<uint64_t> &RuledOut,
 bool polly::mayGain(const Survey &Info) {
   Group All(make_pointer_range(Info.N.Statements));
   return !All.empty() && any_of(chooseLengths(Info), [&](double Length) {
-    return Search(Info, {}, Length).planBody(All, 0).IsChanged ||
-           foreseeTest(Info) != Foresight::None;
+    return foreseeTest(Info) != Foresight::None ||
+           Search(Info, {}, Length).findsAnyChange(All);
   });
 }
 
