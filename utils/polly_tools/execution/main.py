@@ -35,8 +35,10 @@ def _spelling_name(spelling: Spelling) -> str:
     return f"spellings/{spelling.name}"
 
 
-def _test_program(clang: str, program: Program, folder: Path) -> Verdicts:
-    modes = native_modes(program)
+def _test_program(
+    clang: str, program: Program, is_brief: bool, folder: Path
+) -> Verdicts:
+    modes = native_modes(program, is_brief)
     check = partial(check_program, clang, program, modes, folder)
     return {program.name: _verdict(check)}
 
@@ -82,7 +84,7 @@ def _emulated_jobs(clang: str, filters: list[str]) -> list[Job]:
     ]
 
 
-def _native_jobs(clang: str, filters: list[str]) -> list[Job]:
+def _native_jobs(clang: str, filters: list[str], is_brief: bool) -> list[Job]:
     programs, spellings = all_programs(), pairwise_sample()
     names = [each.name for each in programs] + [*map(_spelling_name, spellings)]
     chosen = _choose(names, filters)
@@ -90,7 +92,11 @@ def _native_jobs(clang: str, filters: list[str]) -> list[Job]:
     # The long jobs go first, so that the cores finish together.
     return [
         *(partial(_test_batch, clang, batch) for batch in batches(spellings)),
-        *(partial(_test_program, clang, p) for p in programs if p.name in chosen),
+        *(
+            partial(_test_program, clang, program, is_brief)
+            for program in programs
+            if program.name in chosen
+        ),
     ]
 
 
@@ -102,15 +108,24 @@ def main() -> int:
         metavar="FILTER",
         help="run the tests whose folder/name contains one of these",
     )
-    parser.add_argument(
+    ways = parser.add_mutually_exclusive_group()
+    ways.add_argument(
+        "--brief",
+        action="store_true",
+        help="leave out most builds for baseline x86-64 and with threads",
+    )
+    ways.add_argument(
         "--emulate",
         action="store_true",
         help="run under qemu instead, as neon/NAME, sve/NAME and rvv/NAME",
     )
     add_clang_option(parser)
     options = parser.parse_args()
-    list_jobs = _emulated_jobs if options.emulate else _native_jobs
-    jobs = list_jobs(polly.find_clang(options.clang), options.filters)
+    clang = polly.find_clang(options.clang)
+    if options.emulate:
+        jobs = _emulated_jobs(clang, options.filters)
+    else:
+        jobs = _native_jobs(clang, options.filters, options.brief)
 
     scratch = Path(tempfile.mkdtemp(prefix="polly-test-"))
     passed, failed = 0, 0

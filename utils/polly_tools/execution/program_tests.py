@@ -19,10 +19,17 @@ MODES = [
 THREAD_COUNTS = tuple(("env", f"OMP_NUM_THREADS={n}") for n in (1, 2, 3, 16))
 
 
-def native_modes(program: Program) -> list[Mode]:
+def native_modes(program: Program, is_brief: bool) -> list[Mode]:
     # Some pitfalls call a tiny nest millions of times.
-    forced = program.suite != "pitfalls"
-    return [*MODES, Mode(NATIVE, forced, polly.PARALLEL, THREAD_COUNTS)]
+    threads = Mode(NATIVE, program.suite != "pitfalls", polly.PARALLEL, THREAD_COUNTS)
+    if not is_brief or program.suite in ("guards", "threads"):
+        return [*MODES, threads]
+    is_benchmark = program.path.is_relative_to(BENCHMARKS)
+    return [
+        mode
+        for mode in MODES
+        if mode.target == NATIVE or (mode.forced and not is_benchmark)
+    ]
 
 
 def all_programs() -> list[Program]:

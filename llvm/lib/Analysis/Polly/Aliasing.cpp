@@ -58,7 +58,7 @@ bool polly::mayOverlap(const Value *A, const Value *B, AAResults &AA) {
 
 /// Whether two types of access name different fields of one struct. Alias
 /// analysis does not get to that if both are in one array.
-static bool areDistinctFields(const MDNode *A, const MDNode *B) {
+static bool nameDistinctFields(const MDNode *A, const MDNode *B) {
   return A && B && A->getOperand(0) == B->getOperand(0) &&
          A->getOperand(2) != B->getOperand(2);
 }
@@ -67,7 +67,7 @@ bool polly::mayFeed(const Instruction &Writer, const LoadInst &Load,
                     AAResults &AA) {
   MDNode *Written = Writer.getAAMetadata().TBAA,
          *Read = Load.getAAMetadata().TBAA;
-  return !(isa<StoreInst>(Writer) && areDistinctFields(Written, Read)) &&
+  return !(isa<StoreInst>(Writer) && nameDistinctFields(Written, Read)) &&
          mayAlias(destinationOf(Writer), Written, Load.getPointerOperand(),
                   Read, AA);
 }

@@ -171,3 +171,23 @@ raw_ostream &polly::operator<<(raw_ostream &OS, const Dependence &D) {
     OS << " from " << *D.SourceAccess << " to " << *D.TargetAccess;
   return OS << (D.IsReorderable ? ", reorderable" : "");
 }
+
+SmallVector<const NestLoop *, 2>
+polly::findRecurrences(const Dependences &Deps) {
+  SmallVector<const NestLoop *, 2> AlongRow, Result;
+  for (bool IsAcross : {false, true})
+    for (const Dependence &D : Deps) {
+      const Statement &S = *D.Target;
+      if (!D.isFlow() || D.IsReorderable || S.depth() < 2 ||
+          D.Level + IsAcross != S.depth() - 1 ||
+          none_of(D.TargetAccess->Subscripts, [&](const Aff &F) {
+            return F.involves(Var::counter(S.depth() - 1)) ||
+                   (!IsAcross && F.involves(Var::counter(S.depth() - 2)) &&
+                    D.TargetAccess->Target->isVariable());
+          }))
+        continue;
+      if (!IsAcross || is_contained(AlongRow, S.Loops.back()))
+        (IsAcross ? Result : AlongRow).push_back(S.Loops.back());
+    }
+  return Result;
+}

@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Analysis/Polly/Events.h"
-#include "llvm/Analysis/Polly/Preludes.h"
 #include "llvm/Analysis/Polly/Screen.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -98,23 +97,4 @@ SmallVector<Gate, 2> polly::findGates(const Loop &L, const Events &Found,
     }
   }
   return Result;
-}
-
-bool polly::mayAvoidEvents(const Loop &L, const DominatorTree &DT,
-                           BlockFilter IsPlain, BlockFilter CallsLoop) {
-  // Where no reals are computed, such loops are many and the gains few.
-  auto Computes = [&](BasicBlock *BB) {
-    return (CallsLoop(BB) ||
-            any_of(L,
-                   [&](const Loop *Inner) { return Inner->contains(BB); })) &&
-           any_of(*BB, [](const Instruction &I) {
-             return isa<BinaryOperator, CallInst>(I) &&
-                    I.getType()->isFPOrFPVectorTy();
-           });
-  };
-  std::optional<Events> Found =
-      any_of(L.blocks(), Computes) ? findEvents(L, DT, IsPlain) : std::nullopt;
-  return Found && any_of(Found->Regular, Computes) &&
-         (!findGates(L, *Found, DT).empty() ||
-          mayHavePrelude(L, *Found, DT, CallsLoop));
 }

@@ -174,6 +174,27 @@ findPlainPart(const Loop &L, const DominatorTree &DT,
   return Left;
 }
 
+/// Whether \p L has events, and may yet get a prelude or a scout once the
+/// helpers with loops have been inlined.
+static bool mayAvoidEvents(const Loop &L, const DominatorTree &DT,
+                           BlockFilter IsPlain, BlockFilter CallsLoop) {
+  // Where no reals are computed, such loops are many and the gains few.
+  auto Computes = [&](BasicBlock *BB) {
+    return (CallsLoop(BB) ||
+            any_of(L,
+                   [&](const Loop *Inner) { return Inner->contains(BB); })) &&
+           any_of(*BB, [](const Instruction &I) {
+             return isa<BinaryOperator, CallInst>(I) &&
+                    I.getType()->isFPOrFPVectorTy();
+           });
+  };
+  std::optional<Events> Found =
+      any_of(L.blocks(), Computes) ? findEvents(L, DT, IsPlain) : std::nullopt;
+  return Found && any_of(Found->Regular, Computes) &&
+         (!findGates(L, *Found, DT).empty() ||
+          mayHavePrelude(L, *Found, DT, CallsLoop));
+}
+
 Screen::Screen(Module &M, FunctionAnalysisManager &FAM, bool WantsTiny)
     : FAM(FAM), WantsTiny(WantsTiny) {
   CallGraph Calls(M);
@@ -266,7 +287,7 @@ Screen::Outlook Screen::lookAt(Function &F) {
         !Left.empty() && (any_of(Left, IsInLoop) || isCollapsed(*L)) &&
         (any_of(Left, CallsLoop) || WantsTiny ||
          !isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)));
-    Result.HasCandidate |= mayHavePrelude(*L, DT, IsPlain, CallsLoop);
+    Result.HasCandidate |= mayAvoidEvents(*L, DT, IsPlain, CallsLoop);
     if (Result.HasCandidate)
       break;
   }

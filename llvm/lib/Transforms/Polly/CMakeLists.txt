@@ -3,6 +3,7 @@ include_directories(SYSTEM "${ISL_INCLUDE_DIR}")
 add_llvm_component_library(LLVMPollyTransforms
   CleanUp.cpp
   Drafts.cpp
+  DraftsForLinker.cpp
   Excerpt.cpp
   Options.cpp
   Passes.cpp
@@ -18,17 +19,20 @@ add_llvm_component_library(LLVMPollyTransforms
   Ast/Buffers.cpp
   Ast/Caches.cpp
   Ast/Conditions.cpp
+  Ast/DotProducts.cpp
   Ast/Forks.cpp
   Ast/Formula.cpp
   Ast/Fronts.cpp
   Ast/Guard.cpp
   Ast/Kernel.cpp
   Ast/Loops.cpp
+  Ast/OptimisticSums.cpp
   Ast/Packs.cpp
   Ast/Size.cpp
   Ast/Stencils.cpp
   Ast/TileLoops.cpp
   Ast/Tiles.cpp
+  Ast/Transposes.cpp
   Ast/Traps.cpp
   Deduction/Deduction.cpp
   Deduction/Origins.cpp
@@ -45,6 +49,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/EmitIdleLanes.cpp
   Emit/EmitLoops.cpp
   Emit/EmitMasks.cpp
+  Emit/EmitOptimisticSums.cpp
   Emit/EmitOverlap.cpp
   Emit/EmitStencils.cpp
   Emit/EmitTileLoops.cpp
@@ -66,6 +71,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Batches.cpp
   Plan/Borders.cpp
   Plan/Caching.cpp
+  Plan/ComplexSums.cpp
   Plan/Computation.cpp
   Plan/Conditions.cpp
   Plan/Cores.cpp
@@ -76,6 +82,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Innermost.cpp
   Plan/Instances.cpp
   Plan/Machine.cpp
+  Plan/NarrowSums.cpp
   Plan/Orders.cpp
   Plan/Packing.cpp
   Plan/Plan.cpp
@@ -85,7 +92,6 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/Reordering.cpp
   Plan/Splitting.cpp
   Plan/Storage.cpp
-  Plan/Sums.cpp
   Plan/Survey.cpp
   Plan/Threads.cpp
   Plan/Thresholds.cpp

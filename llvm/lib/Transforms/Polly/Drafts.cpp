@@ -29,9 +29,6 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-/// In instructions, for a helper that is inlined only for the sake of a nest.
-static constexpr unsigned MaxHelperSize = 200;
-
 void polly::copyBody(const Function &From, Function &To,
                      ValueToValueMapTy &Copies) {
   for (auto [Old, New] : zip(From.args(), To.args()))
@@ -328,53 +325,6 @@ SmallPtrSet<const Function *, 16> Drafts::findNeeded() const {
   return Needed;
 }
 
-/// Thin LTO leaves a single loop in a form that can still be read.
-bool Drafts::isHelperForOthers(const Function &F) const {
-  Screen::Outlook Own = Outlooks[&F];
-  return isForFullLTO(M) && Own.IsPlain && !Own.HasNest &&
-         !F.hasFnAttribute(Attribute::NoInline);
-}
-
-/// Whether a loop passes rows and numbers to a function of another file.
-bool Drafts::awaitsHelper(Function &F) {
-  const TargetLibraryInfo &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
-  auto IsNumber = [](const Value *V) {
-    return V->getType()->isFloatingPointTy();
-  };
-  auto IsRow = [](const Value *V) {
-    return V->getType()->isPointerTy() && isa<Instruction>(V);
-  };
-  return any_of(instructions(F), [&](const Instruction &I) {
-    const auto *Call = dyn_cast<CallInst>(&I);
-    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    LibFunc Known;
-    return Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
-           !Callee->isVarArg() && any_of(Call->args(), IsRow) &&
-           (IsNumber(Call) || any_of(Call->args(), IsNumber)) &&
-           !TLI.getLibFunc(*Callee, Known) &&
-           FAM.getResult<LoopAnalysis>(F).getLoopFor(I.getParent());
-  });
-}
-
-/// Saves both halves of the nests that only the linker will see whole.
-void Drafts::saveForLinker() {
-  constexpr unsigned MaxCallerSize = 2000;
-  for (Function *F : Outlooks.bottomUp()) {
-    if (!Outlooks[F].HasLoop || F->hasLocalLinkage() || F->isInterposable() ||
-        F->hasAvailableExternallyLinkage() || !isEligible(*F))
-      continue;
-    unsigned MaxSize = isHelperForOthers(*F) ? MaxHelperSize
-                       : awaitsHelper(*F)    ? MaxCallerSize
-                                             : 0;
-    if (!MaxSize)
-      continue;
-    open(*F);
-    if (Open.contains(F) && F->getInstructionCount() <= MaxSize &&
-        !FAM.getResult<LoopAnalysis>(*F).empty() && !mayRoundOtherwise(*F))
-      saveBody(*F);
-  }
-}
-
 /// A list, since opening a callee may open its caller too.
 static SmallVector<CallBase *, 16> listCalls(Function &F) {
   SmallVector<CallBase *, 16> Calls;
@@ -401,8 +351,8 @@ bool Drafts::confirmCandidate(Function &F) {
   return Outlooks[&F].HasCandidate;
 }
 
-SmallVector<Function *>
-Drafts::openCandidates(SmallVectorImpl<Function *> *Dropped) {
+SmallVector<Function *> Drafts::openCandidates() {
+  SmallVector<Function *> Dropped;
   SilenceRemarks Quiet(M.getContext());
   for (Function *F : Outlooks.bottomUp()) {
     bool SeemedFit = Outlooks[F].HasCandidate && isEligible(*F);
@@ -413,19 +363,18 @@ Drafts::openCandidates(SmallVectorImpl<Function *> *Dropped) {
       open(*F);
       SeemedFit = true;
     }
-    if (Dropped && SeemedFit && !Outlooks[F].HasCandidate &&
+    if (SeemedFit && !Outlooks[F].HasCandidate &&
         !F->hasAvailableExternallyLinkage())
-      Dropped->push_back(F);
+      Dropped.push_back(F);
     if (Outlooks[F].HasCandidate || any_of(listCalls(*F), [&](CallBase *Call) {
           return mayInlineHolder(*Call);
         }))
       Holders.insert(F);
   }
-  if (Dropped)
-    return {};
-  if (awaitsLTO(M, Around.FrontEnd) && !Around.FrontEnd.IsInstrumented)
-    saveForLinker();
+  return Dropped;
+}
 
+SmallVector<Function *> Drafts::listCandidates() const {
   SmallPtrSet<const Function *, 16> Needed = findNeeded();
   SmallVector<Function *> Result;
   for (Function &F : M)

@@ -63,11 +63,12 @@ public:
   ~Drafts();
 
   /// Opens a draft of each function that has a candidate nest, or gets one by
-  /// inlining. Returns those that the program would still need. Given \p
-  /// Dropped, it
-  /// only lists there those whose nests prove unfit on a closer look.
-  SmallVector<Function *>
-  openCandidates(SmallVectorImpl<Function *> *Dropped = nullptr);
+  /// inlining. Returns those whose nests prove unfit on this closer look.
+  SmallVector<Function *> openCandidates();
+  /// The candidates that the program would still need.
+  SmallVector<Function *> listCandidates() const;
+  /// Saves both halves of the nests that only the linker will see whole.
+  void saveForLinker();
   /// Does nothing if \p F has one already, or must not be copied.
   void open(Function &F, unsigned Depth = 0);
   void keep(Function &F) { Open.find(&F)->second.IsKept = true; }
@@ -84,6 +85,9 @@ private:
     bool IsLoaded = false;
   };
 
+  /// In instructions, for a helper that is inlined only for the sake of a nest.
+  static constexpr unsigned MaxHelperSize = 200;
+
   enum class Inlining { No, AsLLVMWould, ForNest };
 
   bool mayInlineHolder(CallBase &Call);
@@ -98,7 +102,6 @@ private:
   bool mayRoundOtherwise(Function &F);
   bool isHelperForOthers(const Function &F) const;
   bool awaitsHelper(Function &F);
-  void saveForLinker();
   SmallPtrSet<const Function *, 16> findNeeded() const;
   void finish(Function &F);
   void restore(Function &F, Function &Original);

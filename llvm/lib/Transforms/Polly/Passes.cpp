@@ -42,9 +42,7 @@ ALWAYS_ENABLED_STATISTIC(NumRefused, "Loop nests left as they were");
 namespace {
 /// What has become of a function.
 enum class Change { None, NewLoops, NewEffects };
-} // namespace
 
-namespace {
 /// Gathers the plans for some nests of one function, and then emits them all.
 class Batch {
 public:
@@ -186,7 +184,8 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
       if (Outlooks[&F].HasNest && !F.hasAvailableExternallyLinkage() &&
           (!Outlooks[&F].HasCandidate || !isEligible(F)))
         Rejected.push_back(&F);
-    Drafts(M, FAM, PSI, Outlooks, Around).openCandidates(&Rejected);
+    append_range(Rejected,
+                 Drafts(M, FAM, PSI, Outlooks, Around).openCandidates());
     Drafts Copies(M, FAM, PSI, Outlooks, Around);
     explainRejected(Copies, Rejected, FAM, Opts, Around, Remarks);
   }
@@ -195,7 +194,9 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
   SmallVector<Function *> WithNewEffects;
   {
     Drafts Copies(M, FAM, PSI, Outlooks, Around);
-    SmallVector<Function *> Candidates = Copies.openCandidates();
+    Copies.openCandidates();
+    Copies.saveForLinker();
+    SmallVector<Function *> Candidates = Copies.listCandidates();
     deduceFacts(M, Candidates, FAM);
     for (Function *F : Candidates) {
       Change Made = optimizeDraft(*F, FAM, Opts, Around, Remarks);

@@ -25,7 +25,6 @@
 #include "llvm/Transforms/Polly/Normalize.h"
 #include "llvm/Transforms/Polly/Plan/Planner.h"
 #include "llvm/Transforms/Polly/Requests.h"
-#include "llvm/Transforms/Polly/RunningValues.h"
 #include "llvm/Transforms/Polly/Switches.h"
 
 #define DEBUG_TYPE "polly"

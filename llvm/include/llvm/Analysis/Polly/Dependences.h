@@ -46,6 +46,10 @@ Dependences computeDependences(const Nest &N);
 
 raw_ostream &operator<<(raw_ostream &OS, const Dependence &D);
 
+/// The innermost loops in which cells of an array flow from one iteration to
+/// the next, and to later iterations of the loop around.
+SmallVector<const NestLoop *, 2> findRecurrences(const Dependences &Deps);
+
 } // namespace llvm::polly
 
 #endif // LLVM_ANALYSIS_POLLY_DEPENDENCES_H

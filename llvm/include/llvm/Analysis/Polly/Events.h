@@ -52,11 +52,6 @@ struct Gate {
 SmallVector<Gate, 2> findGates(const Loop &L, const Events &Found,
                                const DominatorTree &DT);
 
-/// Whether \p L has events, and may yet get a prelude or a scout once the
-/// helpers with loops have been inlined.
-bool mayAvoidEvents(const Loop &L, const DominatorTree &DT, BlockFilter IsPlain,
-                    BlockFilter CallsLoop);
-
 } // namespace polly
 } // namespace llvm
 

@@ -54,11 +54,6 @@ SmallVector<Loop *, 2> findSums(const Loop &L, const Events &Found,
 bool mayHavePrelude(const Loop &L, const Events &Found, const DominatorTree &DT,
                     BlockFilter CallsLoop);
 
-inline bool mayHavePrelude(const Loop &L, const DominatorTree &DT,
-                           BlockFilter IsPlain, BlockFilter CallsLoop) {
-  return mayAvoidEvents(L, DT, IsPlain, CallsLoop);
-}
-
 } // namespace polly
 } // namespace llvm
 

@@ -35,6 +35,17 @@ bool privatizeArrays(Nest &N, const Dependences &Deps);
 /// value is known. Returns whether \p Deps have become stale.
 bool detachExtrema(Nest &N, const Dependences &Deps);
 
+/// Where each row of a recurrence needs the one before, gives each its own part
+/// of a running sum, or of a best value and what is noted with it. The parts
+/// are merged in the order of the rows. A sum that must keep its order gets
+/// scalars for its terms instead. Then the rows can run in lanes. Returns
+/// whether \p Deps have become stale.
+bool splitRunningValues(Nest &N, const Dependences &Deps);
+
+/// Where two rows of a recurrence take turns, states it apart for even and
+/// for odd rows. Then each access has one row, as a window needs.
+bool splitByParity(Nest &N, const Dependences &Deps);
+
 } // namespace llvm::polly
 
 #endif // LLVM_TRANSFORMS_POLLY_NORMALIZE_H

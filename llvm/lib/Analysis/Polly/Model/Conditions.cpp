@@ -293,7 +293,6 @@ bool Indices::assumeOutcome(Value *V, bool Outcome, const BasicBlock *At) {
     std::optional<Polynomial> High = signedValue(A, At),
                               Low = signedValue(B, At);
     if (High && Low) {
-
       assume(*Low, ICmpInst::isUnsigned(Test) ? 0 : -Far, Far, At);
       assume(*High - *Low, ICmpInst::isStrictPredicate(Test), Far - 1, At);
       Try.keepIf(true);

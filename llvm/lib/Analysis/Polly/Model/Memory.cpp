@@ -313,7 +313,6 @@ Set Memory::rowsRead(const BasicBlock *BB, const Array &Table) const {
 /// loaded only for some data must also be loaded in any case, or on both sides
 /// of a branch.
 std::optional<Refusal> Memory::checkRowTables() const {
-
   SmallPtrSet<const Site *, 8> Seen;
   for (const Site &S : Sites)
     for (const Site *Load : sites(S.Location.RowLoad, /*IsWrite=*/false)) {

@@ -1,5 +1,4 @@
-//===- Unflatten.h - One loop over a whole grid, as rows and columns -*- C++
-//-*-===//
+//===- Unflatten.h - One loop over a whole grid -----------------*- C++ -*-===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.

@@ -216,7 +216,6 @@ void KernelBuilder::run() {
 }
 
 Kernel::Kernel(AstNode Tile) : Body(std::move(Tile)) {
-
   KernelBuilder(*this).run();
 }
 

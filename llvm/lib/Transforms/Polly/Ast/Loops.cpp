@@ -361,7 +361,6 @@ AstNode Lowering::lower(const PlanNode &Node, State Here) {
 }
 
 AstNode Lowering::lowerTested(const PlanNode &Node, State Here) {
-
   std::vector<AstNode> Steps, After;
   for (const Array *Scalar : Node.Private)
     providePrivate(Scalar, Node, Here, Steps);

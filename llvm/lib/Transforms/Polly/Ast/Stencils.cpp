@@ -6,22 +6,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "LoopForms.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Polly/Ast/TileLoops.h"
 
 using namespace llvm;
 using namespace llvm::polly;
-
-/// Whether \p C goes from one cell to the next with \p Step.
-static bool isContiguous(const Cell &C, Var Step) {
-  return C.Memory && !C.Subscripts.empty() &&
-         isPowerOf2_32(C.Ty->getScalarSizeInBits()) &&
-         8 * C.Memory->unit() * C.Subscripts.back().slope(Step).value_or(0) ==
-             C.Ty->getScalarSizeInBits() &&
-         none_of(drop_end(C.Subscripts),
-                 [&](const Formula &F) { return F.involves(Step); });
-}
 
 /// The width of the widest value, if \p Node is plain arithmetic on whole
 /// vectors.
@@ -77,7 +67,8 @@ static bool readsOldValues(const Survey &Info, ArrayRef<AstNode> Writes,
       return true;
     // The rows and the loop go over counters that the write follows evenly.
     const AccessDigest &Written = Info[D.SourceAccess];
-    return D.Level <
+    return D.Level < D.Signs.size() &&
+           D.Level <
                unsigned(countr_zero(Written.Follows & ~Written.Divided)) &&
            (Rows == 1 || any_of(
                              Own->Write->Target.Subscripts,

@@ -1,5 +1,4 @@
-//===- AssignmentEmitter.h - One assignment, for all rows and lanes -*- C++
-//-*-===//
+//===- AssignmentEmitter.h - One assignment in lockstep ---------*- C++ -*-===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.

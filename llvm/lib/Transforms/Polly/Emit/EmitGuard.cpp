@@ -26,7 +26,6 @@ using namespace llvm;
 using namespace llvm::polly;
 
 void GuardEmitter::require(Value *Holds, Outcome Otherwise) {
-
   if (Holds == B.getTrue())
     return;
   BasicBlock *Next = E.newBlock("guard");
@@ -59,7 +58,6 @@ Value *GuardEmitter::invariant(const Expr *Node) {
     if (E.Outlined.empty() && Node->Ty->isIntegerTy() && !isa<Constant>(Result))
       Result = B.CreateBinaryIntrinsic(Intrinsic::expect, frozen(B, Result),
                                        Constant::getNullValue(Node->Ty));
-
   } else if (Node->K == Expr::Operation) {
     SmallVector<Value *, 3> Operands;
     for (const Expr *Operand : Node->Operands)

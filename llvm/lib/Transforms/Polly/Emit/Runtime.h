@@ -1,5 +1,4 @@
-//===- Runtime.h - The OpenMP runtime, and the state of a thread -*- C++
-//-*-===//
+//===- Runtime.h - OpenMP, and a thread's state -----------------*- C++ -*-===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.

@@ -1,5 +1,4 @@
-//===- TileLoopEmitter.h - Loops of a tile with a form of their own -*- C++
-//-*-===//
+//===- TileLoopEmitter.h - Loops with a form of their own -------*- C++ -*-===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.
@@ -35,13 +34,14 @@ using NodeEmitter = function_ref<void(const AstNode &, const Lockstep &)>;
 /// Emits \p Loop, which has a form. \p Emit takes the nodes that have none.
 void emitTileLoop(Emitter &E, const AstNode &Loop, const Lockstep &Shape,
                   NodeEmitter Emit);
+void emitOptimisticLoop(Emitter &E, const AstNode &Loop,
+                        const OptimisticLoop &Form, const Lockstep &Shape,
+                        NodeEmitter Emit);
 void emitFrontLoop(Emitter &E, const AstNode &Loop, const FrontLoop &Form,
                    const Lockstep &Shape, NodeEmitter Emit);
-
 void emitTransposingLoop(Emitter &E, const AstNode &Loop,
                          const TransposingLoop &Form, const Lockstep &Shape,
                          NodeEmitter Emit);
-
 void emitStencilLoop(Emitter &E, const AstNode &Loop, const StencilLoop &Form,
                      const Lockstep &Outer);
 

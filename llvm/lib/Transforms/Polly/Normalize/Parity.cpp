@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "llvm/Transforms/Polly/RunningValues.h"
+#include "llvm/Transforms/Polly/Normalize.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -54,7 +54,8 @@ static Statement restrict(Nest &N, Statement S, const Set &Part) {
 
 /// If a subscript of \p S alternates with the counter at \p Depth, gives the
 /// instances in which it is zero.
-static std::optional<Set> findTurns(const Statement &S, unsigned Depth) {
+static std::optional<Set> findAlternatingRows(const Statement &S,
+                                              unsigned Depth) {
   for (const Access *A : S.accesses())
     for (const Aff &F : A->Subscripts) {
       if (!F.numDivisions() || !F.involves(Var::counter(Depth)) ||
@@ -74,8 +75,9 @@ bool polly::splitByParity(Nest &N, const Dependences &Deps) {
     const auto *Inner = find_if(Loops, [&](const NestLoop *L) {
       return is_contained(S.Loops, L->Parent);
     });
-    std::optional<Set> Even =
-        Inner == Loops.end() ? std::nullopt : findTurns(S, (*Inner)->Depth - 1);
+    std::optional<Set> Even = Inner == Loops.end()
+                                  ? std::nullopt
+                                  : findAlternatingRows(S, (*Inner)->Depth - 1);
     if (!Even) {
       Result.push_back(S);
       continue;

@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "llvm/Transforms/Polly/RunningValues.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Polly/Normalize.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -306,26 +306,6 @@ static void setTermsAside(Nest &N, unsigned Id) {
     N.Statements.insert(N.Statements.begin() + Id, Note);
   }
   N.renumber();
-}
-
-SmallVector<const NestLoop *, 2>
-polly::findRecurrences(const Dependences &Deps) {
-  SmallVector<const NestLoop *, 2> AlongRow, Result;
-  for (bool IsAcross : {false, true})
-    for (const Dependence &D : Deps) {
-      const Statement &S = *D.Target;
-      if (!D.isFlow() || D.IsReorderable || S.depth() < 2 ||
-          D.Level + IsAcross != S.depth() - 1 ||
-          none_of(D.TargetAccess->Subscripts, [&](const Aff &F) {
-            return F.involves(Var::counter(S.depth() - 1)) ||
-                   (!IsAcross && F.involves(Var::counter(S.depth() - 2)) &&
-                    D.TargetAccess->Target->isVariable());
-          }))
-        continue;
-      if (!IsAcross || is_contained(AlongRow, S.Loops.back()))
-        (IsAcross ? Result : AlongRow).push_back(S.Loops.back());
-    }
-  return Result;
 }
 
 bool polly::splitRunningValues(Nest &N, const Dependences &Deps) {

@@ -67,7 +67,6 @@ bool polly::isCollapsed(const Survey &Info, const Statement &S,
 
 double Computation::packingCycles(const PlanNode &Tile,
                                   const Surroundings &Around) const {
-
   double Cycles = 0;
   for (const Pack &P : Tile.Packs) {
     const Extent &Scope =

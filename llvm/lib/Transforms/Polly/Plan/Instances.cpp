@@ -418,7 +418,6 @@ Demand Computation::statement(const Statement *S, const Widening &W,
     D.Arithmetic += Around.Tile ? 1 : Count(Unrolled) * (HasLanes ? 9 : 3);
   Demand Result;
   // LLVM pairs up the scalars of partners.
-
   Result.add(
       (IsUnswitched && !Around.IsUnswitched ? Frequency : 1) *
           (IsOriginal && !HasLanes && Info[S].Partner ? rates::PairedShare : 1),

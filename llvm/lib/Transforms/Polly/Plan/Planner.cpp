@@ -131,7 +131,6 @@ bool Search::losesOnSparseData(const PlanNode &Node, unsigned Depth) const {
 }
 
 Choice Search::rate(PlanNode Node, unsigned Depth, bool IsChanged) {
-
   finish(Info, Node, Depth);
   append_range(Node.Expanded, Ambient);
   // Large sizes count thrice, but a plan should not need them.

@@ -139,7 +139,6 @@ static double countInstructions(const Machine &M, const Expr *E,
             ? TargetTransformInfo::getOperandInfo(E->Operands[1]->Source)
             : TargetTransformInfo::OperandValueInfo());
   // Its tables are for the slowest CPU that has the instructions.
-
   return std::min<double>(Cost.getValue().value_or(INT32_MAX),
                           rates::MostPerLane * Lanes);
 }

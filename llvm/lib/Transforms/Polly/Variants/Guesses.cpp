@@ -17,7 +17,7 @@ using namespace llvm::polly;
 
 static constexpr size_t MaxSlice = 64;
 
-/// The loads in \p Root from which \p Starts are computed, also in earlier
+/// The loads in \p Root from which \p Start is computed, also in earlier
 /// iterations of \p Through.
 static SmallSetVector<LoadInst *, 2> findLoads(Value *Start, const Loop &Root,
                                                const Loop *Through = nullptr) {
@@ -48,8 +48,7 @@ static SmallVector<Loop *, 2> loopsAround(const BasicBlock *BB, Loop &Root) {
 }
 
 /// Finds a test of data that decides whether \p L loads the pointer to a row
-/// for
-/// \p Inner.
+/// for \p Inner.
 static bool guessTest(const Loop &L, const Loop &Inner, Loop &Root,
                       const DominatorTree &DT, Guesses &Made) {
   BasicBlock *Usual = Inner.getHeader(), *Top = nullptr;

@@ -1,5 +1,4 @@
-//===- PreludeCopy.h - A variant that forms sums ahead of their turn -*- C++
-//-*-===//
+//===- PreludeCopy.h - A variant that forms sums ahead ----------*- C++ -*-===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.

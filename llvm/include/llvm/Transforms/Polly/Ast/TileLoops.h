@@ -97,11 +97,8 @@ inline ArrayRef<AstNode> writesOf(const AstNode &Loop) {
   return Body.K == AstNode::Block ? ArrayRef(Body.Children) : ArrayRef(Body);
 }
 
-/// Gives a form to the sweeps of stencils, where that is faster.
-void refineStencils(const Survey &Info, Ast &Program);
-
-/// Finds the loops of \p Program that can be optimistic, use dot products or
-/// transpose.
+/// Gives a form to the loops of \p Program that can be optimistic, use dot
+/// products, transpose, or shift the neighbours of a stencil.
 void refineTileLoops(const Survey &Info, Ast &Program);
 
 } // namespace llvm::polly
