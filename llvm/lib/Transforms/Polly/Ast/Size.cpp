@@ -54,7 +54,7 @@ bool polly::hasShortBody(const AstNode &Loop, unsigned Vectors) {
 }
 
 static uint64_t countOperations(const AstNode &Node, const AstNode &Tile) {
-  constexpr unsigned PerLoop = 10, PerGatheredLane = 2, PerBranchingLane = 8;
+  constexpr unsigned PerLoop = 10, PerGatheredLane = 2, PerBranchingLane = 20;
   uint64_t Count = Node.K == AstNode::For ? PerLoop : 0;
   // A front gathers nothing, but has wide vectors and moves its windows.
   if (const auto *Form =
@@ -94,11 +94,11 @@ bool polly::earnsItsSize(const Ast &Program, const Plan &Chosen,
     Rarity += AtLeast.Work / RareWork +
               AtLeast.Bytes /
                   (RareShareOfCache * Target.Caches[Machine::NumCaches - 1]);
-  double Price =
-      Rarity * countOperations(Program.Body, AstNode()) / OperationsPerGain;
+  double Size = countOperations(Program.Body, AstNode()) / OperationsPerGain,
+         Price = Rarity * Size;
   // Speed comes before size, unless that is out of all proportion.
   constexpr double SureGain = 3;
   return Chosen.OriginalCost >=
          Chosen.Cost * std::min(LeastGain * (1 + Price),
-                                std::max(SureGain, Price * Price));
+                                std::max(SureGain, Size * Price));
 }

@@ -69,6 +69,9 @@ double Computation::packingCycles(const PlanNode &Tile,
                                   const Surroundings &Around) const {
   double Cycles = 0;
   for (const Pack &P : Tile.Packs) {
+    // The two parts of a complex product share theirs.
+    if (Tile.contains(Info[P.User].Repeats.lookup(P.Operand)))
+      continue;
     const Extent &Scope =
         (P.NumLoopsInside ? Around.Outer.end()[-int(P.NumLoopsInside)]
                           : Around.All)[P.User->Id];

@@ -20,6 +20,7 @@
 #include "llvm/Analysis/Polly/Math/Budget.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 #include <cmath>
 
@@ -192,6 +193,8 @@ std::optional<Choice> Search::distribute(const Region &At) {
   if (Parts.size() == 1 || isSpent() || RuledOut.contains(recipe(At, 0, 0)))
     return std::nullopt;
 
+  // What a part gains may not pay for the distribution.
+  SaveAndRestore Thorough(WantsBest, true), Unproven(HasChange);
   // Parts that share a scalar may stay together, at the cost of one loop only,
   // or part, at the cost of expanding it: by this loop alone, or by more.
   SmallVector<SmallVector<Group, 4>, 3> Ways;
@@ -393,10 +396,13 @@ static void addDensePlan(const Survey &Info, const DenseSet<uint64_t> &RuledOut,
       [&](const PlanNode &Node) { HasList |= bool(Node.Listed); });
   PlanNode Original = originalOrder({Info, General.Node.Statements, 0});
   finish(Info, Original, 0);
-  Call.Frequency = 0.5;
+  auto GainAt = [&](double At) {
+    Scenario Half{assumeSizes(Info, At), 0.5};
+    return estimateCycles(Info, Original, Author::Program, 0, Half) /
+           estimateCycles(Info, General.Node, Author::Polly, 0, Half);
+  };
   if (!HasList && !Info.Opts.ProcessUnprofitable &&
-      LargeGain * estimateCycles(Info, General.Node, Author::Polly, 0, Call) >
-          estimateCycles(Info, Original, Author::Program, 0, Call))
+      (GainAt(Length) < LargeGain || GainAt(Length / 8) < RequiredGain))
     General.Node = std::move(Original);
   General.Node = PlanNode::choice(Info.chiefTest(), std::move(Own.Node),
                                   std::move(General.Node));
