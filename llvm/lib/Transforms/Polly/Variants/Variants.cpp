@@ -319,10 +319,17 @@ static void tryPrelude(BasicBlock *Header, FunctionAnalysisManager &FAM,
       all_of(Found->Edges,
              [&](Loop::Edge Event) { return isDecidedAhead(*Event.first, L); }))
     return;
-  PreludeCopy Ahead(
-      L, *Found, Sums,
-      findReleases(*L.getParentLoop(), FAM.getResult<TargetLibraryAnalysis>(F)),
-      LI, DT);
+  Loop &Around = *L.getParentLoop();
+  SmallVector<Instruction *, 4> Releases =
+      findReleases(Around, FAM.getResult<TargetLibraryAnalysis>(F));
+  // It would never run if one came between any two runs of the loop.
+  if (any_of(Releases, [&](const Instruction *Release) {
+        return DT.dominates(Release, Header) ||
+               (Around.getLoopLatch() &&
+                DT.dominates(Release->getParent(), Around.getLoopLatch()));
+      }))
+    return;
+  PreludeCopy Ahead(L, *Found, Sums, Releases, LI, DT);
   plan(&Ahead.Copy, F, FAM, Optimize);
   bool IsEmitted = Ahead.settle();
   FAM.invalidate(F, PreservedAnalyses::none());
