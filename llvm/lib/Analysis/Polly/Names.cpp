@@ -58,8 +58,11 @@ static const DIVariable *findVariable(const Value &V, const Loop &Root) {
                                     Start->getScope()->getSubprogram(),
                       Variable->getLine(), Variable->getName());
   };
+  // The `this` of an inlined method has a better name in its caller.
   erase_if(Records, [](const DbgVariableRecord *Record) {
     return Record->getExpression()->isComplex() ||
+           (Record->getVariable()->isArtificial() &&
+            Record->getDebugLoc().getInlinedAt()) ||
            isReserved(Record->getVariable()->getName());
   });
   auto *Best =

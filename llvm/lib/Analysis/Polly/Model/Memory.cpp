@@ -226,9 +226,13 @@ std::string Memory::nameOf(const Address &Location) const {
         return Rows.Table == Location.Base;
       }))
     Name += ".planes";
-  if (any_of(N.Arrays, [&](const Array &A) { return A.Name == Name; }))
-    Name += "." + std::to_string(N.Arrays.size());
-  return Name;
+  // Such are two blocks of one matrix.
+  std::string Distinct = Name;
+  for (unsigned Number = 2;
+       any_of(N.Arrays, [&](const Array &A) { return A.Name == Distinct; });
+       ++Number)
+    Distinct = Name + " (" + std::to_string(Number) + ")";
+  return Distinct;
 }
 
 std::optional<Refusal> Memory::formArray(ArrayRef<Site *> Members) {

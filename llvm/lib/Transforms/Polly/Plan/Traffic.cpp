@@ -127,8 +127,12 @@ static double countUnits(const AccessDigest &A, ArrayRef<double> Pitches,
   for (auto [Subscript, Pitch, Beyond] :
        reverse(zip(A.Subscripts, Pitches, Halo))) {
     double Length = 1 + Beyond, Points = 1;
+    // On a diagonal, the counter that picks the row is fixed within it.
+    ArrayRef<Linear> Outer(A.Subscripts.begin(), &Subscript);
     for (auto [V, Coefficient] : Subscript.Coefficients)
-      if (isCounter(V)) {
+      if (isCounter(V) && none_of(Outer, [V = V](const Linear &Row) {
+            return Row[V] && Row.Coefficients.size() == 1;
+          })) {
         Length += std::abs(Coefficient) * (E.Values[V.Index] - 1);
         Points *= E.Values[V.Index];
       }
