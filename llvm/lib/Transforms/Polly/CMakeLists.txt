@@ -123,6 +123,7 @@ add_llvm_component_library(LLVMPollyTransforms
   "${ISL_LIBRARY}"
 
   LINK_COMPONENTS
+  AggressiveInstCombine
   Analysis
   BitReader
   BitWriter

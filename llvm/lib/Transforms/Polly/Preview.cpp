@@ -16,6 +16,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/Debug.h"
+#include "llvm/Transforms/AggressiveInstCombine/AggressiveInstCombine.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
 #include "llvm/Transforms/Scalar/GVN.h"
@@ -62,6 +63,8 @@ static FunctionPassManager buildLoopPasses(unsigned OptLevel) {
   Reshaping.addPass(LoopFullUnrollPass(OptLevel));
 
   Passes.addPass(CorrelatedValuePropagationPass());
+  // This rids a square root of errno, if its operand cannot be negative.
+  Passes.addPass(AggressiveInstCombinePass());
   Passes.addPass(ReassociatePass());
   Passes.addPass(createFunctionToLoopPassAdaptor(std::move(Hoisting),
                                                  /*UseMemorySSA=*/true));

@@ -19,6 +19,8 @@ struct Widening {
   DepthMask RowBit = 0, LaneBit = 0;
   unsigned Rows = 1, Vectors = 1, Lanes = 1;
   bool Gathers = false;
+  /// The depth of a loop that transposes the rows which it walks along.
+  std::optional<unsigned> Transposing;
 };
 
 /// What the enclosing nodes have settled.

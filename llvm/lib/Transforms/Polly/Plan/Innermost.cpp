@@ -237,6 +237,16 @@ unsigned Computation::countLanes(const PlanNode &Loop, const Recurrences &Found,
   return MayWiden ? std::max(1u, M.VectorBits / WidestBits) : 1;
 }
 
+/// Whether \p S is short, has no conditions, and does not read what it writes.
+static bool onlyMaps(const Survey &Info, const Statement &S) {
+  constexpr unsigned MaxNodes = 16;
+  return !S.OnlyIf && Info[&S].Nodes.size() <= MaxNodes &&
+         none_of(Info[&S].Nodes, [&](const Expr *E) {
+           return E->OnlyIf || E->MayTrap || E->SetsErrno ||
+                  (E->Cell && E->Cell->Target == S.Write->Target);
+         });
+}
+
 double Computation::innermostCycles(const PlanNode &Loop,
                                     const Surroundings &Around) {
   const Statement &Lead = *Info.busiest(Loop.Statements)[0];
@@ -250,6 +260,10 @@ double Computation::innermostCycles(const PlanNode &Loop,
     Demand D;
     for (const Statement *S : Loop.Statements) {
       Widening W = widening(S, Around);
+      if (W.Lanes > 1 && W.Rows == 1 && !Around.Masked && !M.VScale &&
+          Around.Held.empty() && Loop.Children[0].K == PlanNode::Leaf &&
+          onlyMaps(Info, *S))
+        W.Transposing = Depth;
       if (Lanes > 1) {
         W.LaneBit = bit(Depth);
         W.Lanes = Lanes;

@@ -93,6 +93,9 @@ Demand Computation::access(const Access *A, bool IsWrite, bool IsTested,
              (*Step == -Digest.Bytes || (*Step > 0 && M.hasMasks(A->Ty) &&
                                          (!IsWrite || M.HasPredicates))))))
     Lie = Spacing::Interleaved;
+  if (Lie == Spacing::Apart && W.Transposing &&
+      Digest.isContiguous(*W.Transposing))
+    Lie = Spacing::Interleaved;
   if (W.Gathers && Lie >= Spacing::Apart)
     Lie = Spacing::Gathered;
   Demand D = priceAccess(M, A->Ty, HasLanes ? W.Lanes : 1, Lie, IsWrite,

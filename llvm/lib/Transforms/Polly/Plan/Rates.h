@@ -74,12 +74,12 @@ inline constexpr double LoopStep = 1, TileStep = 2.5;
 /// vector or scalar.
 inline constexpr double GatherLaneCycles = 0.82, ScatterLaneCycles = 0.93,
                         PredicateStoreCycles = 3.4, MaskStoreCycles = 2.1,
-                        BranchCycles = 0.57, DivisionCycles = 2,
+                        BranchCycles = 0.57, DivisionCycles = 3,
                         SquareRootCycles = 4.3, IntegerDivisionCycles = 7,
                         LibraryCallCycles = 30, LeastIterationCycles = 0.5;
 
 /// How many times as long a division or root of doubles takes.
-inline constexpr double WideDivision = 1.3;
+inline constexpr double WideDivision = 1.6;
 
 /// The cycles that a misprediction loses, and the outcomes that a predictor can
 /// learn.

@@ -145,13 +145,19 @@ void Survey::digest(const Statement &S) {
     for (const Aff &Subscript : A->Subscripts) {
       DepthMask Counters = countersIn(Subscript);
       D.Follows |= Counters;
-      // Away from the borders, a subscript rises with the most counters.
+      // Away from the borders, a subscript rises with the most counters. One
+      // that has been mirrored twice does too, but far from where it began.
       std::optional<Linear> Main;
       Set Where;
       auto Rises = [](const Linear &L) {
-        return count_if(L.Coefficients, [](auto &Term) {
-          return isCounter(Term.first) && Term.second > 0;
-        });
+        return std::pair(count_if(L.Coefficients,
+                                  [](auto &Term) {
+                                    return isCounter(Term.first) &&
+                                           Term.second > 0;
+                                  }),
+                         -count_if(L.Coefficients, [](auto &Term) {
+                           return !isCounter(Term.first);
+                         }));
       };
       for (const auto &[Piece, F] : Subscript.pieces())
         if (auto L = F.linear(); L && (!Main || Rises(*L) > Rises(*Main))) {

@@ -187,7 +187,8 @@ Patch Estimator::lookedUp(const Statement *S, const Expr *Lookup,
                           const Extent &E) const {
   DepthMask Follows = Info.follows(Lookup) & outside(S->depth());
   double Bytes = Lookup->Ty->getScalarSizeInBits() / 8.0,
-         Table = E.count(Follows) * Bytes, Lines = 1, Pages = 1;
+         Table = E.count(Follows) * Bytes, Lines = 1, Pages = 1,
+         Surprise = rates::LookupSurprise;
   for (const Expr *Index : postOrder(Lookup))
     if (Index->Cell && Info[Index->Cell].Bytes <= 2)
       Table = std::min(Table, PageBytes);
@@ -197,9 +198,13 @@ Patch Estimator::lookedUp(const Statement *S, const Expr *Lookup,
       Lines *= 1 + (E.Values[Depth] - 1) *
                        (IsAlongRow ? Bytes / Machine::LineBytes : 1);
       Pages *= 1 + (E.Values[Depth] - 1) * (IsAlongRow ? Bytes / PageBytes : 1);
+      // A prefetcher catches on within a long row.
+      if (IsAlongRow)
+        Surprise *= std::min(1.0, rates::FirstLines * Machine::LineBytes /
+                                      (E.Values[Depth] * Bytes));
     }
   return {nullptr, std::min(Lines, 1 + Table / Machine::LineBytes),
-          std::min(Pages, 1 + Table / PageBytes), rates::LookupSurprise, false};
+          std::min(Pages, 1 + Table / PageBytes), Surprise, false};
 }
 
 Fetches Estimator::footprint(const Group &G, const Extents &All) const {
