@@ -136,6 +136,10 @@ double Computation::tileCycles(const PlanNode &Tile, Surroundings Around) {
   // One with a filter leaves the edges to its neighbours.
   if (Tile.Lanes.Size == 1 || (!Tile.Filters.empty() && Tile.Rows.Size == 1))
     Full = 1;
+  // None is full under j != i, if it runs through j.
+  if (DepthMask Holed = Info[&Lead].Holed;
+      Tile.Lanes.Size > 1 && (Holed & Axes) && (Holed & ~Axes & ~Around.Fixed))
+    Full = 0;
   if (Full < 1) {
     Surroundings AtEdge = Around;
     AtEdge.Masked = Axes;

@@ -94,10 +94,18 @@ double polly::estimateFront(const Survey &Info, const PlanNode &Tile,
   const Front &F = *Tile.Stagger;
   unsigned Lanes = Tile.Lanes.Size;
   DepthMask Varying = bit(F.Depth) | (F.Lag ? bit(F.Depth + 1) : 0);
+  // In a steady step all lanes run all statements, as two triangles never do.
+  Group Hot = Info.busiest(Tile.Statements);
+  bool IsNeverSteady = any_of(Hot, [&](const Statement *S) {
+    return S->Loops != Hot[0]->Loops && Info[S->Loops.back()].Coupled;
+  });
   Demand D;
   double Registers = 0;
   for (const Window &W : F.Windows) {
-    D.add(1, priceWindow(M, F, W, Lanes));
+    D.add(1, IsNeverSteady && W.IsTable
+                 ? priceAccess(M, W.Taps[0].Cell->Ty, Lanes, Spacing::Apart,
+                               /*IsWrite=*/false, /*IsMasked=*/true)
+                 : priceWindow(M, F, W, Lanes));
     Registers += W.Width * vectorsOf(M, W.Taps[0].Cell->Ty, Lanes);
   }
   for (const Access *Held : Tile.Children[0].Held)
@@ -109,8 +117,13 @@ double polly::estimateFront(const Survey &Info, const PlanNode &Tile,
     if (S->depth() <= F.Depth + 1 || Info[S].Pinned)
       continue;
     auto PricePlain = [&](const Access *A) {
-      if (!F.find(A).first && !A->Target->isVariable() &&
-          (Info[A].Follows & bit(F.Depth + 1)))
+      if (F.find(A).first || A->Target->isVariable() ||
+          !(Info[A].Follows & bit(F.Depth + 1)))
+        return;
+      if (!Info[A].step(F.Depth) || (F.Lag && !Info[A].step(F.Depth + 1)))
+        D.add(1, priceAccess(M, A->Ty, Lanes, Spacing::Apart, A == S->Write,
+                             /*IsMasked=*/true));
+      else
         (A == S->Write ? D.Stores : D.Loads) +=
             Info[A].Follows & Varying ? vectorsOf(M, A->Ty, Lanes) : 1;
     };
@@ -145,7 +158,8 @@ double polly::estimateFront(const Survey &Info, const PlanNode &Tile,
   double Steps = Columns + Ramp + F.Chunk / 2.0;
   double Full =
       std::max(0.0, 1 - 1 / std::ceil(Busiest.Whole[F.Depth] / Lanes));
-  double SteadySteps = Full * std::max(0.0, Columns - Ramp - 2 * F.Chunk);
+  double SteadySteps =
+      IsNeverSteady ? 0 : Full * std::max(0.0, Columns - Ramp - 2 * F.Chunk);
   return Busiest.Runs *
          (StripCycles + SteadySteps * Steady + (Steps - SteadySteps) * Masked);
 }

@@ -186,6 +186,18 @@ bool Computation::isUnrolled(const PlanNode &Node) const {
   return all_of(Node.Children, [&](auto &Child) { return isUnrolled(Child); });
 }
 
+/// Whether \p G writes only some fields of the records that \p Write goes
+/// through. LLVM then stores each lane singly, or gives up.
+static bool leavesGaps(const Survey &Info, const Group &G, const Access &Write,
+                       unsigned Depth) {
+  // Unrolled loops within may fill the gaps.
+  return !(Info[&Write].Follows >> (Depth + 1)) &&
+         std::abs(Info[&Write].step(Depth).value_or(0)) >
+             Info[&Write].Bytes * count_if(G, [&](const Statement *S) {
+               return S->Write->Target == Write.Target;
+             });
+}
+
 /// The lanes that LLVM's vectorizer will give to \p Loop.
 unsigned Computation::countLanes(const PlanNode &Loop, const Recurrences &Found,
                                  const Surroundings &Around) const {
@@ -196,8 +208,11 @@ unsigned Computation::countLanes(const PlanNode &Loop, const Recurrences &Found,
   for (const Statement *S : Loop.Statements) {
     WidestBits = std::max(WidestBits, Info[S].WidestBits);
     // LLVM often finds branches cheaper than masks, which we cannot count on.
-    MayWiden &= IsOriginal ||
-                (Info[S].Tests.size() <= Around.Settled && !Info[S].ReadsIf);
+    MayWiden &=
+        IsOriginal || (Info[S].Tests.size() <= Around.Settled &&
+                       !Info[S].ReadsIf && !(Info[S].Holed & bit(Depth)));
+    MayWiden &=
+        IsOriginal || !leavesGaps(Info, Loop.Statements, *S->Write, Depth);
     // A fixed cell that is read again after a store to its array becomes a
     // recurrence to LLVM.
     for (const Access *A : Info[S].Accesses)

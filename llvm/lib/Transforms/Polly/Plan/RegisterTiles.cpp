@@ -386,6 +386,12 @@ void polly::tileForRegisters(const Region &At, Proposals Propose) {
         proposeVectorTiles(At, Row, Lane, true, Propose);
   }
   proposeJam(At, First, std::nullopt, Propose);
-  if (End > First + 1 && !At.Info[&At.loop(First + 1)].Coupled)
+  if (End == First + 1)
+    return;
+  // Too much of a narrow band would be left over at its sides.
+  constexpr int64_t NarrowBand = 100;
+  const LoopDigest &Second = At.Info[&At.loop(First + 1)];
+  if (!Second.Coupled &&
+      !(Second.Shifted && Second.MaxTrips.value_or(INT64_MAX) < NarrowBand))
     proposeJam(At, First + 1, First, Propose);
 }

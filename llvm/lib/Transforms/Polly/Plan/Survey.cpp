@@ -221,6 +221,8 @@ void Survey::digest(const Statement &S) {
       if ((S.Domain & Other & (Counter < Aff(Counter.copy(1)))).isEmpty())
         Result.Pinned = bit(Depth);
     }
+    if (Result.Conditions.empty() && !Result.Pinned)
+      Result.Holed = Result.Conditional;
   }
 
   for (const Access *A : Result.Accesses)
@@ -339,8 +341,10 @@ Survey::Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
     for (const Statement &Earlier : ArrayRef(N.Statements).take_front(S.Id))
       relate(Earlier, S);
     auto Long = find_if(reverse(S.Loops), [&](auto *L) { return !isTiny(L); });
-    if (Long != S.Loops.rend() && (standsForScalarLoop(**Long) ||
-                                   hindersVectors(*this, S, (*Long)->Depth)))
+    // The addresses of unrolled loops are often too much for LLVM.
+    if (Long != S.Loops.rend() &&
+        (Long != S.Loops.rbegin() || standsForScalarLoop(**Long) ||
+         hindersVectors(*this, S, (*Long)->Depth)))
       Loops[(*Long)->Id].Fate.emplace().Lanes = 1;
   }
   CountedFrequency = findCountedFrequency(*this);

@@ -63,6 +63,8 @@ struct StatementDigest {
   SmallVector<Linear, 4> Conditions;
   /// The counters in those, and the ones that the others determine.
   DepthMask Conditional = 0, Pinned = 0;
+  /// The counters of a condition that makes holes in its domain, as j != i.
+  DepthMask Holed = 0;
   /// The size of the widest value that it computes.
   unsigned WidestBits = 8;
   /// It sums into memory that, for all LLVM can tell, the loop also reads. So
