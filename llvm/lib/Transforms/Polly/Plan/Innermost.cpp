@@ -168,6 +168,24 @@ const Preview::Fate *Computation::fateOf(const PlanNode &Loop) const {
   return IsWhole && Info[L].Fate ? &*Info[L].Fate : nullptr;
 }
 
+/// Whether LLVM makes vectors of the copies of \p L, once it has unrolled that
+/// within a loop that stays scalar.
+static bool suitsSLP(const Survey &Info, const Group &G, const NestLoop &L) {
+  constexpr int64_t LeastCopies = 8;
+  bool Result = Info[&L].MaxTrips >= LeastCopies && L.Parent &&
+                Info[L.Parent].Fate && Info[L.Parent].Fate->Lanes == 1;
+  Info.forEachDependence(G, outside(L.Depth), [&](const Dependence &D) {
+    Result &= D.Level != L.Depth || D.IsReorderable;
+  });
+  return Result && all_of(G, [&](const Statement *S) {
+           return S->Loops.back() == &L && !S->OnlyIf &&
+                  all_of(Info[S].Accesses, [&](const Access *A) {
+                    return !(Info[A].Follows & bit(L.Depth)) ||
+                           Info[A].isContiguous(L.Depth);
+                  });
+         });
+}
+
 bool Computation::isUnrolled(const PlanNode &Node) const {
   if (!IsOriginal)
     return Info.isUnrolled(Node);
@@ -177,7 +195,7 @@ bool Computation::isUnrolled(const PlanNode &Node) const {
     // A longer one that is gone has become a block copy, or a formula.
     constexpr int64_t MaxUnrolled = 64;
     if (const Preview::Fate *Fate = fateOf(Node);
-        Fate ? Fate->Lanes ||
+        Fate ? Fate->Lanes || suitsSLP(Info, Node.Statements, *L) ||
                    !(Info[L].MaxTrips.value_or(INT64_MAX) <= MaxUnrolled ||
                      isCollapsed(Info, S, *L))
              : !Info.isTiny(L))

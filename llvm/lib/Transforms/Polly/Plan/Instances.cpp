@@ -332,7 +332,9 @@ Demand Computation::statement(const Statement *S, const Widening &W,
       Own |= Open;
     for (const Expr *Input : E->inputs())
       Own |= Varies.lookup(Input);
-    Varies[E] = Own;
+    // Each row finds what the one before has written.
+    Varies[E] =
+        Own | (E->Cell && E->Cell->Target == S->Write->Target ? W.RowBit : 0);
     if ((Innermost && !(Own & Open)) || Spared.contains(E) ||
         (!Spared.empty() && selectsRareCall(E)))
       continue;
