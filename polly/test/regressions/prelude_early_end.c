@@ -2,6 +2,7 @@
 // complete, and the next read rows ahead that are not there.
 //
 // SIZES: 300
+// NEVER-RUNS: an event may change where the loop ends
 #include "../test.h"
 
 KERNEL void kernel(int n, int limit, const double *A, const double *x,

@@ -2,6 +2,7 @@
 // that a later loop runs. Sums were then formed ahead for the wrong rows.
 //
 // SIZES: 300
+// NEVER-RUNS: an event decides how far the counter moves
 #include "../test.h"
 
 KERNEL void kernel(int n, const int *group, const double *A, const double *x,

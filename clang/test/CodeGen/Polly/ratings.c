@@ -1,6 +1,6 @@
 // Nests that the cost model must rate as they run, and as LLVM compiles them.
 // REQUIRES: x86-registered-target
-// RUN: %clang_cc1 -triple x86_64-linux-gnu -target-cpu znver4 -O3 -fmath-errno \
+// RUN: %clang_cc1 -triple x86_64-linux-gnu -target-cpu znver5 -O3 -fmath-errno \
 // RUN:   -vectorize-loops -mllvm -polly -Rpass=polly -Rpass-missed=polly \
 // RUN:   -emit-llvm %s -o %t -verify
 
@@ -62,15 +62,15 @@ void mirrored(int n, const float *taps, const float *in, float *out) {
     }
 }
 
-// LLVM unrolls the window, and then has too many addresses to check.
-void box(int n, const unsigned char *in, unsigned char *out) {
-  // expected-remark@+1 {{vectorized over 'j'}}
-  for (int i = 3; i < n - 3; i++)
-    for (int j = 3; j < n - 3; j++) {
-      int sum = 0;
-      for (int u = -3; u <= 3; u++)
-        for (int v = -3; v <= 3; v++)
-          sum += in[(i + u) * n + j + v];
-      out[i * n + j] = sum / 49;
+// LLVM unrolls the window, and then cannot bound its addresses.
+void pool(int n, const float *in, float *out) {
+  // expected-remark@+1 {{runs when}}
+  for (int i = 0; i < n / 2; i++)
+    for (int j = 0; j < n / 2; j++) {
+      float most = -9;
+      for (int u = 0; u < 2; u++)
+        for (int v = 0; v < 2; v++)
+          most = __builtin_fmaxf(most, in[(2 * i + u) * n + 2 * j + v]);
+      out[i * n + j] = most;
     }
 }

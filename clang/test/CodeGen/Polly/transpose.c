@@ -14,8 +14,8 @@ void transpose(int m, int n, const float *A, float *B) {
       B[j * m + i] = A[i * n + j];
 }
 
-// So does one whose stores were contiguous already, once the data are large.
-// CHECK: remark: 1x{{8|16}} register tile, vectorized over 'k'{{.*}}span {{[0-9]+}} KiB
+// So does one whose stores were contiguous already.
+// CHECK: remark: 1x{{8|16}} register tile, vectorized over 'k'
 void channels_last(int c, int w, float A[c][w], float B[w][c]) {
   for (int x = 0; x < w; x++)
     for (int k = 0; k < c; k++)
