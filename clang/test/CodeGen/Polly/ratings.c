@@ -70,7 +70,7 @@ void pool(int n, const float *in, float *out) {
       float most = -9;
       for (int u = 0; u < 2; u++)
         for (int v = 0; v < 2; v++)
-          most = __builtin_fmaxf(most, in[(2 * i + u) * n + 2 * j + v]);
+          most = __builtin_fmaxf(most, in[(2 * i + u) * n + (2 * j + v)]);
       out[i * n + j] = most;
     }
 }

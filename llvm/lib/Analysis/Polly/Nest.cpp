@@ -91,6 +91,12 @@ bool Access::isObviouslySameCell(const Access &O) const {
          });
 }
 
+bool Access::hasConditionalRow() const {
+  return any_of(postOrder(Row), [](const Expr *E) {
+    return E->OnlyIf || E->K == Expr::Member;
+  });
+}
+
 Set Access::overlap(const Access &O, unsigned Copy, VarFilter Which) const {
   if (Target != O.Target)
     return Set::empty();

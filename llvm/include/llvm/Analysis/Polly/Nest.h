@@ -156,6 +156,9 @@ struct Access {
 
   static Access ofVariable(const Array *Scalar, const Set &Domain);
   bool isObviouslySameCell(const Access &O) const;
+  /// Whether Row is right only where this access is made, so that it cannot
+  /// serve other accesses to the cell.
+  bool hasConditionalRow() const;
   /// Where this touches what \p O does. The counters of \p O are taken from
   /// copy \p Copy if they are among \p Which. Domains play no part.
   Set overlap(const Access &O, unsigned Copy,

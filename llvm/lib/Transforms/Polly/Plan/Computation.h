@@ -92,8 +92,6 @@ private:
   Demand access(const Access *A, bool IsWrite, bool IsTested, const Widening &W,
                 const Surroundings &Around) const;
   Demand lookup(const Expr *E, const Widening &W, bool IsMasked) const;
-  bool isReadByNextRow(const Statement *S, const Access *A,
-                       DepthMask RowBit) const;
   void noteJumps(const Statement *S, const Access *A, const Widening &W,
                  const PlanNode *Innermost, const Surroundings &Around);
   Demand statement(const Statement *S, const Widening &W,

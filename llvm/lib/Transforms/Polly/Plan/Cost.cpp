@@ -90,6 +90,9 @@ ArrayRef<double> polly::frequenciesFor(const Survey &Info, const Group &G) {
 
 double polly::estimateCycles(const Survey &Info, const PlanNode &Node,
                              Author By, unsigned Depth, const Scenario &Call) {
+  // No plan will be used, so callers had best finish soon.
+  if (IslContext::hasFailed())
+    return 1;
   Extents All = extentsWithin(Info, Depth, Call.Trips);
   for (auto [Id, Own] : enumerate(All))
     Own.IsIdle = Call.Idle >> Id & 1;

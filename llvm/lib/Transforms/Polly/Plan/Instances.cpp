@@ -122,20 +122,6 @@ Demand Computation::lookup(const Expr *E, const Widening &W,
                      false, IsMasked);
 }
 
-/// Whether each row finds in \p A what the next row reads through another
-/// access.
-bool Computation::isReadByNextRow(const Statement *S, const Access *A,
-                                  DepthMask RowBit) const {
-  if (!(Info[A].Follows & RowBit) || A->Target == S->Write->Target)
-    return false;
-  AccessDigest Before = Info[A];
-  for (Linear &Subscript : Before.Subscripts)
-    Subscript.Constant -= Subscript[Var::counter(Log2_32(RowBit))];
-  return any_of(Info[S].Accesses, [&](const Access *Other) {
-    return Other->Target == A->Target && Info[Other].isSameCell(Before);
-  });
-}
-
 void Computation::noteJumps(const Statement *S, const Access *A,
                             const Widening &W, const PlanNode *Innermost,
                             const Surroundings &Around) {
@@ -245,7 +231,7 @@ double Computation::cachingCycles(const Cache &C,
 Demand Computation::statement(const Statement *S, const Widening &W,
                               const PlanNode *Innermost,
                               const Surroundings &Around) {
-  chargeBudget(Info[S].Nodes.size() / 2);
+  chargeBudget(Info[S].Nodes.size());
   if (Around.All[S->Id].IsIdle)
     return {};
   // What follows none of the counters that are still open leaves the loop.
@@ -350,7 +336,7 @@ Demand Computation::statement(const Statement *S, const Widening &W,
     if (is_contained(Packed, E)) {
       D.Loads += Times;
     } else if (E->K == Expr::Read) {
-      bool IsShared = !IsTested && isReadByNextRow(S, E->Cell, W.RowBit);
+      bool IsShared = !IsTested && (Info[E->Cell].ReadByNext & W.RowBit);
       // A cell that the copies of an unrolled loop share stays in a register.
       if (Own != Follows && !Around.Masked)
         Times /= Count(Unrolled & ~Follows);

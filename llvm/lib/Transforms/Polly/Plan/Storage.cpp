@@ -14,8 +14,7 @@ using namespace llvm::polly;
 static bool mayHold(const Survey &Info, const PlanNode &Loop,
                     const Access *Cell, DepthMask Fixed, unsigned Settled) {
   auto IsSame = [&](const Access *A) {
-    return A && A->Target == Cell->Target && A->Ty == Cell->Ty &&
-           Info[A].isSameCell(Info[Cell]);
+    return A && A->Ty == Cell->Ty && Info.isAmong(A, Cell);
   };
   // A register would make an access that data may skip unconditional.
   if (Cell->Target->K != Array::Scalar)
@@ -27,6 +26,8 @@ static bool mayHold(const Survey &Info, const PlanNode &Loop,
              (IsTested || (E->OnlyIf && E->OnlyIf->K != Expr::Member))))
           return false;
     }
+  if (Cell->hasConditionalRow())
+    return false;
   bool IsShared = false;
   Info.forEachDependence(Loop.Statements, Fixed, [&](const Dependence &D) {
     IsShared |= IsSame(D.SourceAccess) != IsSame(D.TargetAccess);

@@ -126,6 +126,41 @@ static void findShares(const Statement &S, StatementDigest &Digest) {
   }
 }
 
+static SmallVector<double, 3> findHalo(const Survey &Info, const Statement *S,
+                                       const Access *A) {
+  SmallVector<double, 3> Halo;
+  for (auto [At, Own] : enumerate(Info[A].Subscripts)) {
+    int64_t Least = Own.Constant, Most = Least, Count = 0;
+    for (const Access *Other : Info[S].Accesses)
+      if (Other->Target == A->Target &&
+          Info[Other].Subscripts[At].Coefficients == Own.Coefficients) {
+        Least = std::min(Least, Info[Other].Subscripts[At].Constant);
+        Most = std::max(Most, Info[Other].Subscripts[At].Constant);
+        ++Count;
+      }
+    Halo.push_back(
+        Own.Coefficients.empty() ? 0 : std::min(Most - Least, Count - 1));
+  }
+  return Halo;
+}
+
+static DepthMask findReadByNext(const Survey &Info, const Statement *S,
+                                const Access *A) {
+  DepthMask Result = 0;
+  for (unsigned Depth = 0; Depth < S->depth(); ++Depth) {
+    if (!(Info[A].Follows & bit(Depth)) || A->Target == S->Write->Target)
+      continue;
+    AccessDigest Before = Info[A];
+    for (Linear &Subscript : Before.Subscripts)
+      Subscript.Constant -= Subscript[Var::counter(Depth)];
+    if (any_of(Info[S].Accesses, [&](const Access *Other) {
+          return Other->Target == A->Target && Info[Other].isSameCell(Before);
+        }))
+      Result |= bit(Depth);
+  }
+  return Result;
+}
+
 void Survey::digest(const Statement &S) {
   const DataLayout &DL = N.Root->getHeader()->getModule()->getDataLayout();
   StatementDigest &Result = Statements.emplace_back();
@@ -183,6 +218,10 @@ void Survey::digest(const Statement &S) {
     if (D.HasStride)
       D.Subscripts.pop_back();
     Accesses[A] = D;
+  }
+  for (const Access *A : Result.Accesses) {
+    Accesses[A].Halo = findHalo(*this, &S, A);
+    Accesses[A].ReadByNext = findReadByNext(*this, &S, A);
   }
 
   // What finds a row is computed once for all its lanes.

@@ -14,6 +14,7 @@
 
 #include "Estimate.h"
 #include "Rates.h"
+#include "llvm/Analysis/Polly/Math/Budget.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -101,31 +102,12 @@ double polly::scatteredBytes(const Survey &Info, const Statement &S,
                      : 0;
 }
 
-/// How far beyond \p A its neighbours in \p S reach along each subscript.
-static SmallVector<double, 4> findHalo(const Survey &Info, const Statement *S,
-                                       const Access *A) {
-  SmallVector<double, 4> Halo;
-  for (auto [At, Own] : enumerate(Info[A].Subscripts)) {
-    int64_t Least = Own.Constant, Most = Least, Count = 0;
-    for (const Access *Other : Info[S].Accesses)
-      if (Other->Target == A->Target &&
-          Info[Other].Subscripts[At].Coefficients == Own.Coefficients) {
-        Least = std::min(Least, Info[Other].Subscripts[At].Constant);
-        Most = std::max(Most, Info[Other].Subscripts[At].Constant);
-        ++Count;
-      }
-    Halo.push_back(
-        Own.Coefficients.empty() ? 0 : std::min(Most - Least, Count - 1));
-  }
-  return Halo;
-}
-
 /// The lines or pages that an access touches.
 static double countUnits(const AccessDigest &A, ArrayRef<double> Pitches,
-                         ArrayRef<double> Halo, const Extent &E, double Unit) {
+                         const Extent &E, double Unit) {
   double Pieces = 1, Bytes = 0;
   for (auto [Subscript, Pitch, Beyond] :
-       reverse(zip(A.Subscripts, Pitches, Halo))) {
+       reverse(zip(A.Subscripts, Pitches, A.Halo))) {
     double Length = 1 + Beyond, Points = 1;
     // On a diagonal, the counter that picks the row is fixed within it.
     ArrayRef<Linear> Outer(A.Subscripts.begin(), &Subscript);
@@ -213,6 +195,7 @@ Fetches Estimator::footprint(const Group &G, const Extents &All) const {
     const Extent &E = All[S->Id];
     if (E.IsIdle)
       continue;
+    chargeBudget(Info[S].Accesses.size() / 2 + Info[S].Nodes.size() / 32);
     for (const Expr *Node : Info[S].Nodes)
       if (Node->K == Expr::Lookup && !Info[S].Repeats.count(Node) &&
           !scatteredBytes(Info, *S, Node, E))
@@ -220,14 +203,12 @@ Fetches Estimator::footprint(const Group &G, const Extents &All) const {
     for (const Access *A : Info[S].Accesses) {
       if (A->Target->isVariable() && !is_contained(Expanded, A->Target))
         continue;
-      SmallVector<double, 4> Pitches = findPitches(Info, *S, A, E),
-                             Halo = findHalo(Info, S, A);
-      double Lines = countUnits(Info[A], Pitches, Halo, E, Machine::LineBytes) *
+      SmallVector<double, 4> Pitches = findPitches(Info, *S, A, E);
+      double Lines = countUnits(Info[A], Pitches, E, Machine::LineBytes) *
                      shareReached(S, A, E);
-      Patch Mine{
-          A, Lines,
-          std::min(Lines, countUnits(Info[A], Pitches, Halo, E, PageBytes)),
-          Noted.Surprise.lookup(A), A == S->Write};
+      Patch Mine{A, Lines,
+                 std::min(Lines, countUnits(Info[A], Pitches, E, PageBytes)),
+                 Noted.Surprise.lookup(A), A == S->Write};
       // Accesses that go the same way are neighbours.
       auto *Same = find_if(Patches, [&](const Patch &P) {
         return P.First && P.First->Target == A->Target &&

@@ -68,7 +68,9 @@ findCells(const Batch &B, const Group &Core, bool AreStreamed) {
       if (DepthMask Follows = Info[A].Follows;
           !(B.laneBit(S) & ~Follows) &&
           bool(Follows & bit(B.termOf(S))) == AreStreamed &&
-          (AreStreamed || (Follows & bit(B.Row))) && !Info.isAmong(A, Cells))
+          (AreStreamed ||
+           ((Follows & bit(B.Row)) && !A->hasConditionalRow())) &&
+          !Info.isAmong(A, Cells))
         Cells.push_back(A);
   return Cells;
 }

@@ -304,6 +304,8 @@ void Verifier::checkHold(const PlanNode &Node, const Access &Cell,
   for (const Statement *S : Node.Statements)
     for (const Access *A : S->accesses())
       require(!IsHeld(A) || Here.cacheOf(A) == Here.cacheOf(&Cell), S);
+  // It is loaded through the row of this access, on behalf of all.
+  require(!Cell.hasConditionalRow(), Node.Statements[0]);
   // The register is loaded and stored whatever the data say.
   if (Cell.Target->K != Array::Scalar && !Here.cacheOf(&Cell))
     for (const Statement *S : Node.Statements) {

@@ -40,6 +40,10 @@ struct AccessDigest {
   /// Its elements lie a run-time stride apart. The digest takes that to be one,
   /// as it is as a rule, but the new code cannot count on it.
   bool HasStride = false;
+  /// How far its neighbours in the statement reach beyond each subscript.
+  SmallVector<double, 3> Halo;
+  /// The counters for whose next value another access reads the same cell.
+  DepthMask ReadByNext = 0;
 
   /// The step in bytes along a counter, if only the last subscript has it.
   std::optional<int64_t> step(unsigned Depth) const;
