@@ -120,7 +120,9 @@ double polly::estimateFront(const Survey &Info, const PlanNode &Tile,
       if (F.find(A).first || A->Target->isVariable() ||
           !(Info[A].Follows & bit(F.Depth + 1)))
         return;
-      if (!Info[A].step(F.Depth) || (F.Lag && !Info[A].step(F.Depth + 1)))
+      // A buffer is laid out to suit its vectors.
+      if (A->Target->Scope <= F.Depth &&
+          (!Info[A].step(F.Depth) || (F.Lag && !Info[A].step(F.Depth + 1))))
         D.add(1, priceAccess(M, A->Ty, Lanes, Spacing::Apart, A == S->Write,
                              /*IsMasked=*/true));
       else

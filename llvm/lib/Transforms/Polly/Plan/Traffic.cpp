@@ -169,8 +169,7 @@ Patch Estimator::lookedUp(const Statement *S, const Expr *Lookup,
                           const Extent &E) const {
   DepthMask Follows = Info.follows(Lookup) & outside(S->depth());
   double Bytes = Lookup->Ty->getScalarSizeInBits() / 8.0,
-         Table = E.count(Follows) * Bytes, Lines = 1, Pages = 1,
-         Surprise = rates::LookupSurprise;
+         Table = E.count(Follows) * Bytes, Lines = 1, Pages = 1;
   for (const Expr *Index : postOrder(Lookup))
     if (Index->Cell && Info[Index->Cell].Bytes <= 2)
       Table = std::min(Table, PageBytes);
@@ -180,13 +179,18 @@ Patch Estimator::lookedUp(const Statement *S, const Expr *Lookup,
       Lines *= 1 + (E.Values[Depth] - 1) *
                        (IsAlongRow ? Bytes / Machine::LineBytes : 1);
       Pages *= 1 + (E.Values[Depth] - 1) * (IsAlongRow ? Bytes / PageBytes : 1);
-      // A prefetcher catches on within a long row.
-      if (IsAlongRow)
-        Surprise *= std::min(1.0, rates::FirstLines * Machine::LineBytes /
-                                      (E.Values[Depth] * Bytes));
     }
+  // Rows that no data choose follow each other, as in a packed triangle.
+  bool IsChosen = any_of(postOrder(Lookup->Operands), [](const Expr *Index) {
+    return Index->K == Expr::Lookup ||
+           (Index->Cell && !Index->Cell->Target->isVariable());
+  });
   return {nullptr, std::min(Lines, 1 + Table / Machine::LineBytes),
-          std::min(Pages, 1 + Table / PageBytes), Surprise, false};
+          std::min(Pages, 1 + Table / PageBytes),
+          IsChosen || !Info.looksAlongRow(Lookup, S->depth() - 1)
+              ? rates::LookupSurprise
+              : 0,
+          false};
 }
 
 Fetches Estimator::footprint(const Group &G, const Extents &All) const {
