@@ -11,7 +11,7 @@ from unittest import mock
 from . import ROOT, polly
 from .cli import UsageError
 from .hot.main import explain
-from .real.build import Build, Unit, step
+from .real.build import Build, Unit, compile_products, step
 from .real.main import check_no_trace
 from .real.timing import Part, fastest
 
@@ -43,7 +43,7 @@ class InFolder(unittest.TestCase):
 class BuildTest(InFolder):
     def build(self, name, *flags):
         side = Build(CLANG, "one", ["-O2", *flags], self.folder / name)
-        side.compile_product([Unit(self.source)])
+        compile_products([side], [Unit(self.source)])
         return side
 
     def test_nests_are_counted_and_builds_reused(self):

@@ -119,11 +119,15 @@ class Build:
     def compile(self, unit: Unit) -> Product:
         return self._make(f"{unit.name}.o", [*unit.flags, "-w", "-c"], [unit.source])
 
-    def compile_product(self, units: Sequence[Unit]) -> None:
-        """These count towards the time and the size."""
-        for unit, product in zip(units, in_parallel(self.compile, units)):
-            self.objects[unit.name] = product
-
     def link(self, name: str, objects: list[Path], *libraries: str) -> Product:
         linker = ["-fuse-ld=lld", "-Wl,--threads=1,--gc-sections"]
         return self._make(name, [*linker, *libraries, "-lstdc++", "-lm"], objects)
+
+
+def compile_products(sides: Sequence[Build], units: Sequence[Unit]) -> None:
+    """These count towards the time and the size. The sides take turns on each file,
+    so that all meet the same load."""
+    rows = in_parallel(lambda unit: [side.compile(unit) for side in sides], units)
+    for unit, products in zip(units, rows):
+        for side, product in zip(sides, products):
+            side.objects[unit.name] = product

@@ -16,7 +16,7 @@ from ..cli import UsageError, add_clang_option, in_parallel, whole_number
 from ..hot import main as hot
 from ..process import run
 from . import report
-from .build import Build, BuildFailure, Unit, step
+from .build import Build, BuildFailure, Unit, compile_products, step
 from .projects import PROJECTS, Project
 from .timing import Parts, fastest, run_job
 
@@ -90,8 +90,8 @@ def _build(name: str, project: Project, plain: Build, *others: Build) -> list[Pa
     """Returns the object of the job, if that is no part of the product."""
     unit = project.driver()
     driver = [plain.compile(unit).path] if unit else []
+    compile_products((plain, *others), project.units())
     for side in (plain, *others):
-        side.compile_product(project.units())
         objects = [each.path for each in side.objects.values()]
         side.programs = [side.link(name, driver + objects)]
     return driver
