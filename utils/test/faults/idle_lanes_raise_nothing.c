@@ -1,6 +1,7 @@
 // Edges and diagonals of tiles raise no exception, and with traps on the new
 // code still runs, unless it computes under a condition.
 // RUN: %{same}
+// REDEFINE: %{flags} = -mllvm -polly-process-unprofitable
 // RUN: %{report} | FileCheck %s
 // CHECK-DAG: products: fast 2,
 // CHECK-DAG: inverse_distances: fast 2,
