@@ -1,5 +1,5 @@
-"""Shapes for which tiles have a form of their own: dynamic programs, and sums of
-complex or of narrow products."""
+"""Shapes for which tiles have a form of their own: dynamic programs, plane rotations,
+and sums of complex or of narrow products."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -42,6 +42,24 @@ def _store(b: Builder, cell: t.Access, leaves: list[Value]) -> Value:
         with b.otherwise():
             b.assign(cell, b.op("halve", b.expression(leaves[1:])))
     return cell
+
+
+def rotations(b: Builder) -> None:
+    """Each pass goes down two columns, and may compute its factor from the last."""
+    table, factor = b.array(b.m, b.n + 3), b.scalar(b.factor())
+    with b.loop(0, b.n, down=b.chance(0.4)) as j:
+        if b.chance(0.5):
+            step = b.expression([factor, b.fresh(Axis(j, b.n))])
+            b.assign(factor, b.op("halve", step))
+        with b.loop(0, b.m) as i:
+            other = b.random.choice([j + 1] * 4 + [j + 2, b.n + 1])
+            cells = [b.at(table, i, column) for column in (j, other)]
+            leaves: list[Value] = [b.scalar(cell) for cell in cells]
+            leaves.append(factor if b.chance(0.6) else b.fresh(Axis(j, b.n)))
+            leaves += [b.fresh(Axis(i, b.m))] * b.chance(0.2)
+            for cell in b.random.sample(cells, b.random.choice([2, 2, 2, 1])):
+                _store(b, cell, leaves)
+    b.observe(factor)
 
 
 def dynamic_program(b: Builder) -> None:

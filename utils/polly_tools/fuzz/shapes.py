@@ -10,7 +10,7 @@ from functools import partial
 
 from . import tree as t
 from .builder import ZERO, Axis, Builder
-from .lanes import complex_product, dynamic_program, narrow_product
+from .lanes import complex_product, dynamic_program, narrow_product, rotations
 from .stencils import stencil
 from .tree import Access, Affine, Index, Layout, Value, affine
 from .triangles import reflections, triangular_batch
@@ -511,6 +511,7 @@ WEIGHTS: dict[Callable[[Builder], None], int] = {
     short_rows: 3,
     wavefront: 3,
     dynamic_program: 8,
+    rotations: 3,
     complex_product: 3,
     narrow_product: 3,
     column_statistics: 4,

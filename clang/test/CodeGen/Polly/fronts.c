@@ -52,3 +52,14 @@ void independent_rows(int n, int m, float y[][m], const float x[][m]) {
     for (int j = 1; j < m; j++)
       y[i][j] = x[i][j] / (2 + y[i][j - 1]);
 }
+
+// The lanes may also take the inner loop.
+// CHECK: :[[@LINE+2]]:3: remark: vectorized over {{[0-9]+}} iterations of 'i' by transposing
+void rotations(int n, int m, const float *c, const float *s, float A[][m]) {
+  for (int j = 0; j < m - 1; j++)
+    for (int i = 0; i < n; i++) {
+      float left = A[i][j], right = A[i][j + 1];
+      A[i][j] = c[j] * left + s[j] * right;
+      A[i][j + 1] = c[j] * right - s[j] * left;
+    }
+}

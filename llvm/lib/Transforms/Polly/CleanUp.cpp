@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Drafts.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Hints.h"
@@ -29,6 +30,7 @@
 #include "llvm/Transforms/Scalar/JumpThreading.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
@@ -79,6 +81,73 @@ static bool unrollsCheaply(const Loop &L, ScalarEvolution &SE) {
   for (const BasicBlock *BB : L.blocks())
     Size += BB->sizeWithoutDebug();
   return isTiny(L, SE, std::min(MaxIterations, MaxInstructions / Size));
+}
+
+/// Whether \p A and \p B are one value, or the same arithmetic on such.
+static bool areEqual(const Value *A, const Value *B, unsigned Depth = 6) {
+  const auto *X = dyn_cast<Instruction>(A), *Y = dyn_cast<Instruction>(B);
+  return A == B ||
+         (Depth && X && Y &&
+          isa<GetElementPtrInst, BinaryOperator, CastInst>(X) &&
+          !X->isIntDivRem() && X->isSameOperationAs(Y) &&
+          X->hasSameSubclassOptionalData(Y) &&
+          all_of(zip(X->operands(), Y->operands()), [&](const auto &Pair) {
+            return areEqual(std::get<0>(Pair), std::get<1>(Pair), Depth - 1);
+          }));
+}
+
+/// Computes \p Equals once more ahead of \p Before, as far as they differ.
+static Value *recompute(ArrayRef<Value *> Equals, Instruction *Before) {
+  if (all_equal(Equals))
+    return Equals[0];
+  Instruction *Copy = cast<Instruction>(Equals[0])->clone();
+  for (Use &Operand : Copy->operands())
+    Operand = recompute(map_to_vector(Equals,
+                                      [&](Value *V) {
+                                        return cast<User>(V)->getOperand(
+                                            Operand.getOperandNo());
+                                      }),
+                        Before);
+  Copy->insertBefore(Before);
+  return Copy;
+}
+
+/// Moves a store into \p Join if all ways there end with one to the same cell.
+static bool joinLastStores(BasicBlock &Join, const LoopInfo &LI) {
+  SmallVector<StoreInst *, 4> Stores;
+  for (BasicBlock *From : predecessors(&Join)) {
+    auto Last = find_if(reverse(*From), [](const Instruction &I) {
+      return I.mayHaveSideEffects() || I.mayReadFromMemory();
+    });
+    auto *Store = Last == From->rend() ? nullptr : dyn_cast<StoreInst>(&*Last);
+    if (!Store || !Store->isSimple() || !From->getSingleSuccessor() ||
+        LI.getLoopFor(From) != LI.getLoopFor(&Join))
+      return false;
+    Stores.push_back(Store);
+    if (!Store->isSameOperationAs(Stores[0]) ||
+        !areEqual(Store->getPointerOperand(), Stores[0]->getPointerOperand()))
+      return false;
+  }
+  if (Stores.size() < 2)
+    return false;
+
+  auto *Joined = cast<StoreInst>(Stores[0]->clone());
+  Joined->insertBefore(Join, Join.getFirstInsertionPt());
+  PHINode *Chosen = PHINode::Create(getLoadStoreType(Joined), Stores.size(), "",
+                                    Join.begin());
+  Joined->setOperand(0, Chosen);
+  Joined->setOperand(
+      1, recompute(map_to_vector(Stores,
+                                 [](StoreInst *S) { return S->getOperand(1); }),
+                   Joined));
+  Joined->mergeDIAssignID(
+      SmallVector<const Instruction *, 4>(Stores.begin(), Stores.end()));
+  for (StoreInst *Store : Stores) {
+    Chosen->addIncoming(Store->getValueOperand(), Store->getParent());
+    combineMetadataForCSE(Joined, Store, /*DoesKMove=*/true);
+    Store->eraseFromParent();
+  }
+  return true;
 }
 
 namespace {
@@ -135,6 +204,20 @@ struct StraightenExitsPass : PassInfoMixin<StraightenExitsPass> {
   }
 };
 
+/// Has one store of a choice take the place of a store to the same cell on each
+/// of several branches. The model would make each a statement under a test.
+struct JoinStoresPass : PassInfoMixin<JoinStoresPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
+    const auto &LI = FAM.getResult<LoopAnalysis>(F);
+    bool IsChanged = false;
+    for (BasicBlock &BB : F)
+      if (LI.getLoopDepth(&BB) > 1 && !LI.isLoopHeader(&BB))
+        while (joinLastStores(BB, LI))
+          IsChanged = true;
+    return IsChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
 } // namespace
 
 static void addRound(FunctionPassManager &Passes) {
@@ -154,6 +237,7 @@ FunctionPassManager polly::buildLoopCleanUp() {
   FunctionPassManager Passes;
   Passes.addPass(StraightenExitsPass());
   Passes.addPass(ExposeLocalsPass());
+  Passes.addPass(JoinStoresPass());
   Passes.addPass(InstCombinePass());
   addRound(Passes);
   Passes.addPass(LoopSimplifyPass());

@@ -131,8 +131,16 @@ void Memory::borrow(SmallVectorImpl<Polynomial> &Subscripts,
                     ArrayRef<Polynomial> Strides, const Set &Domain) {
   // A subscript that starts less far below zero reaches into a halo.
   constexpr int64_t WidestHalo = 64;
+  bool HasNegatedCounter = any_of(N.Root->getLoopsInPreorder(), [&](Loop *L) {
+    std::optional<Linear> First = Ix.firstCounter(L).linear();
+    return !First || First->Constant < 0 ||
+           any_of(
+               make_second_range(First->Coefficients),
+               [](int64_t Factor) { return Factor < 0; });
+  });
   for (unsigned D = Strides.size() - 1; D > 0; --D) {
-    if (all_of(Subscripts[D].terms(), [](auto &T) { return T.second > 0; }))
+    if (!HasNegatedCounter &&
+        all_of(Subscripts[D].terms(), [](auto &T) { return T.second > 0; }))
       continue;
     Polynomial Rest = Strides[D - 1];
     Polynomial Length = takeMultiples(Rest, Strides[D]);

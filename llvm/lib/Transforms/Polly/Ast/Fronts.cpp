@@ -37,8 +37,8 @@ class Lowering::FrontLowering {
 public:
   FrontLowering(Lowering &L, const PlanNode &Tile, const State &Entry)
       : L(L), Tile(Tile), Steps(Tile.Children[0]), F(*Tile.Stagger),
-        Here(Entry), Step(L.newTime(Entry)), Row(Var::counter(F.Depth)),
-        Column(Var::counter(F.Depth + 1)) {}
+        Here(Entry), Step(L.newTime(Entry)), Row(Var::counter(F.rowDepth())),
+        Column(Var::counter(F.columnDepth())) {}
 
   AstNode run();
 
@@ -80,8 +80,8 @@ SmallVector<const Access *, 2> Lowering::FrontLowering::findFixedReads() const {
       };
       if (A->Target->K != Array::Memory ||
           Info.writes(Tile.Statements, A->Target) ||
-          Info[A].Follows >> F.Depth != 1 || any_of(Result, IsSame) ||
-          any_of(make_first_range(Here.Held), IsSame))
+          (Info[A].Follows & ~outside(F.Depth)) != bit(Row.Index) ||
+          any_of(Result, IsSame) || any_of(make_first_range(Here.Held), IsSame))
         continue;
       // A register takes over all reads of its cell, but a tap needs the cell's
       // address.
@@ -109,11 +109,12 @@ Set Lowering::FrontLowering::findSteadySteps() const {
   SmallPtrSet<const NestLoop *, 2> Seen;
   for (const auto &[Id, Instances] : Here.Instances) {
     const Statement &S = L.Info.N.Statements[Id];
-    if (S.depth() <= Column.Index || !Seen.insert(S.Loops.back()).second)
+    if (S.depth() <= F.Depth + 1 || !Seen.insert(S.Loops.back()).second)
       continue;
+    // A loop around may take the outer columns in blocks.
     Set Outer = Instances.projectOut([&](Var V) {
-      return V == Row || V == Column || V == Step || V == Var::lane() ||
-             V == Tile.Lanes.Time;
+      return V == Row || (V == Column && !F.IsCrosswise) || V == Step ||
+             V == Var::lane() || V == Tile.Lanes.Time;
     });
     for (int64_t Lane : {0u, Tile.Lanes.Size - 1})
       for (int64_t Side : {-Margin, Margin})
@@ -286,6 +287,7 @@ AstNode Lowering::FrontLowering::lowerSteps() {
   ++Here.NumLoops;
   Steady = findSteadySteps();
   Form.Chunk = F.Chunk;
+  Form.HasPredicates = L.Info.Target.HasPredicates;
   for (const Window &W : F.Windows)
     addWindow(W);
 

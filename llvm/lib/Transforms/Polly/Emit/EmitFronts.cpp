@@ -144,14 +144,20 @@ private:
     const Assignment &Move = W.Entering ? *W.Entering : *W.Leaving;
     return W.IsDense && Move.Target.Subscripts.back().slope(Loop.Bound) < 0;
   }
-  void transposeStage(const Window &W);
-  void copyRows(const Window &W, bool IsEntering, Value *IsSteady);
-  void copyCells(const Window &W, bool IsEntering, Value *IsSteady);
-  void move(const Window &W, bool IsEntering, Value *IsSteady);
-  void enter(const Window &W, ArrayRef<AllocaInst *> Registers, Value *Slot,
-             bool IsSteady);
-  void leave(const Window &W, ArrayRef<AllocaInst *> Registers, Value *Slot,
-             bool IsSteady);
+  bool isWhole(const Window &W, bool IsEntering) const {
+    return IsSteady && (IsEntering ? W.EntersWhole : W.LeavesWhole);
+  }
+  void repeat(unsigned Count, function_ref<void(Value *)> Body);
+  void transposeSquares(function_ref<Value *(Value *)> Load,
+                        function_ref<void(Value *, Value *)> Store);
+  Value *addressOfChunk(const Window &W, const Assignment &Move, Value *Lane);
+  void copyWholeRows(const Window &W, bool IsEntering);
+  void copyPartialRows(const Window &W, bool IsEntering);
+  void copyCells(const Window &W, bool IsEntering);
+  void move(const Window &W, bool IsEntering);
+  void enter(const Window &W, ArrayRef<AllocaInst *> Registers, Value *Slot);
+  void leave(const Window &W, ArrayRef<AllocaInst *> Registers, Value *Slot);
+  void emitChunk(bool OfSteadySteps, NodeEmitter Emit);
 
   Emitter &E;
   IRBuilder<> &B;
@@ -160,127 +166,153 @@ private:
   LoopMode Mode;
   Lockstep Shape;
   unsigned Lanes;
-  /// The first step of the chunk.
+  /// The first step of the chunk, and whether all its steps are steady.
   Value *Start = nullptr;
+  bool IsSteady = false;
 };
 } // namespace
 
-void FrontEmitter::transposeStage(const Window &W) {
-  E.emitLoop(B.getInt64(0), B.getInt64(Lanes / Form.Chunk - 1),
-             [&](Value *Square) {
-               auto Index = [&](unsigned Row) {
-                 return B.CreateAdd(B.CreateMul(Square, B.getInt64(Form.Chunk)),
-                                    B.getInt64(Row));
-               };
-               SmallVector<Value *, 16> Rows;
-               for (unsigned Row : seq(Form.Chunk))
-                 Rows.push_back(loadStaged(W, Index(Row)));
-               transpose(B, Rows);
-               for (auto [Row, Content] : enumerate(Rows))
-                 storeStaged(W, Index(Row), Content);
-             });
+void FrontEmitter::repeat(unsigned Count, function_ref<void(Value *)> Body) {
+  setBranchWeights(*E.emitLoop(B.getInt64(0), B.getInt64(Count - 1), Body),
+                   {Count - 1, 1}, /*IsExpected=*/false);
 }
 
-void FrontEmitter::copyRows(const Window &W, bool IsEntering, Value *IsSteady) {
-  const Assignment &Move = IsEntering ? *W.Entering : *W.Leaving;
-  Align Alignment = Move.Target.Alignment;
-  int64_t Direction = descends(W) ? -1 : 1;
-  Value *Lowest =
+/// Takes each square, row by row, from \p Load to \p Store.
+void FrontEmitter::transposeSquares(
+    function_ref<Value *(Value *)> Load,
+    function_ref<void(Value *, Value *)> Store) {
+  repeat(Lanes / Form.Chunk, [&](Value *Square) {
+    auto Index = [&](unsigned Row) {
+      return B.CreateAdd(B.CreateMul(Square, B.getInt64(Form.Chunk)),
+                         B.getInt64(Row));
+    };
+    SmallVector<Value *, 16> Rows;
+    for (unsigned Row : seq(Form.Chunk))
+      Rows.push_back(Load(Index(Row)));
+    transpose(B, Rows);
+    for (auto [Row, Content] : enumerate(Rows))
+      Store(Index(Row), Content);
+  });
+}
+
+Value *FrontEmitter::addressOfChunk(const Window &W, const Assignment &Move,
+                                    Value *Lane) {
+  E.Variables[Loop.Bound] =
       B.CreateAdd(Start, B.getInt64(descends(W) ? Form.Chunk - 1 : 0));
+  return AssignmentEmitter(E, Move, Shape).laneAddress(Move.Target, Lane);
+}
+
+/// The rows are transposed on their way.
+void FrontEmitter::copyWholeRows(const Window &W, bool IsEntering) {
+  const Assignment &Move = IsEntering ? *W.Entering : *W.Leaving;
   auto AddressOf = [&](Value *Lane) {
-    E.Variables[Loop.Bound] = Lowest;
-    return AssignmentEmitter(E, Move, Shape).laneAddress(Move.Target, Lane);
-  };
-  auto CopyWhole = [&](Value *Lane) {
-    Value *Address = AddressOf(Lane);
-    if (IsEntering)
-      storeStaged(W, Lane,
-                  B.CreateAlignedLoad(chunkType(W), Address, Alignment));
-    else
-      B.CreateAlignedStore(loadStaged(W, Lane), Address, Alignment);
+    Value *Address = addressOfChunk(W, Move, Lane);
     // No prefetcher follows so many rows.
     constexpr int64_t BytesAhead = 3 * Machine::LineBytes;
     if (IsEntering || !W.Entering)
       B.CreateIntrinsic(
           Intrinsic::prefetch, Address->getType(),
-          {B.CreatePtrAdd(Address, B.getInt64(Direction * BytesAhead)),
+          {B.CreatePtrAdd(Address,
+                          B.getInt64(descends(W) ? -BytesAhead : BytesAhead)),
            B.getInt32(0), B.getInt32(3), B.getInt32(1)});
+    return Address;
   };
-  auto CopyPart = [&](Value *Lane) {
+  transposeSquares(
+      [&](Value *Lane) -> Value * {
+        return IsEntering ? B.CreateAlignedLoad(chunkType(W), AddressOf(Lane),
+                                                Move.Target.Alignment)
+                          : loadStaged(W, Lane);
+      },
+      [&](Value *Lane, Value *Content) {
+        if (IsEntering)
+          storeStaged(W, Lane, Content);
+        else
+          B.CreateAlignedStore(Content, AddressOf(Lane), Move.Target.Alignment);
+      });
+}
+
+/// The rows are transposed on the stage.
+void FrontEmitter::copyPartialRows(const Window &W, bool IsEntering) {
+  const Assignment &Move = IsEntering ? *W.Entering : *W.Leaving;
+  auto TransposeStage = [&] {
+    transposeSquares(
+        [&](Value *Index) { return loadStaged(W, Index); },
+        [&](Value *Index, Value *Content) { storeStaged(W, Index, Content); });
+  };
+  if (!IsEntering)
+    TransposeStage();
+  E.emitLoop(B.getInt64(0), B.getInt64(Lanes - 1), [&](Value *Lane) {
     E.Variables[Var::lane()] = Lane;
     E.Variables[Loop.Bound] = Start;
     Value *Bits = emitBits(E, Move.Mask, Loop.Bound, Form.Chunk);
-    E.emitIf(B.CreateIsNotNull(Bits), [&] {
-      Value *Mask = B.CreateBitCast(
-          Bits, FixedVectorType::get(B.getInt1Ty(), Form.Chunk));
-      if (descends(W))
-        Mask = B.CreateVectorReverse(Mask);
+    auto Copy = [&](Value *Mask) {
+      Value *Address = addressOfChunk(W, Move, Lane);
       if (IsEntering)
         storeStaged(W, Lane,
-                    B.CreateMaskedLoad(chunkType(W), AddressOf(Lane), Alignment,
-                                       Mask,
+                    B.CreateMaskedLoad(chunkType(W), Address,
+                                       Move.Target.Alignment, Mask,
                                        Constant::getNullValue(chunkType(W))));
       else
-        B.CreateMaskedStore(loadStaged(W, Lane), AddressOf(Lane), Alignment,
+        B.CreateMaskedStore(loadStaged(W, Lane), Address, Move.Target.Alignment,
                             Mask);
-    });
-  };
-  Value *First = B.getInt64(0), *Last = B.getInt64(Lanes - 1);
-  auto CopyParts = [&] { E.emitLoop(First, Last, CopyPart); };
-  if (IsEntering ? W.EntersWhole : W.LeavesWhole)
-    E.emitIf(IsSteady, [&] { E.emitLoop(First, Last, CopyWhole); }, CopyParts);
-  else
-    CopyParts();
+    };
+    auto CopyPart = [&] {
+      E.emitIf(B.CreateIsNotNull(Bits), [&] {
+        Value *Mask = spreadBits(B, Bits, Form.HasPredicates);
+        Copy(descends(W) ? B.CreateVectorReverse(Mask) : Mask);
+      });
+    };
+    // Most rows are whole even so, and other masks than predicates are slow.
+    if (Form.HasPredicates)
+      return CopyPart();
+    E.emitIf(
+        B.CreateIsNull(B.CreateNot(Bits)),
+        [&] { Copy(B.CreateVectorSplat(Form.Chunk, B.getTrue())); }, CopyPart);
+  });
+  if (IsEntering)
+    TransposeStage();
 }
 
 /// Each cell goes straight to its transposed place, or comes from there.
-void FrontEmitter::copyCells(const Window &W, bool IsEntering,
-                             Value *IsSteady) {
+void FrontEmitter::copyCells(const Window &W, bool IsEntering) {
   const Assignment &Move = IsEntering ? *W.Entering : *W.Leaving;
   Value *LastSlot = B.getInt64(Form.Chunk - 1);
-  auto CopyAll = [&](const Formula &Exists) {
-    E.emitLoop(B.getInt64(0), B.getInt64(Lanes - 1), [&](Value *Lane) {
-      auto CopyOne = [&](Value *Slot) {
-        E.Variables[Var::lane()] = Lane;
-        E.Variables[Loop.Bound] = B.CreateNSWAdd(Start, Slot);
-        E.emitIf(E.emitCondition(Exists), [&] {
-          Value *InMemory =
-              AssignmentEmitter(E, Move, Shape).laneAddress(Move.Target, Lane);
-          Value *Square = B.CreateAnd(Lane, B.CreateNot(LastSlot));
-          Value *OnStage =
-              B.CreateGEP(W.Ty, staged(W, B.CreateAdd(Square, Slot)),
-                          B.CreateAnd(Lane, LastSlot));
-          B.CreateAlignedStore(
-              B.CreateAlignedLoad(W.Ty, IsEntering ? InMemory : OnStage,
-                                  Align(1)),
-              IsEntering ? OnStage : InMemory, Align(1));
-        });
-      };
-      E.emitLoop(B.getInt64(0), LastSlot, CopyOne,
-                 Exists.isConstant(1) ? AstNode::Unroll : AstNode::LeaveAlone);
-    });
-  };
-  if (IsEntering ? W.EntersWhole : W.LeavesWhole)
-    E.emitIf(IsSteady, [&] { CopyAll(1); }, [&] { CopyAll(Move.Mask); });
-  else
-    CopyAll(Move.Mask);
+  Formula Exists = isWhole(W, IsEntering) ? 1 : Move.Mask;
+  E.emitLoop(B.getInt64(0), B.getInt64(Lanes - 1), [&](Value *Lane) {
+    auto CopyOne = [&](Value *Slot) {
+      E.Variables[Var::lane()] = Lane;
+      E.Variables[Loop.Bound] = B.CreateNSWAdd(Start, Slot);
+      E.emitIf(E.emitCondition(Exists), [&] {
+        Value *InMemory =
+            AssignmentEmitter(E, Move, Shape).laneAddress(Move.Target, Lane);
+        Value *Square = B.CreateAnd(Lane, B.CreateNot(LastSlot));
+        Value *OnStage = B.CreateGEP(W.Ty, staged(W, B.CreateAdd(Square, Slot)),
+                                     B.CreateAnd(Lane, LastSlot));
+        B.CreateAlignedStore(
+            B.CreateAlignedLoad(W.Ty, IsEntering ? InMemory : OnStage,
+                                Align(1)),
+            IsEntering ? OnStage : InMemory, Align(1));
+      });
+    };
+    E.emitLoop(B.getInt64(0), LastSlot, CopyOne,
+               Exists.isConstant(1) ? AstNode::Unroll : AstNode::LeaveAlone);
+  });
 }
 
-void FrontEmitter::move(const Window &W, bool IsEntering, Value *IsSteady) {
+void FrontEmitter::move(const Window &W, bool IsEntering) {
   if (!W.Stage || !(IsEntering ? W.Entering : W.Leaving))
     return;
   if (!W.IsDense)
-    return copyCells(W, IsEntering, IsSteady);
-  if (!IsEntering)
-    transposeStage(W);
-  copyRows(W, IsEntering, IsSteady);
-  if (IsEntering)
-    transposeStage(W);
+    copyCells(W, IsEntering);
+  else if (isWhole(W, IsEntering))
+    copyWholeRows(W, IsEntering);
+  else
+    copyPartialRows(W, IsEntering);
 }
 
 /// Slides \p W on by one column.
 void FrontEmitter::enter(const Window &W, ArrayRef<AllocaInst *> Registers,
-                         Value *Slot, bool IsSteady) {
+                         Value *Slot) {
   Type *Ty = Registers[0]->getAllocatedType();
   Value *Leaving = B.CreateLoad(Ty, Registers[0]), *Entering;
   for (auto [To, From] : zip(Registers, Registers.drop_front()))
@@ -304,7 +336,7 @@ void FrontEmitter::enter(const Window &W, ArrayRef<AllocaInst *> Registers,
 }
 
 void FrontEmitter::leave(const Window &W, ArrayRef<AllocaInst *> Registers,
-                         Value *Slot, bool IsSteady) {
+                         Value *Slot) {
   if (!W.Leaving)
     return;
   Value *Content = B.CreateLoad(Registers[0]->getAllocatedType(),
@@ -328,6 +360,25 @@ void FrontEmitter::leave(const Window &W, ArrayRef<AllocaInst *> Registers,
            });
 }
 
+void FrontEmitter::emitChunk(bool OfSteadySteps, NodeEmitter Emit) {
+  IsSteady = OfSteadySteps;
+  for (const Window &W : Form.Windows)
+    move(W, /*IsEntering=*/true);
+  repeat(Form.Chunk, [&](Value *Step) {
+    E.Variables[Loop.Bound] = B.CreateNSWAdd(Start, Step);
+    auto SlotOf = [&](const Window &W) {
+      return descends(W) ? B.CreateSub(B.getInt64(Form.Chunk - 1), Step) : Step;
+    };
+    for (auto [W, Registers] : zip(Form.Windows, Mode.Windows))
+      enter(W, Registers, SlotOf(W));
+    Emit(Loop.Children[0].Children[!IsSteady], Shape);
+    for (auto [W, Registers] : zip(Form.Windows, Mode.Windows))
+      leave(W, Registers, SlotOf(W));
+  });
+  for (const Window &W : Form.Windows)
+    move(W, /*IsEntering=*/false);
+}
+
 void FrontEmitter::run(NodeEmitter Emit) {
   Mode.Front = &Form;
   for (const Window &W : Form.Windows) {
@@ -339,20 +390,6 @@ void FrontEmitter::run(NodeEmitter Emit) {
   }
   const AstNode &Choice = Loop.Children[0];
   Value *LastSlot = B.getInt64(Form.Chunk - 1);
-  auto EmitSteps = [&](bool IsSteady) {
-    BranchInst *Back = E.emitLoop(B.getInt64(0), LastSlot, [&](Value *Step) {
-      E.Variables[Loop.Bound] = B.CreateNSWAdd(Start, Step);
-      auto SlotOf = [&](const Window &W) {
-        return descends(W) ? B.CreateSub(LastSlot, Step) : Step;
-      };
-      for (auto [W, Registers] : zip(Form.Windows, Mode.Windows))
-        enter(W, Registers, SlotOf(W), IsSteady);
-      Emit(Choice.Children[!IsSteady], Shape);
-      for (auto [W, Registers] : zip(Form.Windows, Mode.Windows))
-        leave(W, Registers, SlotOf(W), IsSteady);
-    });
-    setBranchWeights(*Back, {Form.Chunk - 1, 1}, /*IsExpected=*/false);
-  };
   auto IsSteadyAt = [&](Value *Step) {
     E.Variables[Loop.Bound] = Step;
     return E.emitCondition(Choice.Arguments[0]);
@@ -364,17 +401,13 @@ void FrontEmitter::run(NodeEmitter Emit) {
              [&](Value *Chunk) {
                Start = B.CreateNSWAdd(
                    First, B.CreateNSWMul(Chunk, B.getInt64(Form.Chunk)));
-               Value *IsSteady = IsSteadyAt(Start);
-               IsSteady = B.CreateAnd(
-                   IsSteady, IsSteadyAt(B.CreateNSWAdd(Start, LastSlot)));
-               for (const Window &W : Form.Windows)
-                 move(W, /*IsEntering=*/true, IsSteady);
+               Value *AreSteady = IsSteadyAt(Start);
+               AreSteady = B.CreateAnd(
+                   AreSteady, IsSteadyAt(B.CreateNSWAdd(Start, LastSlot)));
                setBranchWeights(*E.emitIf(
-                                    IsSteady, [&] { EmitSteps(true); },
-                                    [&] { EmitSteps(false); }),
+                                    AreSteady, [&] { emitChunk(true, Emit); },
+                                    [&] { emitChunk(false, Emit); }),
                                 {15, 1}, /*IsExpected=*/false);
-               for (const Window &W : Form.Windows)
-                 move(W, /*IsEntering=*/false, IsSteady);
              });
 }
 

@@ -80,13 +80,31 @@ Value *polly::emitBits(Emitter &E, const Formula &Condition, Var Along,
 
 /// Compares linear functions of the lane in 32 bits, of which twice as many fit
 /// a vector.
+Value *polly::spreadBits(IRBuilder<> &B, Value *Bits, bool HasPredicates) {
+  unsigned Count = Bits->getType()->getIntegerBitWidth();
+  if (HasPredicates)
+    return B.CreateBitCast(Bits, FixedVectorType::get(B.getInt1Ty(), Count));
+  // For that cast, LLVM would insert the lanes one by one.
+  unsigned NumBytes = divideCeil(Count, 8);
+  Value *Bytes = B.CreateBitCast(B.CreateZExt(Bits, B.getIntNTy(8 * NumBytes)),
+                                 FixedVectorType::get(B.getInt8Ty(), NumBytes));
+  SmallVector<int, 64> ByteOfLane;
+  SmallVector<Constant *, 64> BitOfLane;
+  for (unsigned Lane : seq(Count)) {
+    ByteOfLane.push_back(Lane / 8);
+    BitOfLane.push_back(B.getInt8(1 << Lane % 8));
+  }
+  return B.CreateIsNotNull(B.CreateAnd(B.CreateShuffleVector(Bytes, ByteOfLane),
+                                       ConstantVector::get(BitOfLane)));
+}
+
 Value *AssignmentEmitter::laneCondition(const Formula &Condition, Position At) {
   // The masks of a front change with each step, and span several vectors.
   if (Shape.Mode && Shape.Mode->Front) {
     bind(At, 0);
-    return B.CreateBitCast(
-        emitBits(E, Condition, Var::lane(), Shape.Lanes.getFixedValue()),
-        widen(B.getInt1Ty()));
+    return spreadBits(
+        B, emitBits(E, Condition, Var::lane(), Shape.Lanes.getFixedValue()),
+        Shape.Mode->Front->HasPredicates);
   }
   if (isLogical(Condition)) {
     Value *Sides[] = {laneCondition(Condition.Operands[0], At),

@@ -50,6 +50,9 @@ void emitStencilLoop(Emitter &E, const AstNode &Loop, const StencilLoop &Form,
 Value *emitBits(Emitter &E, const Formula &Condition, Var Along,
                 unsigned Count);
 
+/// The mask that has \p Bits as its lanes.
+Value *spreadBits(IRBuilder<> &B, Value *Bits, bool HasPredicates);
+
 /// The type in which a scalar or a vector waits in memory, with an address for
 /// each lane.
 Type *inWholeBytes(const DataLayout &DL, Type *Ty);

@@ -60,12 +60,12 @@ static Demand priceWindow(const Machine &M, const Front &F, const Window &W,
 static double findLatency(const Survey &Info, const PlanNode &Tile) {
   const Front &F = *Tile.Stagger;
   SmallPtrSet<const Access *, 8> Carried;
-  Info.forEachDependence(Tile.Statements, outside(F.Depth),
-                         [&](const Dependence &D) {
-                           if (D.isFlow() && D.Level <= F.Depth + 1 &&
-                               (D.Level > F.Depth || F.Lag == 1))
-                             Carried.insert(D.TargetAccess);
-                         });
+  Info.forEachDependence(
+      Tile.Statements, outside(F.Depth), [&](const Dependence &D) {
+        if (D.isFlow() && (D.Level == F.columnDepth() ||
+                           (D.Level == F.rowDepth() && F.Lag == 1)))
+          Carried.insert(D.TargetAccess);
+      });
   double Longest = 0;
   for (const Statement *S : Tile.Statements) {
     SmallDenseMap<const Expr *, double, 16> Ready;
@@ -93,7 +93,8 @@ double polly::estimateFront(const Survey &Info, const PlanNode &Tile,
   const Machine &M = Info.Target;
   const Front &F = *Tile.Stagger;
   unsigned Lanes = Tile.Lanes.Size;
-  DepthMask Varying = bit(F.Depth) | (F.Lag ? bit(F.Depth + 1) : 0);
+  unsigned Row = F.rowDepth(), Column = F.columnDepth();
+  DepthMask Varying = bit(Row) | (F.Lag ? bit(Column) : 0);
   // In a steady step all lanes run all statements, as two triangles never do.
   Group Hot = Info.busiest(Tile.Statements);
   bool IsNeverSteady = any_of(Hot, [&](const Statement *S) {
@@ -118,11 +119,11 @@ double polly::estimateFront(const Survey &Info, const PlanNode &Tile,
       continue;
     auto PricePlain = [&](const Access *A) {
       if (F.find(A).first || A->Target->isVariable() ||
-          !(Info[A].Follows & bit(F.Depth + 1)))
+          !(Info[A].Follows & bit(Column)))
         return;
       // A buffer is laid out to suit its vectors.
-      if (A->Target->Scope <= F.Depth &&
-          (!Info[A].step(F.Depth) || (F.Lag && !Info[A].step(F.Depth + 1))))
+      if (A->Target->Scope <= F.Depth && (Info[A].Follows & Varying) &&
+          (!Info[A].step(Row) || (F.Lag && !Info[A].step(Column))))
         D.add(1, priceAccess(M, A->Ty, Lanes, Spacing::Apart, A == S->Write,
                              /*IsMasked=*/true));
       else
@@ -130,12 +131,19 @@ double polly::estimateFront(const Survey &Info, const PlanNode &Tile,
             Info[A].Follows & Varying ? vectorsOf(M, A->Ty, Lanes) : 1;
     };
     PricePlain(S->Write);
-    if (S->OnlyIf || Info[S].Conditional)
+    bool IsMasked = Info[S].Conditional || Info[S].Holed;
+    if (S->OnlyIf || IsMasked)
       D.Arithmetic += vectorsOf(M, S->Write->Ty, Lanes);
     for (const Expr *E : Info[S].Nodes) {
       unsigned Own = Info.follows(E) & Varying ? Lanes : 1;
-      if (Tile.contains(Info[S].Repeats.lookup(E)) ||
-          (!E->Cell && !(Info.follows(E) & bit(F.Depth + 1)) &&
+      // Idle lanes are cleared and silenced, by each statement for itself.
+      if (IsMasked && Own > 1 && !M.HasPredicates &&
+          (E->Opcode == Instruction::FCmp ||
+           (E->Cell && E->Ty->isFloatingPointTy())))
+        D.Arithmetic += vectorsOf(M, (E->Cell ? E : E->Operands[0])->Ty, Own) *
+                        (E->Cell ? 1 : 2);
+      if ((!IsMasked && Tile.contains(Info[S].Repeats.lookup(E))) ||
+          (!E->Cell && !(Info.follows(E) & bit(Column)) &&
            none_of(postOrder(E), [&](const Expr *Input) {
              return Input->Cell &&
                     Info.writes(Tile.Statements, Input->Cell->Target);
@@ -156,10 +164,9 @@ double polly::estimateFront(const Survey &Info, const PlanNode &Tile,
       std::max(Throughput, Latency) + 0.3 * std::min(Throughput, Latency);
   double Masked = std::max(Steady, MaskedShare * Throughput) + MaskedCycles;
   // A strip ramps up and down, and the last one may not be full.
-  double Ramp = F.Lag * (Lanes - 1.0), Columns = Busiest.Values[F.Depth + 1];
+  double Ramp = F.Lag * (Lanes - 1.0), Columns = Busiest.Values[Column];
   double Steps = Columns + Ramp + F.Chunk / 2.0;
-  double Full =
-      std::max(0.0, 1 - 1 / std::ceil(Busiest.Whole[F.Depth] / Lanes));
+  double Full = std::max(0.0, 1 - 1 / std::ceil(Busiest.Whole[Row] / Lanes));
   double SteadySteps =
       IsNeverSteady ? 0 : Full * std::max(0.0, Columns - Ramp - 2 * F.Chunk);
   return Busiest.Runs *

@@ -46,8 +46,8 @@ namespace {
 class WindowFinder {
 public:
   WindowFinder(const Region &At, Front &Out)
-      : At(At), Info(At.Info), Out(Out), Row(Var::counter(At.Depth)),
-        Column(Var::counter(At.Depth + 1)) {}
+      : At(At), Info(At.Info), Out(Out), Row(Var::counter(Out.rowDepth())),
+        Column(Var::counter(Out.columnDepth())) {}
 
   /// Fails if some access could be made only lane by lane.
   bool run(ArrayRef<const Access *> Held);
@@ -129,7 +129,7 @@ bool WindowFinder::place(const Statement *S, const Access *A) {
   bool IsWritten = Info.writes(At.G, A->Target);
   // A scalar that others see too has cells in a buffer.
   bool IsBuffer =
-      A->Target->Scope > Column.Index &&
+      A->Target->Scope > At.Depth + 1 &&
       any_of(Info.N.Statements, [&](const Statement &Other) {
         return !is_contained(At.G, &Other) && Info.touches({&Other}, A->Target);
       });
@@ -189,7 +189,7 @@ bool WindowFinder::run(ArrayRef<const Access *> Held) {
     for (bool IsWrite : {true, false})
       for (const Statement *S : At.G)
         for (const Access *A : Info[S].Accesses)
-          if (IsInner == (S->depth() > Column.Index &&
+          if (IsInner == (S->depth() > At.Depth + 1 &&
                           (Info[A].Follows & bit(Column.Index))) &&
               IsWrite == (A == S->Write) && !Info.isAmong(A, Held) &&
               !place(S, A))
@@ -238,7 +238,7 @@ std::optional<PlanNode> polly::makeFront(const Region &At, const Front &Base) {
       !Info.N.Root->getHeader()->getDataLayout().isLittleEndian())
     return std::nullopt;
 
-  Axis Rows = Axis::along(At.G, At.Depth);
+  Axis Rows = Axis::along(At.G, Base.rowDepth());
   PlanNode Tile = PlanNode::tile(
       Axis(), Rows.inBlocks(PerVector, LaneTile), PerVector,
       PlanNode::loop(Base.Columns, PlanNode::sequence(std::move(Leaves))));

@@ -56,7 +56,8 @@ static PlanNode withEnds(const Region &At, const Strip &Parts, Axis Rows,
                   originalOrder({At.Info, Parts.Before, At.Depth}));
   if (!Parts.After.empty())
     Middle.push_back(originalOrder({At.Info, Parts.After, At.Depth}));
-  Rows.Coordinates = Axis::along(At.G, At.Depth).Coordinates;
+  Rows.Coordinates =
+      Axis::along(At.G, *Rows.Coordinates.begin()->second.Depth).Coordinates;
   PlanNode Body = PlanNode::sequence(std::move(Middle));
   for (const Array *Scalar : scalarsFollowing(Parts.After, At.Depth + 1))
     Body.Expanded.push_back(Scalar);
@@ -186,7 +187,7 @@ static void proposeFronts(const Region &At, const Strip &Parts,
       Tile.Lanes.Size = Tile.LanesPerVector = Rows.Size;
       Tile.Summary =
           formatv("vectorized over {0} iterations of {1} {2}", Rows.Size,
-                  describe(At.loop(At.Depth)),
+                  describe(At.loop(Tile.Stagger->rowDepth())),
                   Tile.Stagger->Lag ? "along a wavefront" : "by transposing");
     }
     Propose(withEnds(At, Parts, Rows, Steps), 1);
@@ -211,15 +212,31 @@ static void proposeEachLoop(const Region &At, Proposals Propose) {
     proposeFronts(At, {}, std::move(Steps), Propose);
 }
 
+/// Where each pass of the inner loop goes down some columns and takes up those
+/// of the pass before, a strip of rows can take all passes at once.
+static void proposeCrosswise(const Region &At, Proposals Propose) {
+  const Survey &Info = At.Info;
+  unsigned Row = At.Depth + 1;
+  if (At.bandEnd() != Row + 1 || !isUniform(At, At.Depth, 0) ||
+      Info.isTiny(&At.loop(Row)) ||
+      !Info.carries(At.G, outside(At.Depth), At.Depth) ||
+      Info.carries(At.G, outside(At.Depth), Row))
+    return;
+  Front Base{At.Depth, Axis::along(At.G, At.Depth), 0, {}};
+  Base.IsCrosswise = true;
+  if (std::optional<PlanNode> Tile = makeFront(At, Base))
+    proposeFronts(At, {}, {std::move(*Tile)}, Propose);
+}
+
 void polly::jamWavefront(const Region &At, Proposals Propose) {
   const Survey &Info = At.Info;
   unsigned Step = At.Depth + 1;
-  if (any_of(At.G,
-             [&](auto *S) {
-               return S->depth() > Step + 1 && !Info.isTiny(S->Loops[Step + 1]);
-             }) ||
-      !Info.carries(At.G, outside(Step), Step))
+  if (any_of(At.G, [&](auto *S) {
+        return S->depth() > Step + 1 && !Info.isTiny(S->Loops[Step + 1]);
+      }))
     return;
+  if (!Info.carries(At.G, outside(Step), Step))
+    return proposeCrosswise(At, Propose);
   Strip Parts = takeOutEnds(At);
   if (none_of(Parts.Inside,
               [&](const Statement *S) { return S->depth() > Step; }))

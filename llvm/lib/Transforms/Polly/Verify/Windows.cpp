@@ -20,14 +20,15 @@ static bool stepsAsSaid(const PlanNode &Tile, const Front &F) {
   if (Tile.Rows.Size > 1 || Tile.Lanes.Size != Tile.LanesPerVector ||
       Tile.Lanes.SizePerScale || !Tile.Packs.empty() ||
       Steps.K != PlanNode::Loop || Steps.Scan.Size > 1 || Steps.NumTests ||
-      Steps.Listed || !Tile.Caches.empty() || !Steps.Caches.empty())
+      Steps.Listed || (F.IsCrosswise && F.Lag) || !Tile.Caches.empty() ||
+      !Steps.Caches.empty())
     return false;
   bool IsStraight = true;
   Steps.Children[0].walk([&](const PlanNode &Node) {
     IsStraight &= Node.K != PlanNode::Loop && Node.Held.empty() &&
                   Node.Caches.empty() && Node.Filters.empty() && !Node.NumTests;
   });
-  Aff Row = Var::counter(F.Depth);
+  Aff Row = Var::counter(F.rowDepth());
   return IsStraight && all_of(Tile.Statements, [&](const Statement *S) {
            return S->Domain.isSubsetOf(
                equals(Aff(Tile.Lanes[*S].Position), Row) &
@@ -38,7 +39,8 @@ static bool stepsAsSaid(const PlanNode &Tile, const Front &F) {
 
 static Aff subscriptAt(const Front &F, Linear Subscript, const Aff &Row,
                        const Aff &Column) {
-  Var OfRow = Var::counter(F.Depth), OfColumn = Var::counter(F.Depth + 1);
+  Var OfRow = Var::counter(F.rowDepth()),
+      OfColumn = Var::counter(F.columnDepth());
   Aff Moving = Row * Subscript[OfRow] + Column * Subscript[OfColumn];
   Subscript.Coefficients.erase(OfRow);
   Subscript.Coefficients.erase(OfColumn);
@@ -67,7 +69,7 @@ static bool verifyTap(const Nest &N, const Front &F, const Window &W,
       T.Cell->Target != Like.Target || T.Cell->Ty != Like.Ty ||
       F.find(T.Cell).second != &T)
     return false;
-  Aff Row = Aff(Var::counter(F.Depth)) + T.Rows;
+  Aff Row = Aff(Var::counter(F.rowDepth())) + T.Rows;
   Aff Column = Aff(F.Columns[*T.User].Position) + (T.Offset - F.Lag * T.Rows);
   for (auto [Own, Subscript] : zip(T.Cell->Subscripts, W.Subscripts))
     if (!T.Cell->Domain.isSubsetOf(
@@ -103,11 +105,11 @@ bool polly::verifyWindows(const Nest &N, const PlanNode &Tile,
     return false;
   for (const Window &W : F.Windows) {
     bool FollowsRow = any_of(W.Subscripts, [&](const Linear &Subscript) {
-      return Subscript[Var::counter(F.Depth)];
+      return Subscript[Var::counter(F.rowDepth())];
     });
     // The first tap gives the pointer to the row, for all columns.
     bool ChangesRow =
-        W.Taps[0].Cell->Row && W.Subscripts[0][Var::counter(F.Depth + 1)];
+        W.Taps[0].Cell->Row && W.Subscripts[0][Var::counter(F.columnDepth())];
     if (W.Taps[0].Rows || ChangesRow ||
         (!W.IsTable && (FollowsRow || W.Width != F.Lag || !W.IsLoaded)) ||
         any_of(W.Taps, [&](const Window::Tap &T) {

@@ -61,6 +61,8 @@ struct FrontLoop {
   DenseMap<std::pair<const Assignment *, const Expr *>, Tap> Taps;
   /// The number of steps that are transposed together.
   unsigned Chunk;
+  /// Whether the target takes the bits of an integer for a mask.
+  bool HasPredicates;
 };
 
 /// A loop of one short assignment, in which each lane walks along a row of some

@@ -56,7 +56,7 @@ struct Window {
 
 /// Describes a tile whose child is a loop over the steps.
 struct Front {
-  /// That of the rows. The columns are one deeper.
+  /// That of the outer of its two loops.
   unsigned Depth;
   /// Each instance has a column, and runs at step column + Lag * row.
   Axis Columns;
@@ -64,7 +64,12 @@ struct Front {
   SmallVector<Window, 4> Windows;
   /// The steps for which the rows of a table are loaded and stored at once.
   unsigned Chunk = 1;
+  /// Whether the rows are the inner loop, as where each of a sequence of plane
+  /// rotations goes down two columns. There is no lag then.
+  bool IsCrosswise = false;
 
+  unsigned rowDepth() const { return Depth + IsCrosswise; }
+  unsigned columnDepth() const { return Depth + !IsCrosswise; }
   std::pair<const Window *, const Window::Tap *> find(const Access *A) const;
 };
 
