@@ -160,7 +160,11 @@ class Builder:
 
     def work_vector(self, extent: Affine) -> Array:
         layout = self.random.choice([Layout.LOCAL, Layout.FLAT])
-        return self.array(extent, layout=layout, element=self.type)
+        array = self.array(extent, layout=layout, element=self.type)
+        if layout == Layout.LOCAL and self.chance(0.7):
+            allocators = ["calloc", "new" if self.is_cxx else "stack"]
+            return replace(array, allocator=self.random.choice(allocators))
+        return array
 
     def at(self, array: Array, *subscripts: Index) -> Access:
         if array.layout != Layout.PAIRS:

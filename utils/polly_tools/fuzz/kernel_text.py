@@ -28,6 +28,7 @@ from .tree import (
     Statement,
     Swap,
     affine,
+    affine,
     find,
 )
 from .value_text import ValuePrinter
@@ -324,7 +325,8 @@ class _KernelPrinter:
         elif loop.form == Form.ITERATOR:
             counter, kind = f"at_{counter}", "const double *"
             body.insert(0, f"{loop.type.name} {loop.counter} = {counter} - RULER;")
-        body += rest
+        allocations, releases = self.temporaries(loop)
+        body = allocations + body + rest + releases
         sign, amount = "-" if loop.counts_down else "+", step_text(loop)
         step = counter + (sign * 2 if amount == "1" else f" {sign}= {amount}")
         first, test = {
@@ -345,6 +347,25 @@ class _KernelPrinter:
             opening = [*before, f"{begin};", f"if ({test}) do {{"]
             return [*opening, *indented(body), f"}} while ({advance}, {test});"]
         return [*before, f"for ({begin}; {test}; {advance}) {{", *indented(body), "}"]
+
+    def temporaries(self, loop: Loop) -> tuple[list[str], list[str]]:
+        """What allocates and frees them. Each hides the array of its name."""
+        allocations, releases = [], []
+        length = f"{LOCAL_LENGTH} + ({self.index(affine(SIZES[0]))} & 1)"
+        used = dict.fromkeys(access.array for access in find(loop, Access))
+        for array in [] if self.enclosing else used:
+            name, kind = array.name, array.type.name
+            if array.allocator == "calloc":
+                block = f"__builtin_calloc({length}, sizeof({kind}))"
+                allocations.append(f"{kind} *{name} = ({kind} *){block};")
+                releases.append(f"__builtin_free({name});")
+            elif array.allocator == "new":
+                allocations.append(f"{kind} *{name} = new {kind}[{length}]();")
+                releases.append(f"delete[] {name};")
+            elif array.allocator == "stack":
+                allocations.append(f"{kind} {name}[{length}];")
+                allocations.append(f"__builtin_memset({name}, 0, sizeof {name});")
+        return allocations, releases
 
     def bound(self, index: Index) -> str:
         text = grouped(self.index(index))

@@ -339,6 +339,24 @@ def work_array(b: Builder) -> None:
         b.observe(b.at(work, affine(0)))
 
 
+def layers(b: Builder) -> None:
+    """Two products for each sample, with a vector between them."""
+    hidden = b.work_vector(b.p + 1)
+    with b.loop(0, b.m) as i:
+        sample = Axis(i, b.m)
+        with b.loop(0, b.p) as j:
+            unit, cell = Axis(j, b.p), b.at(hidden, j + b.chance(0.2))
+            with b.loop(0, b.n) as k:
+                b.update(cell, *_term(b, [sample, unit], [Axis(k, b.n)]))
+            with b.when(b.compare(cell, b.factor()) if b.chance(0.5) else None):
+                b.assign(cell, b.decorated(cell))
+        with b.loop(0, b.n) as k:
+            result = b.fresh(sample, Axis(k, b.n))
+            with b.loop(0, b.p) as j:
+                weight = b.fresh(*_shuffled(b, [Axis(k, b.n), Axis(j, b.p)]))
+                b.update(result, "+", b.op("*", weight, b.at(hidden, j)))
+
+
 def shifted_rows(b: Builder) -> None:
     """memmove within one array, ahead of sums down its columns."""
     array = b.array(b.m + 2, b.n + 2, layout=Layout.FLAT)
@@ -518,6 +536,7 @@ WEIGHTS: dict[Callable[[Builder], None], int] = {
     nearest: 3,
     flags: 4,
     work_array: 4,
+    layers: 3,
     shifted_rows: 2,
     sized_rows: 3,
     permutation: 3,

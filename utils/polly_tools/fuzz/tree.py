@@ -127,6 +127,8 @@ class Array:
     own_pitch: bool = False
     # A vector's last subscript goes through at(), and may throw.
     is_checked: bool = False
+    # How a local vector is allocated anew by each iteration of the outermost loop.
+    allocator: str = ""
 
     @property
     def pitches(self) -> tuple[Affine, ...]:

@@ -5,6 +5,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Calls.cpp
   Candidates.cpp
   Certainty.cpp
+  Containers.cpp
   Dependences.cpp
   Events.cpp
   Fortran.cpp

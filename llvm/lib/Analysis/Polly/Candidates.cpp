@@ -157,8 +157,8 @@ static std::optional<Refusal::Kind> checkAccess(const Instruction &I,
   return std::nullopt;
 }
 
-static std::optional<Refusal::Kind>
-checkInstruction(const Instruction &I, const TargetLibraryInfo &TLI) {
+std::optional<Refusal::Kind>
+polly::checkInstruction(const Instruction &I, const TargetLibraryInfo &TLI) {
   if (isHint(I) || isa<BranchInst>(I) ||
       (isa<SwitchInst>(I) && isScalar(I.getOperand(0)->getType())))
     return std::nullopt;

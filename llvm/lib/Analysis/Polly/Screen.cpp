@@ -16,6 +16,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Containers.h"
 #include "llvm/Analysis/Polly/Obstacles.h"
 #include "llvm/Analysis/Polly/Preludes.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -211,7 +212,8 @@ Screen::Outlook Screen::lookAt(const BasicBlock &BB,
                                const TargetLibraryInfo &TLI) const {
   Outlook Result;
   for (const Instruction &I : BB) {
-    Result.IsPlain &= !I.isVolatile() && !I.isAtomic();
+    if (I.isVolatile() || I.isAtomic())
+      Result.IsPlain = Result.IsPlainButForMemory = false;
     const auto *Call = dyn_cast<CallBase>(&I);
     // Inlining may show which function an argument is.
     if (!Call || isa<MemIntrinsic>(I) || I.isLifetimeStartOrEnd() ||
@@ -219,12 +221,17 @@ Screen::Outlook Screen::lookAt(const BasicBlock &BB,
       continue;
     const Function *Callee = Call->getCalledFunction();
     if (!Callee || Callee->isDeclaration() || Callee->isInterposable()) {
-      Result.IsPlain &= summarizeCall(*Call, TLI).Effect != CallEffect::Unknown;
+      if (summarizeCall(*Call, TLI).Effect == CallEffect::Unknown) {
+        Result.IsPlain = false;
+        Result.IsPlainButForMemory &= managesMemory(I, TLI);
+      }
       continue;
     }
     // One that has not been looked at is part of a recursion.
     Outlook Called = (*this)[Callee];
     Result.IsPlain &= Called.IsPlain || Call->onlyReadsMemory();
+    Result.IsPlainButForMemory &=
+        Called.IsPlainButForMemory || Call->onlyReadsMemory();
     Result.HasLoop |= Called.IsPlain && Called.HasLoop && !Call->isNoInline();
   }
   return Result;
@@ -244,6 +251,7 @@ Screen::Outlook Screen::lookAt(Function &F) {
         Outlook Own = Blocks[BB] = lookAt(*BB, TLI);
         Result.IsPlain &=
             Own.IsPlain || (BackEdges.empty() && followsCheck(*BB));
+        Result.IsPlainButForMemory &= Own.IsPlainButForMemory;
         Result.HasLoop |= Own.HasLoop;
       }
 

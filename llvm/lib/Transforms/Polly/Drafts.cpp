@@ -160,6 +160,19 @@ bool Drafts::completesNest(CallBase &Call) {
          none_of(instructions(Callee), isStrictMultiplyAdd);
 }
 
+/// Whether the callee may construct or destroy an array that a loop keeps from
+/// one of its inner loops to the next.
+bool Drafts::mayManageTemporary(CallBase &Call, unsigned Depth) {
+  Function &Caller = *Call.getFunction();
+  if (!Outlooks[Call.getCalledFunction()].IsPlainButForMemory)
+    return false;
+  if (const Loop *Around =
+          FAM.getResult<LoopAnalysis>(Caller).getLoopFor(Call.getParent()))
+    return isNest(*Around);
+  return Depth && Outlooks[&Caller].IsPlainButForMemory &&
+         !Outlooks[&Caller].HasNest;
+}
+
 Drafts::Inlining Drafts::decide(CallBase &Call, unsigned Depth) {
   Function *Callee = Call.getCalledFunction(), &Caller = *Call.getFunction();
   if (!Callee || Callee->isDeclaration() || Callee->isInterposable())
@@ -170,7 +183,7 @@ Drafts::Inlining Drafts::decide(CallBase &Call, unsigned Depth) {
       Outlooks[Callee].IsPlain &&
       (!Holders.contains(Callee) ||
        FAM.getResult<LoopAnalysis>(Caller).getLoopFor(Call.getParent()));
-  if (!IsHelper && !bringsNest(Call))
+  if (!IsHelper && !bringsNest(Call) && !mayManageTemporary(Call, Depth))
     return Inlining::No;
   open(*Callee, Depth + 1);
   if (auto *It = Open.find(Callee); It == Open.end() || !It->second.IsReady)

@@ -92,6 +92,7 @@ private:
 
   bool mayInlineHolder(CallBase &Call);
   bool bringsNest(CallBase &Call);
+  bool mayManageTemporary(CallBase &Call, unsigned Depth);
   bool confirmCandidate(Function &F);
   bool completesNest(CallBase &Call);
   bool isCheaper(CallBase &Call, const InlineParams &Params,

@@ -184,8 +184,13 @@ PreservedAnalyses PollyPass::run(Module &M, ModuleAnalysisManager &MAM) {
       if (Outlooks[&F].HasNest && !F.hasAvailableExternallyLinkage() &&
           (!Outlooks[&F].HasCandidate || !isEligible(F)))
         Rejected.push_back(&F);
-    append_range(Rejected,
-                 Drafts(M, FAM, PSI, Outlooks, Around).openCandidates());
+    {
+      Drafts Trial(M, FAM, PSI, Outlooks, Around);
+      append_range(Rejected, Trial.openCandidates());
+      // Inlining has made these fit after all.
+      for (Function *Candidate : Trial.listCandidates())
+        erase(Rejected, Candidate);
+    }
     Drafts Copies(M, FAM, PSI, Outlooks, Around);
     explainRejected(Copies, Rejected, FAM, Opts, Around, Remarks);
   }

@@ -69,6 +69,9 @@ BasicBlock *getExit(const Loop &L);
 /// there much to gain around an instruction that is not modelled.
 bool isOutsideDeepestLoops(const Instruction &I, const Loop &Root);
 
+/// Why no nest may hold \p I, if that is so.
+std::optional<Refusal::Kind> checkInstruction(const Instruction &I,
+                                              const TargetLibraryInfo &TLI);
 /// Finds an instruction in \p BB that no nest may hold.
 std::optional<Refusal> checkBlock(const BasicBlock &BB,
                                   const TargetLibraryInfo &TLI);

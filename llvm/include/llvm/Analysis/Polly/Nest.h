@@ -247,6 +247,9 @@ struct EqualRows {
   const Expr *Bytes;
   /// The arrays whose stores could reach the table.
   SmallVector<const Array *, 1> Clobbers;
+  /// If set, the table is this std::vector, and an entry is there only if it
+  /// lies within that.
+  const Expr *Vector = nullptr;
 };
 
 /// That the pointers in a table of tables, `Table[r][c]`, are `Origin + r *
@@ -292,6 +295,8 @@ struct HoistedLoad {
   std::vector<Footprint> EarlierWrites;
   /// The arrays whose stores could reach it.
   SmallVector<const Array *, 2> Clobbers;
+  /// If set, the load must also lie within the elements of this std::vector.
+  const Expr *Vector = nullptr;
 };
 
 struct Assumptions {

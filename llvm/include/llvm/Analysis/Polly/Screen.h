@@ -48,6 +48,8 @@ public:
   struct Outlook {
     /// All that it does on the way to a return could stand in a nest.
     bool IsPlain = true;
+    /// The same, but for allocating and freeing memory.
+    bool IsPlainButForMemory = true;
     /// It or a plain callee has a loop.
     bool HasLoop = false;
     /// One of its loops is a nest, or would be after inlining.

@@ -9,6 +9,7 @@
 #include "Assumptions.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Containers.h"
 #include "llvm/Analysis/Polly/Fortran.h"
 #include "llvm/Analysis/Polly/Obstacles.h"
 #include "llvm/IR/Module.h"
@@ -89,6 +90,7 @@ std::optional<Column> AssumptionCollector::columnOf(const LoadInst *Load,
 
 /// The guard may look at the rows that the program is certain to, given that
 /// the lengths earlier in the text are as assumed. These must be all of them.
+/// Where a check may cut the nest short, only a vector tells which are there.
 std::optional<Refusal> AssumptionCollector::addEqualRows() {
   SmallVector<Invariants::RowLength, 2> Lengths = Fixed.usedLengths();
   auto Later = [&](const Invariants::RowLength &L) {
@@ -101,21 +103,23 @@ std::optional<Refusal> AssumptionCollector::addEqualRows() {
   for (const Invariants::RowLength &L : Lengths) {
     BasicBlock *BB = Later(L)->getParent();
     const Set &All = Flow.reach(BB)->Domain;
-    Set Certain = Flow.certain(BB, /*AfterItsBranch=*/false);
-    bool MayChange = Certain.involves([&](Var V) {
+    std::optional<Column> Needed = columnOf(L.Begin, All);
+    const Expr *Vector =
+        Needed && !Flow.checks().empty() ? findVector(Needed->Base) : nullptr;
+    Set Certain = Vector ? All : Flow.certain(BB, /*AfterItsBranch=*/false);
+    bool MayChange = !Vector && Certain.involves([&](Var V) {
       return restsOn(
           V, [&](const Expr *Load) { return !clobbersOf(Load).empty(); });
     });
     Certain &= N.Assumed.Context;
     std::optional<Column> Starts = columnOf(L.Begin, Certain),
-                          Ends = columnOf(L.End, Certain),
-                          Needed = columnOf(L.Begin, All);
+                          Ends = columnOf(L.End, Certain);
     // Neither a store nor a failed check may cut the nest short.
-    if (!Starts || !Ends || !Needed || !Flow.checks().empty() ||
+    if (!Starts || !Ends || !Needed || (!Vector && !Flow.checks().empty()) ||
         Flow.loopOf(L.Begin->getParent()) != Flow.loopOf(L.End->getParent()) ||
         MayChange || !Needed->Records.isSubsetOf(Starts->Records))
       return Refusal{Refusal::NonAffineBound, L.End};
-    EqualRows Rows{*Starts, Ends->Offset - Starts->Offset, L.Bytes, {}};
+    EqualRows Rows{*Starts, Ends->Offset - Starts->Offset, L.Bytes, {}, Vector};
     for (const Expr *E : postOrder(L.Bytes))
       for (const Array *A : clobbersOf(E))
         if (!is_contained(Rows.Clobbers, A))
@@ -179,7 +183,8 @@ void AssumptionCollector::addDisjointArrays() {
       return E->SetsErrno && E->Opcode == Instruction::Call;
     });
     for (const Access *A : S.accesses())
-      Used.insert(A->Target);
+      if (A->Target->K != Array::Scalar)
+        Used.insert(A->Target);
   }
   for (const Site &A : Mem.sites()) {
     const Array *First = A.Cell.Target;
@@ -197,6 +202,23 @@ void AssumptionCollector::addDisjointArrays() {
         N.Assumed.Disjoint.push_back(Pair);
     }
   }
+}
+
+bool AssumptionCollector::needsAddressOfTemporary() const {
+  SmallVector<const Expr *, 32> Roots;
+  for (const Statement &S : N.Statements)
+    append_range(Roots, S.nodes());
+  for (const Parameter &P : N.Parameters)
+    if (P.IsUsed)
+      Roots.push_back(P.Integer);
+  for (const HoistedLoad &H : N.Assumed.Loads)
+    Roots.push_back(H.Load->Operands[0]);
+  for (const Array &A : N.Arrays)
+    Roots.push_back(A.Base);
+  for (const Footprint &Reached : N.Assumed.Lookups)
+    Roots.push_back(Reached.Base);
+  return any_of(postOrder(Roots),
+                [](const Expr *E) { return standsForTemporary(E->Source); });
 }
 
 std::optional<Refusal> AssumptionCollector::run() {
@@ -219,7 +241,7 @@ std::optional<Refusal> AssumptionCollector::run() {
   }
   for (BasicBlock *BB : Flow.blocks())
     for (Instruction &I : *BB)
-      if (I.isLifetimeStartOrEnd())
+      if (I.isLifetimeStartOrEnd() && !standsForTemporary(I.getOperand(1)))
         N.Locals.push_back(cast<AllocaInst>(I.getOperand(1)));
   std::optional<Refusal> Failure = addHoistedLoads();
   if (!Failure)
@@ -227,5 +249,9 @@ std::optional<Refusal> AssumptionCollector::run() {
   if (N.Assumed.SetsErrno && !Failure)
     Failure = checkErrnoReaders();
   Fixed.markUsedParameters();
-  return Failure ? Failure : addGrids();
+  if (!Failure)
+    Failure = addGrids();
+  if (!Failure && needsAddressOfTemporary())
+    return Refusal{Refusal::NonAffineAddress};
+  return Failure;
 }

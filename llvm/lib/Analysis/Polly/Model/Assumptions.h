@@ -34,6 +34,7 @@ private:
   std::optional<Refusal> addTestedArrays();
   void addDisjointArrays();
   std::optional<Refusal> checkErrnoReaders() const;
+  bool needsAddressOfTemporary() const;
 
   // Grids.cpp
   bool addEntries(Grid &Rows);
@@ -49,6 +50,8 @@ private:
   bool addEarlierWrite(HoistedLoad &H, const Site &Write);
   bool addEarlierRanges(HoistedLoad &H);
   bool restsOnOtherRows(const Set &Certain, const LoadInst *Load);
+  const Expr *findVector(const Expr *Address);
+  bool followsOtherRows(const LoadInst *Load) const;
   bool needs(const HoistedLoad &H, const Expr *Load) const;
   const HoistedLoad *findCircularLoad() const;
   bool addOccasion(HoistedLoad &H, LoadInst *First,

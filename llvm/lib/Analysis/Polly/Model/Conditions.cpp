@@ -293,6 +293,9 @@ bool Indices::assumeOutcome(Value *V, bool Outcome, const BasicBlock *At) {
     std::optional<Polynomial> High = signedValue(A, At),
                               Low = signedValue(B, At);
     if (High && Low) {
+      // As in the test of a size against the greatest that a vector can have.
+      if (High->constant() > Far / 2)
+        High = Far / 2;
       assume(*Low, ICmpInst::isUnsigned(Test) ? 0 : -Far, Far, At);
       assume(*High - *Low, ICmpInst::isStrictPredicate(Test), Far - 1, At);
       Try.keepIf(true);

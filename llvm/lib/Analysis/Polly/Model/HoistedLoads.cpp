@@ -19,6 +19,7 @@
 #include "Assumptions.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/Polly/Containers.h"
 #include "llvm/Analysis/Polly/Events.h"
 #include "llvm/Analysis/Polly/Fortran.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -166,6 +167,16 @@ bool AssumptionCollector::restsOnOtherRows(const Set &Certain,
   });
 }
 
+/// Whether a loop ahead of \p Load may fail a check on the length of a row
+/// other than the first. The guard has not seen those yet.
+bool AssumptionCollector::followsOtherRows(const LoadInst *Load) const {
+  return !Flow.checks().empty() &&
+         any_of(Fixed.usedLengths(), [&](const Invariants::RowLength &L) {
+           return Flow.position(L.End) < Flow.position(Load) &&
+                  !Flow.loopOf(L.End->getParent())->contains(Load);
+         });
+}
+
 /// Whether on every way to \p Root the program has accessed what \p Load reads,
 /// and nothing can have freed it since.
 static bool wasAccessed(const LoadInst &Load, const Loop &Root) {
@@ -221,6 +232,21 @@ static bool isDereferenceable(const LoadInst &Load, const Loop &Root) {
              Pointer, Load.getType(), Load.getAlign(), Load.getDataLayout());
 }
 
+/// The std::vector into whose elements \p Address points, if the guard may look
+/// at that once it has the address.
+const Expr *AssumptionCollector::findVector(const Expr *Address) {
+  while (Address->Opcode == Instruction::GetElementPtr)
+    Address = Address->Operands[0];
+  auto *Start = dyn_cast_or_null<LoadInst>(Address->Source);
+  if (!Start || !loadsStartOfVector(*Start))
+    return nullptr;
+  if (Address->K == Expr::Hoisted)
+    return Address->Operands[0];
+  return isDereferenceable(*Start, *N.Root)
+             ? Fixed.liveIn(Start->getPointerOperand())
+             : nullptr;
+}
+
 bool AssumptionCollector::proveSafe(HoistedLoad &H,
                                     ArrayRef<const Site *> Clobbers) {
   LoadInst *First = Loads[H.Load][0];
@@ -262,7 +288,9 @@ bool AssumptionCollector::addOccasion(HoistedLoad &H, LoadInst *First,
         }))
       return false;
   }
-  if (restsOnOtherRows(Certain, First))
+  if (restsOnOtherRows(Certain, First) ||
+      (followsOtherRows(First) &&
+       !(H.Vector = findVector(H.Load->Operands[0]))))
     return false;
   // A hazard that is later in the text is none in the first iteration.
   auto ComesFirst = [&](const Instruction *Hazard) {
@@ -339,9 +367,9 @@ SmallVector<const Site *, 4> AssumptionCollector::findClobbers() {
     HoistedLoad &H = N.Assumed.Loads.emplace_back();
     H.Load = Load;
     for (const Site &S : Mem.sites())
-      if (S.IsWrite && any_of(Instructions, [&](LoadInst *I) {
-            return Fixed.mayClobber(S.Inst, I);
-          })) {
+      if (S.IsWrite && S.Cell.Target->K != Array::Scalar &&
+          any_of(Instructions,
+                 [&](LoadInst *I) { return Fixed.mayClobber(S.Inst, I); })) {
         Result.insert(&S);
         if (!is_contained(H.Clobbers, S.Cell.Target))
           H.Clobbers.push_back(S.Cell.Target);

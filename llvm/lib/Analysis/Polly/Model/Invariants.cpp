@@ -9,6 +9,7 @@
 #include "Invariants.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Containers.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -106,6 +107,8 @@ const Expr *Invariants::hoist(LoadInst *Load) {
     return nullptr;
   // A cell of an array that the nest writes is data, not a size.
   const Value *Object = getUnderlyingObject(Load->getPointerOperand());
+  if (standsForTemporary(Object))
+    return nullptr;
   for (Instruction *Writer : Writers)
     if (getUnderlyingObject(destinationOf(*Writer)) == Object &&
         mayClobber(Writer, Load) && isa<Constant, Argument>(Object) &&

@@ -10,6 +10,7 @@
 #include "Shapes.h"
 #include "Slices.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Containers.h"
 #include "llvm/Analysis/Polly/Roundings.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -243,8 +244,36 @@ std::string Memory::nameOf(const Address &Location) const {
   return Distinct;
 }
 
+/// It is a scalar with one more subscript, and so has no storage yet.
+std::optional<Refusal> Memory::formTemporary(ArrayRef<Site *> Members) {
+  const Site &First = *Members[0];
+  auto Start = find_if(First.Location.Base->Source->users(), [](User *U) {
+    return cast<Instruction>(U)->isLifetimeStartOrEnd();
+  });
+  const Loop *Scope = Flow.loopOf(cast<Instruction>(*Start)->getParent());
+  Array *A = N.makeScalar(First.Cell.Ty, Flow.depth(Scope));
+  A->Name = nameOf(First.Location);
+  A->Strides.push_back(1);
+  for (Site *S : Members) {
+    std::optional<Polynomial> Element =
+        S->Location.Offset.divideExactly(DL.getTypeStoreSize(A->Ty));
+    std::optional<Aff> F = Element ? Ix.toAff(*Element) : std::nullopt;
+    if (!F || !Scope || !Scope->contains(S->Inst) || S->Cell.Ty != A->Ty ||
+        S->Flipped || S->Location.RowLoad)
+      return Refusal{Refusal::NonAffineAddress, S->Inst};
+    for (unsigned Depth : seq(A->Scope))
+      S->Cell.Subscripts.push_back(Var::counter(Depth));
+    S->Cell.Subscripts.push_back(*F);
+    S->Cell.Target = A;
+    S->Cell.Alignment = DL.getABITypeAlign(A->Ty);
+  }
+  return std::nullopt;
+}
+
 std::optional<Refusal> Memory::formArray(ArrayRef<Site *> Members) {
   const Address &First = Members[0]->Location;
+  if (standsForTemporary(First.Base->Source))
+    return formTemporary(Members);
   Array *A =
       N.makeArray(First.RowLoad ? Array::Rows : Array::Memory, nameOf(First));
   A->Base = First.Base;
@@ -396,7 +425,10 @@ std::optional<Refusal> Memory::findArrays() {
     return Refusal{Refusal::TooComplex};
   SmallVector<SmallVector<Site *, 8>, 8> Slices;
   for (const auto &[Key, Members] : Groups)
-    append_range(Slices, findSlices(Members));
+    if (standsForTemporary(Key.first->Source))
+      Slices.push_back(Members);
+    else
+      append_range(Slices, findSlices(Members));
   if (Slices.size() > MaxArrays)
     return Refusal{Refusal::TooComplex};
   for (ArrayRef<Site *> Members : Slices)

@@ -65,6 +65,7 @@ private:
   bool isElementStride(Var Parameter) const;
   void assumeUnitStrides();
   std::string nameOf(const Address &Location) const;
+  std::optional<Refusal> formTemporary(ArrayRef<Site *> Members);
   std::optional<Refusal> formArray(ArrayRef<Site *> Members);
   void borrow(SmallVectorImpl<Polynomial> &Subscripts,
               ArrayRef<Polynomial> Strides, const Set &Domain);

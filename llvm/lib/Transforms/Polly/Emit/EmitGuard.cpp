@@ -73,8 +73,10 @@ Value *GuardEmitter::invariant(const Expr *Node) {
       for (const Expr *Earlier : Write.Of->Loads)
         requireDisjoint(Written, bytesOf(Earlier));
     }
-    // LLVM must not lift it over those checks where it trusts the pointer more.
     Value *Pointer = invariant(Node->Operands[0]);
+    requireInVector(Load.Assumed->Vector, Pointer,
+                    E.DL.getTypeStoreSize(Node->Ty));
+    // LLVM must not lift it over those checks where it trusts the pointer more.
     bool IsPinned =
         !Load.IsSafe.isConstant(1) &&
         isDereferenceablePointer(Pointer, Node->Ty, E.F.getDataLayout());

@@ -132,15 +132,36 @@ void GuardEmitter::scan(const ColumnScan &Scan,
   });
 }
 
+void GuardEmitter::requireInVector(const Expr *Vector, Value *Pointer,
+                                   uint64_t Size) {
+  if (!Vector)
+    return;
+  auto Member = [&](unsigned Index) {
+    return toInteger(B.CreateFreeze(B.CreateAlignedLoad(
+        B.getPtrTy(),
+        B.CreateConstGEP1_32(B.getPtrTy(), invariant(Vector), Index),
+        Align(1))));
+  };
+  Bytes Own = bytesAt(Pointer, Size);
+  require(B.CreateICmpULE(Member(0), Own.Begin), Outcome::Range);
+  require(B.CreateICmpULT(Own.Begin, Own.End), Outcome::Range);
+  require(B.CreateICmpULE(Own.End, Member(1)), Outcome::Range);
+}
+
 void GuardEmitter::checkLengths() {
   for (auto [Rows, Scan] : zip(E.N.Assumed.Lengths, G.Lengths)) {
     Value *Expected = invariant(Rows.Bytes);
-    scan(Scan, [&, EndOffset = Rows.EndOffset](Value *Slot) {
+    // Ahead of the scan, as what it computes within serves nothing after it.
+    if (Rows.Vector)
+      invariant(Rows.Vector);
+    scan(Scan, [&, &Rows = Rows](Value *Slot) {
+      requireInVector(Rows.Vector, Slot,
+                      Rows.EndOffset + E.DL.getPointerSize());
       auto Load = [&](Value *From) {
         return toInteger(
             B.CreateFreeze(B.CreateAlignedLoad(B.getPtrTy(), From, Align(1))));
       };
-      Value *End = Load(B.CreatePtrAdd(Slot, B.getInt64(EndOffset)));
+      Value *End = Load(B.CreatePtrAdd(Slot, B.getInt64(Rows.EndOffset)));
       require(B.CreateICmpEQ(B.CreateSub(End, Load(Slot)), Expected),
               Outcome::Shape);
     });

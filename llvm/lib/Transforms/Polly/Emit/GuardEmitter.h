@@ -71,6 +71,7 @@ private:
   void forEachEntry(Value *First, Value *Last, const Formula &Next,
                     function_ref<void(Value *)> Visit);
   void scan(const ColumnScan &Scan, function_ref<void(Value *)> Visit);
+  void requireInVector(const Expr *Vector, Value *Pointer, uint64_t Size);
   void checkLengths();
   SmallVector<Bytes, 4> preservedBy(const Array &A);
   void inspectRows(Bytes &All);

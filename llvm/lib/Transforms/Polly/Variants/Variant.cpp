@@ -10,6 +10,7 @@
 #include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Containers.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -48,6 +49,12 @@ Variant::Variant(Loop &Nest, LoopInfo &LI, DominatorTree &DT) : LI(LI), DT(DT) {
 AllocaInst *Variant::newLocal(Type *Ty) const {
   BasicBlock &First = Entry->getParent()->getEntryBlock();
   return IRBuilder<>(&First, First.begin()).CreateAlloca(Ty);
+}
+
+AllocaInst *Variant::newTemporary(Type *Ty) {
+  AllocaInst *StandIn = StandIns.emplace_back(newLocal(Ty));
+  StandIn->setMetadata(TemporaryKey, MDNode::get(Ty->getContext(), {}));
+  return StandIn;
 }
 
 void Variant::require(Value *Condition) {
@@ -141,6 +148,10 @@ bool Variant::settle() {
     ReplaceInstWithInst(Choice, BranchInst::Create(Fallback));
   }
   DeleteDeadBlocks(Blocks.getArrayRef());
+  for (AllocaInst *StandIn : StandIns) {
+    StandIn->replaceAllUsesWith(PoisonValue::get(StandIn->getType()));
+    StandIn->eraseFromParent();
+  }
   if (Handover && !IsEmitted)
     FoldSingleEntryPHINodes(Handover);
   Undecided->eraseFromParent();

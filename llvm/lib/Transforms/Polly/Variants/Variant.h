@@ -17,6 +17,8 @@
 
 namespace llvm::polly {
 
+struct Temporaries;
+
 /// A copy of a nest that stands beside it:
 /// \code
 ///   Entry:  if (the conditions hold) the copy, else the nest
@@ -38,6 +40,8 @@ public:
   /// is computed within the copy becomes a check, which the guard takes over.
   void require(Value *Condition);
   AllocaInst *newLocal(Type *Ty) const;
+  /// One that stands for a temporary, and goes with the copy.
+  AllocaInst *newTemporary(Type *Ty);
   /// Takes a new block for a part of the copy, even if it is in none of its
   /// loops.
   void adopt(BasicBlock *BB) { Blocks.insert(BB); }
@@ -63,6 +67,7 @@ private:
                                         *Handover = nullptr;
   /// All of the copy, once it is complete.
   SmallSetVector<BasicBlock *, 16> Blocks;
+  SmallVector<AllocaInst *, 2> StandIns;
   Value *Conditions;
   /// Keeps LLVM from seeing which way is taken.
   Instruction *Undecided;
@@ -92,6 +97,9 @@ void settleTurns(BranchInst &Again, bool AreWanted);
 /// Makes each collapsed loop of \p Copy a loop over rows around one over
 /// columns.
 void undoCollapses(Variant &Copy);
+
+/// Takes the allocations and releases out of \p Copy.
+void replaceTemporaries(Variant &Copy, const Temporaries &Found);
 
 } // namespace llvm::polly
 

@@ -16,6 +16,7 @@
 #include "llvm/Analysis/Polly/Aliasing.h"
 #include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Containers.h"
 #include "llvm/Analysis/Polly/Roundings.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -41,6 +42,7 @@ struct Obstacles {
   SmallSetVector<Loop::Edge, 2> Switches;
   bool IsCollapsed = false, HasStrides = false, HasGrids = false;
   std::optional<Guesses> Guessed;
+  Temporaries Allocated;
 };
 
 /// A nest that is yet to get a variant.
@@ -128,6 +130,9 @@ static bool findWayAround(Loop &Root, FunctionAnalysisManager &FAM,
   Function &F = *Root.getHeader()->getParent();
   const auto &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
   const auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  Found.Allocated = findTemporaries(Root, TLI);
+  if (!Found.Allocated.Allocations.empty())
+    return true;
   // A nest within gains as it is, also when the setting is on.
   SmallVector<Loop *, 4> Loops = Root.getLoopsInPreorder();
   bool HasNestWithin = any_of(drop_begin(Loops), [&](Loop *L) {
@@ -158,7 +163,7 @@ static std::optional<Obstacles> findObstacles(Loop &Root,
   if (!mayCopy(Root, FAM))
     return std::nullopt;
 
-  if (Found.Guessed)
+  if (Found.Guessed || !Found.Allocated.Allocations.empty())
     return Found;
 
   for (Loop *L : Loops) {
@@ -239,6 +244,8 @@ static void cutOff(Variant &Copy, Instruction *Branch, BasicBlock *To) {
 
 static void rewrite(Attempt &A, const Loop &Nest, const Obstacles &Found) {
   Variant &Copy = A.Copy;
+  if (!Found.Allocated.Allocations.empty())
+    return replaceTemporaries(Copy, Found.Allocated);
   // Values are found anew, as other copies have put phis in the place of some.
   Scales Factors = findScales(Nest);
   SmallVector<ByteStride, 4> ByteStrides = findByteStrides(Nest, Copy.DT);
