@@ -107,16 +107,17 @@ bool polly::isDone(const Loop &L) { return findOptionMDForLoop(&L, DoneKey); }
 
 bool polly::isNest(const Loop &L) { return !L.isInnermost(); }
 
-/// Whether \p BB soon comes to a call that does not return.
-static bool isDeadEnd(const BasicBlock *BB) {
-  constexpr unsigned MaxBlocks = 6;
-  for (unsigned Count = 0; BB && Count < MaxBlocks; ++Count) {
-    if (isa<UnreachableInst>(BB->getTerminator()))
-      return true;
-    const auto *Invoke = dyn_cast<InvokeInst>(BB->getTerminator());
-    BB = Invoke ? Invoke->getNormalDest() : BB->getSingleSuccessor();
-  }
-  return false;
+/// Whether all ways from \p BB soon come to a call that does not return.
+static bool isDeadEnd(const BasicBlock *BB, unsigned MaxBlocks = 6) {
+  const Instruction *End = BB->getTerminator();
+  if (isa<UnreachableInst>(End) || MaxBlocks == 1)
+    return isa<UnreachableInst>(End);
+  if (const auto *Invoke = dyn_cast<InvokeInst>(End))
+    return isDeadEnd(Invoke->getNormalDest(), MaxBlocks - 1);
+  return isa<BranchInst>(End) &&
+         all_of(successors(BB), [&](const BasicBlock *Next) {
+           return isDeadEnd(Next, MaxBlocks - 1);
+         });
 }
 
 SmallVector<Loop::Edge, 2> polly::getExits(const Loop &L) {

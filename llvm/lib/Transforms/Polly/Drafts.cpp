@@ -166,9 +166,18 @@ bool Drafts::mayManageTemporary(CallBase &Call, unsigned Depth) {
   Function &Caller = *Call.getFunction();
   if (!Outlooks[Call.getCalledFunction()].IsPlainButForMemory)
     return false;
-  if (const Loop *Around =
-          FAM.getResult<LoopAnalysis>(Caller).getLoopFor(Call.getParent()))
-    return isNest(*Around);
+  const LoopInfo &LI = FAM.getResult<LoopAnalysis>(Caller);
+  auto IsInNest = [&](const User *U) {
+    const Loop *Around = LI.getLoopFor(cast<Instruction>(U)->getParent());
+    return Around && isNest(*Around);
+  };
+  // On the way of an exception, the destructor stands outside the loop.
+  if (IsInNest(&Call) ||
+      (!Call.arg_empty() && isa<AllocaInst>(Call.getArgOperand(0)) &&
+       any_of(Call.getArgOperand(0)->users(), [&](const User *U) {
+         return cast<Instruction>(U)->isLifetimeStartOrEnd() && IsInNest(U);
+       })))
+    return true;
   return Depth && Outlooks[&Caller].IsPlainButForMemory &&
          !Outlooks[&Caller].HasNest;
 }

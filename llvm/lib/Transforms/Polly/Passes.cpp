@@ -126,7 +126,11 @@ static Change optimizeDraft(Function &F, FunctionAnalysisManager &FAM,
     Batch Variants(F, FAM, Opts, Around, Remarks);
     for (Loop *Root : make_filter_range(Roots, IsSelected))
       if ([[maybe_unused]] std::optional<Refusal> Why = Variants.add(*Root))
-        LLVM_DEBUG(dbgs() << "Variant refused: " << Why->message() << '\n');
+        LLVM_DEBUG({
+          dbgs() << "Variant refused: " << Why->message() << '\n';
+          if (Why->Culprit)
+            dbgs() << *Why->Culprit << '\n';
+        });
     Made = std::max(Made, Variants.emit(Placement::Outlined));
   });
   return std::max(

@@ -289,13 +289,15 @@ bool Indices::assumeOutcome(Value *V, bool Outcome, const BasicBlock *At) {
     Test = Outcome ? Test : ICmpInst::getInversePredicate(Test);
     if (ICmpInst::isLT(Test) || ICmpInst::isLE(Test))
       std::swap(A, B);
+    // As in the test of a size against the greatest that a vector can have.
+    constexpr auto Ample = int64_t(MaxCounter);
+    if (auto *Limit = dyn_cast<ConstantInt>(A);
+        Limit && Limit->getValue().sgt(Ample))
+      A = ConstantInt::get(A->getType(), Ample);
     Attempt Try(*this);
     std::optional<Polynomial> High = signedValue(A, At),
                               Low = signedValue(B, At);
     if (High && Low) {
-      // As in the test of a size against the greatest that a vector can have.
-      if (High->constant() > Far / 2)
-        High = Far / 2;
       assume(*Low, ICmpInst::isUnsigned(Test) ? 0 : -Far, Far, At);
       assume(*High - *Low, ICmpInst::isStrictPredicate(Test), Far - 1, At);
       Try.keepIf(true);

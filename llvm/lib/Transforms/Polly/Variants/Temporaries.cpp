@@ -24,16 +24,16 @@ static void requireNotEmpty(Variant &Copy, BasicBlock *Allocating) {
        BB = From) {
     auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
     ICmpInst::Predicate Test;
+    Value *Left, *Right;
     if (!Branch || !Branch->isConditional() ||
-        !match(Branch->getCondition(), m_ICmp(Test, m_Value(), m_Value())) ||
+        !match(Branch->getCondition(),
+               m_ICmp(Test, m_Value(Left), m_Value(Right))) ||
         Test != (Branch->getSuccessor(0) == BB ? ICmpInst::ICMP_NE
                                                : ICmpInst::ICMP_EQ))
       continue;
-    Value *Taken =
-        ConstantInt::getBool(BB->getContext(), Branch->getSuccessor(0) == BB);
-    Value *Holds =
-        IRBuilder<>(Branch).CreateICmpEQ(Branch->getCondition(), Taken);
-    Branch->setCondition(Taken);
+    IRBuilder<> B(Branch);
+    Value *Holds = B.CreateICmpNE(Left, Right);
+    Branch->setCondition(B.getInt1(Branch->getSuccessor(0) == BB));
     return Copy.require(Holds);
   }
 }
