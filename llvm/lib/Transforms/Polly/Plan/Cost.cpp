@@ -84,8 +84,10 @@ Extents polly::extentsWithin(const Survey &Info, unsigned Depth,
 ArrayRef<double> polly::frequenciesFor(const Survey &Info, const Group &G) {
   if (Info.CountedFrequency)
     return *Info.CountedFrequency;
-  static constexpr double Frequencies[] = {1, 0.5, 0.05};
-  return ArrayRef(Frequencies).take_front(Info.dependsOnData(G) ? 3 : 1);
+  static constexpr double Frequencies[] = {1, 0.5, 0.05},
+                          Even[] = {0.5, 1, 0.05};
+  return ArrayRef(Info.BranchesEvenly ? Even : Frequencies)
+      .take_front(Info.dependsOnData(G) ? 3 : 1);
 }
 
 double polly::estimateCycles(const Survey &Info, const PlanNode &Node,
@@ -96,7 +98,8 @@ double polly::estimateCycles(const Survey &Info, const PlanNode &Node,
   Extents All = extentsWithin(Info, Depth, Call.Trips);
   for (auto [Id, Own] : enumerate(All))
     Own.IsIdle = Call.Idle >> Id & 1;
-  double Frequency = Call.Frequency.value_or(Info.CountedFrequency.value_or(1));
+  double Frequency = Call.Frequency.value_or(
+      Info.CountedFrequency.value_or(Info.BranchesEvenly ? 0.5 : 1));
   if (Node.K == PlanNode::Choice && Frequency < 1)
     return estimateCycles(Info, Node.Children[1], By, Depth, Call);
   if (Node.K == PlanNode::Choice) {

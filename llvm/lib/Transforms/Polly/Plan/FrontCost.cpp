@@ -19,6 +19,9 @@ static constexpr double ShiftLatency = 4, MemoryLatency = 12, StripCycles = 150;
 /// How much longer a step with masks takes, and how much the shortest operation
 /// on vectors.
 static constexpr double MaskedShare = 2, MaskedCycles = 18, LeastLatency = 1.5;
+/// Without predicates: how much longer lanes with a lag take than their
+/// operations, which need more registers than there are, and more blends.
+static constexpr double PlainVectorSlack = 1.5;
 
 static double vectorsOf(const Machine &M, const Type *Ty, unsigned Lanes) {
   return std::max(1.0, double(Lanes) * Ty->getScalarSizeInBits() *
@@ -159,7 +162,9 @@ double polly::estimateFront(const Survey &Info, const PlanNode &Tile,
     }
   }
 
-  double Throughput = D.cycles(M), Latency = findLatency(Info, Tile);
+  double Throughput =
+             D.cycles(M) * (F.Lag && !M.HasPredicates ? PlainVectorSlack : 1),
+         Latency = findLatency(Info, Tile);
   double Steady =
       std::max(Throughput, Latency) + 0.3 * std::min(Throughput, Latency);
   double Masked = std::max(Steady, MaskedShare * Throughput) + MaskedCycles;

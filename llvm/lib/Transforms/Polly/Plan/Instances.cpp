@@ -278,7 +278,9 @@ Demand Computation::statement(const Statement *S, const Widening &W,
                                           : S->Stored) &
                    W.LaneBit))
     Noted.SkipNothing |= uint64_t(1) << S->Id;
-  double Taken = Branch && (IsTested || IsOriginal) ? Frequency : 1;
+  double Alternatives = Branch && IsTested ? Info[S].Alternatives : 1;
+  double Taken =
+      Branch && (IsTested || IsOriginal) && Alternatives == 1 ? Frequency : 1;
 
   SmallVector<const Expr *, 2> Packed = packed(S, Around);
   SmallVector<const Expr *, 4> Roots(Tests);
@@ -409,9 +411,11 @@ Demand Computation::statement(const Statement *S, const Widening &W,
     D.Arithmetic += Around.Tile ? 1 : Count(Unrolled) * (HasLanes ? 9 : 3);
   Demand Result;
   // LLVM pairs up the scalars of partners.
-  Result.add(
-      (IsUnswitched && !Around.IsUnswitched ? Frequency : 1) *
-          (IsOriginal && !HasLanes && Info[S].Partner ? rates::PairedShare : 1),
-      D);
+  Result.add((IsUnswitched && !Around.IsUnswitched ? Frequency : 1) *
+                 (IsOriginal && !HasLanes && Info[S].Partner
+                      ? rates::PairedShare
+                      : 1) /
+                 Alternatives,
+             D);
   return Result;
 }

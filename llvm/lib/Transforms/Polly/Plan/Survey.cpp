@@ -12,6 +12,7 @@
 
 #include "Weights.h"
 #include "llvm/Analysis/Polly/Candidates.h"
+#include "llvm/Analysis/Polly/Certainty.h"
 #include "llvm/Analysis/Polly/Math/Budget.h"
 #include "llvm/IR/Instructions.h"
 
@@ -370,6 +371,19 @@ static bool standsForScalarLoop(const NestLoop &L) {
   return L.Source && findOptionMDForLoop(L.Source, ScalarKey);
 }
 
+/// One if some statement writes the cell of \p S in any case.
+static unsigned countAlternatives(const Nest &N, const Statement &S) {
+  unsigned Count = 0;
+  for (const Statement &Other : N.Statements) {
+    if (Other.Loops != S.Loops || !Other.Write->isObviouslySameCell(*S.Write))
+      continue;
+    if (!Other.OnlyIf)
+      return 1;
+    ++Count;
+  }
+  return Count;
+}
+
 Survey::Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
                const Options &Opts)
     : N(N), Deps(Deps), Target(Target), Opts(Opts) {
@@ -377,6 +391,8 @@ Survey::Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
     digest(L);
   for (const Statement &S : N.Statements) {
     digest(S);
+    if (S.OnlyIf && !certainInstances(N, S, *S.Write).isEmpty())
+      Statements[S.Id].Alternatives = countAlternatives(N, S);
     for (const Statement &Earlier : ArrayRef(N.Statements).take_front(S.Id))
       relate(Earlier, S);
     auto Long = find_if(reverse(S.Loops), [&](auto *L) { return !isTiny(L); });
@@ -387,6 +403,16 @@ Survey::Survey(const Nest &N, const Dependences &Deps, const Machine &Target,
       Loops[(*Long)->Id].Fate.emplace().Lanes = 1;
   }
   CountedFrequency = findCountedFrequency(*this);
+  for (const NestLoop *Along : findRecurrences(Deps))
+    for (const Statement &S : N.Statements) {
+      const StatementDigest &Own = Statements[S.Id];
+      const Expr *Branch = Own.Alternatives > 1 ? Own.Tests[0]
+                           : S.OnlyIf           ? nullptr
+                                                : Own.ReadsIf;
+      DepthMask Both = bit(Along->Depth) | bit(Along->Depth - 1);
+      BranchesEvenly |= Branch && is_contained(S.Loops, Along) &&
+                        (follows(Branch) & Both) == Both;
+    }
 }
 
 uint64_t polly::maskOf(const Group &G) {

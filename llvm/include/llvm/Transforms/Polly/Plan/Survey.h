@@ -83,6 +83,8 @@ struct StatementDigest {
   /// a complex number. Together they fill whole vectors.
   const Statement *Partner = nullptr;
   SmallVector<const Expr *, 2> Tests;
+  /// The number of branches, its own included, of which one writes its cell.
+  unsigned Alternatives = 1;
   /// The condition on data under which it reads, where that is not its test.
   const Expr *ReadsIf = nullptr;
 };
@@ -128,6 +130,9 @@ public:
   bool AllPass = false;
   /// How often the chief condition on data holds, if all have branch weights.
   std::optional<double> CountedFrequency;
+  /// Whether each cell of a recurrence chooses among its neighbours by a
+  /// branch, as in an alignment. No side of that is the usual one.
+  bool BranchesEvenly = false;
 
   const AccessDigest &operator[](const Access *A) const {
     return Accesses.at(A);
