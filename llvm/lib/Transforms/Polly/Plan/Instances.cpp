@@ -8,6 +8,7 @@
 
 #include "Computation.h"
 #include "llvm/Analysis/Polly/Math/Budget.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Polly/Plan/Sums.h"
 
 using namespace llvm;
@@ -227,6 +228,25 @@ double Computation::cachingCycles(const Cache &C,
                  (2 + C.isWritten()) * Misses * Bytes / Machine::LineBytes);
 }
 
+/// Whether \p S sums the absolute differences of a row of bytes whose length
+/// suits the instruction for that, as a search for motion does.
+static bool sumsByteDifferences(const Survey &Info, const Statement &S) {
+  const LoopDigest &Row = Info[S.Loops.back()];
+  auto IsByte = [&](const Expr *E) {
+    return E->Opcode == Instruction::ZExt && E->Operands[0]->Cell &&
+           E->Operands[0]->Ty->isIntegerTy(8) &&
+           Info[E->Operands[0]->Cell].isContiguous(S.depth() - 1);
+  };
+  return Row.IsConstant && *Row.MaxTrips % 8 == 0 &&
+         S.Stored->Opcode == Instruction::Add &&
+         any_of(S.Stored->Operands, [&](const Expr *Term) {
+           const auto *Call = dyn_cast_or_null<IntrinsicInst>(Term->Source);
+           return Call && Call->getIntrinsicID() == Intrinsic::abs &&
+                  Term->Operands[0]->Opcode == Instruction::Sub &&
+                  all_of(Term->Operands[0]->Operands, IsByte);
+         });
+}
+
 /// The demands of one instance, or of one for each row and lane.
 Demand Computation::statement(const Statement *S, const Widening &W,
                               const PlanNode *Innermost,
@@ -293,6 +313,11 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   if (HoldsSum)
     Spared = findSparedNodes(*S);
   Demand D;
+  if (IsOriginal && Innermost && sumsByteDifferences(Info, *S)) {
+    double Cells = std::min<double>(*Info[S->Loops.back()].MaxTrips, 16);
+    D.Loads = D.Arithmetic = 2 * W.Lanes * Count(~0u) / Cells;
+    return D;
+  }
   if (std::optional<NarrowSum> Sum =
           HoldsSum ? findNarrowSum(Info, *S, *Around.Tile) : std::nullopt) {
     double Share = 1.0 / Sum->Dot.terms();
