@@ -25,6 +25,7 @@ static bool callsOneOf(const Instruction &I, ArrayRef<LibFunc> Functions,
   const auto *Call = dyn_cast<CallBase>(&I);
   LibFunc Called;
   return Call && TLI.getLibFunc(*Call, Called) && TLI.has(Called) &&
+         Call->getCalledFunction()->isDeclaration() &&
          is_contained(Functions, Called);
 }
 
@@ -49,36 +50,24 @@ bool polly::managesMemory(const Instruction &I, const TargetLibraryInfo &TLI) {
                                m_Intrinsic<Intrinsic::stackrestore>()));
 }
 
-static const Loop &findLoopOf(const Instruction &I, const Loop &Root) {
-  for (const Loop *Inner : Root)
-    if (Inner->contains(&I))
-      return findLoopOf(I, *Inner);
-  return Root;
-}
-
-/// Whether no pointer into \p Allocation passes to another iteration, or out of
-/// the loop at its regular end. The model sees to those that are stored.
-static bool staysInIteration(const Instruction &Allocation, const Loop &Root) {
-  const Loop &Scope = findLoopOf(Allocation, Root);
-  // A loop that tests at its top has left no value of its body behind.
-  bool EndsAtTop = all_of(getExits(Scope), [&](Loop::Edge Exit) {
-    return isa<InvokeInst>(Exit.first->getTerminator()) ||
-           (Exit.first == Scope.getHeader() &&
-            Exit.first != Allocation.getParent());
-  });
+/// Whether a pointer into \p Allocation passes to another iteration of a loop
+/// around it. The model sees to those that are stored, or leave the nest.
+static bool outlivesIteration(const Instruction &Allocation, const Loop &Root) {
+  SmallPtrSet<const BasicBlock *, 4> Headers;
+  for (const Loop *L : Root.getLoopsInPreorder())
+    if (L->contains(&Allocation))
+      Headers.insert(L->getHeader());
   SmallSetVector<const Value *, 16> Pointers;
   Pointers.insert(&Allocation);
   for (unsigned Next = 0; Next < Pointers.size(); ++Next)
     for (const User *U : Pointers[Next]->users()) {
       const auto *I = cast<Instruction>(U);
-      if (Scope.contains(I)
-              ? isa<PHINode>(I) && I->getParent() == Scope.getHeader()
-              : !EndsAtTop)
-        return false;
-      if (Scope.contains(I) && I->getType()->isPointerTy() && !isa<LoadInst>(I))
+      if (isa<PHINode>(I) && Headers.contains(I->getParent()))
+        return true;
+      if (Root.contains(I) && I->getType()->isPointerTy() && !isa<LoadInst>(I))
         Pointers.insert(I);
     }
-  return true;
+  return false;
 }
 
 Temporaries polly::findTemporaries(const Loop &Root,
@@ -91,27 +80,26 @@ Temporaries polly::findTemporaries(const Loop &Root,
       else if (checkInstruction(I, TLI))
         return {};
     }
-  auto IsOwn = [&](const Value *Object) {
-    return isa<ConstantPointerNull>(Object) ||
-           is_contained(Found.Allocations, Object) ||
-           is_contained(Found.Releases, Object);
-  };
   for (const Instruction *Release : Found.Releases) {
     SmallVector<const Value *, 2> Objects;
     if (Release->getType()->isVoidTy())
       getUnderlyingObjects(Release->getOperand(0), Objects);
-    // The stack pointer that is saved must serve only to restore it.
-    else if (any_of(Release->users(), [&](const User *U) {
-               return !match(U, m_Intrinsic<Intrinsic::stackrestore>());
-             }))
-      return {};
+    // A program's own operator new may have been inlined, and counts its calls.
+    auto IsOwn = [&](const Value *Object) {
+      return isa<IntrinsicInst>(Release)
+                 ? is_contained(Found.Releases, Object)
+                 : isa<ConstantPointerNull>(Object) ||
+                       (is_contained(Found.Allocations, Object) &&
+                        getAllocationFamily(Object, &TLI) ==
+                            getAllocationFamily(Release, &TLI));
+    };
     if (!all_of(Objects, IsOwn))
       return {};
   }
-  if (all_of(Found.Allocations,
-             [&](Instruction *I) { return staysInIteration(*I, Root); }))
-    return Found;
-  return {};
+  if (any_of(Found.Allocations,
+             [&](Instruction *I) { return outlivesIteration(*I, Root); }))
+    return {};
+  return Found;
 }
 
 bool polly::standsForTemporary(const Value *V) {

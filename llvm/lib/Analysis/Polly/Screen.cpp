@@ -175,6 +175,12 @@ findPlainPart(const Loop &L, const DominatorTree &DT,
   return Left;
 }
 
+static bool computesReals(const BasicBlock *BB) {
+  return any_of(*BB, [](const Instruction &I) {
+    return isa<BinaryOperator, CallInst>(I) && I.getType()->isFPOrFPVectorTy();
+  });
+}
+
 /// Whether \p L has events, and may yet get a prelude or a scout once the
 /// helpers with loops have been inlined.
 static bool mayAvoidEvents(const Loop &L, const DominatorTree &DT,
@@ -184,10 +190,7 @@ static bool mayAvoidEvents(const Loop &L, const DominatorTree &DT,
     return (CallsLoop(BB) ||
             any_of(L,
                    [&](const Loop *Inner) { return Inner->contains(BB); })) &&
-           any_of(*BB, [](const Instruction &I) {
-             return isa<BinaryOperator, CallInst>(I) &&
-                    I.getType()->isFPOrFPVectorTy();
-           });
+           computesReals(BB);
   };
   std::optional<Events> Found =
       any_of(L.blocks(), Computes) ? findEvents(L, DT, IsPlain) : std::nullopt;
@@ -275,7 +278,7 @@ Screen::Outlook Screen::lookAt(Function &F) {
       BasicBlock *Header = L->getHeader();
       Result.IsPlain &= !Blocks.contains(Header);
       Blocks[Header] = lookAt(*Header, TLI);
-      Blocks[Header].IsPlain = false;
+      Blocks[Header].IsPlain = Blocks[Header].IsPlainButForMemory = false;
     }
 
   for (const Loop *L : Loops) {
@@ -296,6 +299,12 @@ Screen::Outlook Screen::lookAt(Function &F) {
         (any_of(Left, CallsLoop) || WantsTiny ||
          !isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)));
     Result.HasCandidate |= mayAvoidEvents(*L, DT, IsPlain, CallsLoop);
+    // Its inner loops may pass on a temporary.
+    Result.HasCandidate |= Left.empty() && L->getSubLoops().size() > 1 &&
+                           any_of(L->blocks(), computesReals) &&
+                           all_of(L->blocks(), [&](BasicBlock *BB) {
+                             return Blocks[BB].IsPlainButForMemory;
+                           });
     if (Result.HasCandidate)
       break;
   }

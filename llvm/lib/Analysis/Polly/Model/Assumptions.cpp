@@ -205,6 +205,10 @@ void AssumptionCollector::addDisjointArrays() {
 }
 
 bool AssumptionCollector::needsAddressOfTemporary() const {
+  for (const PHINode &Result : getExit(*N.Root)->phis())
+    if (standsForTemporary(
+            Result.getIncomingValueForBlock(getExiting(*N.Root))))
+      return true;
   SmallVector<const Expr *, 32> Roots;
   for (const Statement &S : N.Statements)
     append_range(Roots, S.nodes());

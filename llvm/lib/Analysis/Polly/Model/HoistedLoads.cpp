@@ -242,9 +242,8 @@ const Expr *AssumptionCollector::findVector(const Expr *Address) {
     return nullptr;
   if (Address->K == Expr::Hoisted)
     return Address->Operands[0];
-  return isDereferenceable(*Start, *N.Root)
-             ? Fixed.liveIn(Start->getPointerOperand())
-             : nullptr;
+  return wasAccessed(*Start, *N.Root) ? Fixed.liveIn(Start->getPointerOperand())
+                                      : nullptr;
 }
 
 bool AssumptionCollector::proveSafe(HoistedLoad &H,

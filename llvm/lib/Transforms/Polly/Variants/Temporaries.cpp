@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Variant.h"
-#include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/Polly/Containers.h"
+#include "llvm/Analysis/Polly/Nest.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -25,7 +25,7 @@ static void requireNotEmpty(Variant &Copy, BasicBlock *Allocating) {
     auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
     ICmpInst::Predicate Test;
     Value *Left, *Right;
-    if (!Branch || !Branch->isConditional() ||
+    if (!Branch || !Branch->isConditional() || Scope->isLoopExiting(From) ||
         !match(Branch->getCondition(),
                m_ICmp(Test, m_Value(Left), m_Value(Right))) ||
         Test != (Branch->getSuccessor(0) == BB ? ICmpInst::ICMP_NE
@@ -38,43 +38,52 @@ static void requireNotEmpty(Variant &Copy, BasicBlock *Allocating) {
   }
 }
 
-static void replaceAllocation(Variant &Copy, Instruction *Allocation) {
-  constexpr uint64_t MaxSize = INT32_MAX;
-  if (auto *Invoke = dyn_cast<InvokeInst>(Allocation)) {
-    Allocation = changeToCall(Invoke);
-    Copy.DT.recalculate(*Allocation->getFunction());
-  }
+/// Leaves to the nest the cases in which \p Allocation is skipped or must fail.
+static void requireUsualSize(Variant &Copy, Instruction *Allocation) {
   requireNotEmpty(Copy, Allocation->getParent());
-  IRBuilder<> B(Allocation);
-  AllocaInst *StandIn =
-      Copy.newTemporary(ArrayType::get(B.getInt8Ty(), MaxSize * 1024));
-  B.CreateLifetimeStart(StandIn);
-  SmallVector<Value *, 2> Fits;
-  if (auto *Call = dyn_cast<CallInst>(Allocation)) {
-    // The two arguments are those of calloc.
-    if (Call->arg_size() == 2)
-      B.CreateMemSet(
-          StandIn, B.getInt8(0),
-          B.CreateMul(Call->getArgOperand(0), Call->getArgOperand(1)),
-          Align(1));
-    // A size that makes no sense must still fail.
+  if (auto *Call = dyn_cast<CallInst>(Allocation))
     for (Value *Size : Call->args())
-      Fits.push_back(
-          B.CreateICmpULE(Size, ConstantInt::get(Size->getType(), MaxSize)));
-  }
+      Copy.require(IRBuilder<>(Call).CreateICmpULE(
+          Size, ConstantInt::get(Size->getType(), INT32_MAX)));
+}
+
+static void replaceByStandIn(Variant &Copy, Instruction *Allocation) {
+  IRBuilder<> B(Allocation);
+  // No access must seem to lie beyond it.
+  AllocaInst *StandIn =
+      Copy.newTemporary(ArrayType::get(B.getInt8Ty(), uint64_t(MaxCounter)));
+  B.CreateLifetimeStart(StandIn);
+  // Two arguments are those of calloc.
+  if (auto *Call = dyn_cast<CallInst>(Allocation);
+      Call && Call->arg_size() == 2)
+    B.CreateMemSet(StandIn, B.getInt8(0),
+                   B.CreateMul(Call->getArgOperand(0), Call->getArgOperand(1)),
+                   Align(1));
+  for (User *U : Allocation->users())
+    if (ICmpInst::Predicate Test; match(U, m_ICmp(Test, m_Value(), m_Zero())) &&
+                                  ICmpInst::isEquality(Test))
+      U->replaceAllUsesWith(B.getInt1(Test == ICmpInst::ICMP_NE));
   Allocation->replaceAllUsesWith(StandIn);
   Allocation->eraseFromParent();
-  for (Value *Condition : Fits)
-    Copy.require(Condition);
 }
 
 void polly::replaceTemporaries(Variant &Copy, const Temporaries &Found) {
-  for (Instruction *Release : Found.Releases) {
-    Instruction *Own = Copy.copyOf(Release);
-    if (!Own->use_empty())
-      Own->replaceAllUsesWith(PoisonValue::get(Own->getType()));
-    Own->eraseFromParent();
+  SmallVector<Instruction *, 4> Replaced;
+  for (Instruction *Allocation : Found.Allocations) {
+    Instruction *Own = Copy.copyOf(Allocation);
+    auto *Invoke = dyn_cast<InvokeInst>(Own);
+    Replaced.push_back(Invoke ? changeToCall(Invoke) : Own);
   }
-  for (Instruction *Allocation : Found.Allocations)
-    replaceAllocation(Copy, Copy.copyOf(Allocation));
+  Copy.DT.recalculate(*Replaced[0]->getFunction());
+  // First, or a condition on a stand-in would seem invariant.
+  for (Instruction *Allocation : Replaced)
+    requireUsualSize(Copy, Allocation);
+  // A saved stack pointer must not be needed either.
+  for (Instruction *Release : Found.Releases)
+    if (Release->getType()->isVoidTy())
+      Copy.copyOf(Release)->eraseFromParent();
+    else
+      Replaced.push_back(Copy.copyOf(Release));
+  for (Instruction *Pointer : Replaced)
+    replaceByStandIn(Copy, Pointer);
 }

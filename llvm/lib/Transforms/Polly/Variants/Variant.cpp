@@ -52,7 +52,8 @@ AllocaInst *Variant::newLocal(Type *Ty) const {
 }
 
 AllocaInst *Variant::newTemporary(Type *Ty) {
-  AllocaInst *StandIn = StandIns.emplace_back(newLocal(Ty));
+  AllocaInst *StandIn = newLocal(Ty);
+  StandIns.emplace_back(StandIn);
   StandIn->setMetadata(TemporaryKey, MDNode::get(Ty->getContext(), {}));
   return StandIn;
 }
@@ -148,9 +149,11 @@ bool Variant::settle() {
     ReplaceInstWithInst(Choice, BranchInst::Create(Fallback));
   }
   DeleteDeadBlocks(Blocks.getArrayRef());
-  for (AllocaInst *StandIn : StandIns) {
+  for (Value *StandIn : StandIns) {
+    if (!StandIn)
+      continue;
     StandIn->replaceAllUsesWith(PoisonValue::get(StandIn->getType()));
-    StandIn->eraseFromParent();
+    cast<AllocaInst>(StandIn)->eraseFromParent();
   }
   if (Handover && !IsEmitted)
     FoldSingleEntryPHINodes(Handover);

@@ -67,7 +67,8 @@ private:
                                         *Handover = nullptr;
   /// All of the copy, once it is complete.
   SmallSetVector<BasicBlock *, 16> Blocks;
-  SmallVector<AllocaInst *, 2> StandIns;
+  /// Simplifying deletes one that nothing accesses.
+  SmallVector<WeakVH, 2> StandIns;
   Value *Conditions;
   /// Keeps LLVM from seeing which way is taken.
   Instruction *Undecided;
