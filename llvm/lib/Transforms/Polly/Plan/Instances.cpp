@@ -293,10 +293,8 @@ Demand Computation::statement(const Statement *S, const Widening &W,
                                       : ReadsIf;
   SmallVector<const Expr *, 16> Tested =
       postOrder(IsTested ? Tests : ArrayRef(ReadsIf));
-  if (HasLanes && (Info.follows(IsTested  ? S->OnlyIf
-                                : ReadsIf ? ReadsIf
-                                          : S->Stored) &
-                   W.LaneBit))
+  if (const Expr *If = IsTested ? S->OnlyIf : ReadsIf;
+      HasLanes && If && (Info.follows(If) & W.LaneBit))
     Noted.SkipNothing |= uint64_t(1) << S->Id;
   double Alternatives = Branch && IsTested ? Info[S].Alternatives : 1;
   double Taken =
