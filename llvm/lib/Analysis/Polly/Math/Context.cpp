@@ -146,6 +146,8 @@ void IslContext::restart(uint64_t MaxOperations) {
 std::string Var::name() const {
   if (*this == vscale())
     return "vscale";
+  if (*this == work())
+    return "work";
   if (*this == stripWidth())
     return "strip";
   static const char *const Prefixes[] = {"p", "i",   "f",    "phi",

@@ -138,11 +138,20 @@ AstNode Lowering::lowerChoice(const PlanNode &Node, State Here) {
     Dense.Assumed = Node.Assumed;
   Choice.Children = {lower(Node.Children[0], Dense)};
   // LLVM would compile a copy of the original loops less well.
+  Var NumFailed = Steps.back().Bound;
+  Formula Suits = &Node == &Root ? Out.Checks.SuitsSparseData : 1;
   if (&Node == &Root && isOriginalOrder(Node.Children[1]) &&
-      !Info.Opts.ProcessUnprofitable)
-    Out.Declined = Steps.back().Bound;
-  else
-    Choice.Children.push_back(lower(Node.Children[1], Here));
+      !Info.Opts.ProcessUnprofitable) {
+    Out.Declined = NumFailed;
+  } else {
+    Choice.Children.push_back(when(Suits, lower(Node.Children[1], Here)));
+    if (!Suits.isConstant(1)) {
+      AstNode &Let = Steps.emplace_back();
+      Let.K = AstNode::Let;
+      Out.Declined = Let.Bound = newTemporary();
+      Let.Arguments = {Formula(Formula::Select, {Suits, 0, NumFailed})};
+    }
+  }
   Steps.push_back(std::move(Choice));
   return block(std::move(Steps));
 }

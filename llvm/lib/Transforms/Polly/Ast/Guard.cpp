@@ -64,11 +64,14 @@ Guard polly::buildGuard(const Survey &Info, const Thresholds &AtLeast) {
   const Nest &N = Info.N;
   const Set &Context = N.Assumed.Context;
   Guard Result;
+  auto Require = [](Formula &All, int64_t Least, const Formula &Size) {
+    All = Formula(Formula::And,
+                  {All, Formula(Formula::LessOrEqual, {Least, Size})});
+  };
   for (auto [L, Least] : AtLeast.Extents)
-    Result.IsLongEnough = Formula(
-        Formula::And, {Result.IsLongEnough,
-                       Formula(Formula::LessOrEqual,
-                               {int64_t(Least), extentOf(*L, Context)})});
+    Require(Result.IsLongEnough, Least, extentOf(*L, Context));
+  for (auto [L, Least] : AtLeast.SparseExtents)
+    Require(Result.SuitsSparseData, Least, extentOf(*L, Context));
   // A setting may choose among several loops.
   Group Busiest = Info.busiest(Group(make_pointer_range(N.Statements)));
   Set Covered = Set::empty();
@@ -85,6 +88,8 @@ Guard polly::buildGuard(const Survey &Info, const Thresholds &AtLeast) {
         Result.WorkFactors[Depth] = Formula(
             Formula::Max, {Result.WorkFactors[Depth], extentOf(*L, Context)});
   }
+  if (AtLeast.SparseWork)
+    Require(Result.SuitsSparseData, AtLeast.SparseWork, Var::work());
   Result.AtLeast = AtLeast;
   for (const Set &When : make_first_range(AtLeast.Branches))
     Result.Branches.emplace_back(When.gist(Context));

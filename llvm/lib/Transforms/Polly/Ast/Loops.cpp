@@ -435,11 +435,11 @@ OrRefusal<std::unique_ptr<Ast>> polly::buildAst(const Survey &Info,
                                                 const Plan &Chosen,
                                                 const Verdict &Verified) {
   auto Result = std::make_unique<Ast>();
+  Result->Checks = buildGuard(Info, Chosen.AtLeast);
   if (!Lowering(Info, Chosen.Root, Verified, *Result).run() ||
       (Result->usesHeap() && !Info.Opts.AllowHeap))
     return Refusal{Refusal::TooComplex};
   refineTileLoops(Info, *Result);
-  Result->Checks = buildGuard(Info, Chosen.AtLeast);
   Result->Checks.ForbidsTraps =
       speculatesOnReals(*Result) || Info.N.Assumed.RunsAhead;
   if (Result->Checks.ForbidsTraps &&

@@ -330,6 +330,8 @@ Value *GuardEmitter::run() {
   checkLengths();
   checkGrids();
   checkArrays();
+  if (G.AtLeast.SparseWork)
+    E.Variables[Var::work()] = work();
   if (G.AtLeast.ThreadWork)
     E.MaxThreads = emitMaxThreads(
         E, B.CreateICmpUGE(work(), B.getInt64(G.AtLeast.ThreadWork)));

@@ -217,10 +217,10 @@ static SmallVector<Branch, 2> findBranches(const Survey &Info,
   return Result;
 }
 
-std::optional<Thresholds> polly::findThresholds(const Survey &Info,
-                                                const PlanNode &Original,
-                                                const PlanNode &Better,
-                                                double Length) {
+/// \p LeastWork is that at which \p Better begins to win, for whatever reason.
+static std::optional<Thresholds>
+findForAllData(const Survey &Info, const PlanNode &Original,
+               const PlanNode &Better, double Length, uint64_t &LeastWork) {
   // A gain that comes only beyond this length is one in cache misses.
   constexpr double InCache = 100;
   Race Both(Info, Original, Better);
@@ -311,5 +311,30 @@ std::optional<Thresholds> polly::findThresholds(const Survey &Info,
   }
   erase_if(Result.Branches,
            [&](auto &Own) { return Own.second <= Result.Work; });
+  LeastWork = std::max(Result.Work, WorkOf(Smallest, 0));
   return Result;
+}
+
+std::optional<Thresholds> polly::findThresholds(const Survey &Info,
+                                                const PlanNode &Original,
+                                                const PlanNode &Better,
+                                                double Length) {
+  uint64_t Work = 0, DenseWork = 0;
+  std::optional<Thresholds> Both =
+      findForAllData(Info, Original, Better, Length, Work);
+  if (!Both || Better.K != PlanNode::Choice ||
+      isOriginalOrder(Better.Children[1]))
+    return Both;
+  // Dense data need not wait for the sizes at which sparse ones gain.
+  PlanNode OnlyDense = Better;
+  OnlyDense.Children[1] = Original;
+  std::optional<Thresholds> Dense =
+      findForAllData(Info, Original, OnlyDense, Length, DenseWork);
+  if (!Dense || DenseWork >= Work)
+    return Both;
+  Dense->SparseExtents = Both->Extents;
+  Dense->SparseWork = Work;
+  append_range(Dense->Branches, Both->Branches);
+  Dense->Unaligned = Both->Unaligned;
+  return Dense;
 }

@@ -81,6 +81,8 @@ struct Var {
   static Var vscale() { return {Param, UINT16_MAX}; }
   /// The iterations in a strip, as many as their work arrays leave room for.
   static Var stripWidth() { return {Param, UINT16_MAX - 1}; }
+  /// Roughly the instances of the busiest statement.
+  static Var work() { return {Param, UINT16_MAX - 2}; }
   static Var row() { return {Row}; }
   static Var lane() { return {Lane}; }
   static Var fromId(isl_id *Id);

@@ -181,6 +181,8 @@ struct Guard {
   };
 
   Formula IsLongEnough = 1;
+  /// Whether the sizes suit the second side of a choice too.
+  Formula SuitsSparseData = 1;
   /// The extents of the loops around a busiest statement.
   std::vector<Formula> WorkFactors;
   Thresholds AtLeast;

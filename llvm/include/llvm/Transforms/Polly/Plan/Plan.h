@@ -223,6 +223,10 @@ struct Thresholds {
   /// iteration of the loops outside KeptDepth, which the plan leaves alone.
   uint64_t Work = 0, InnerWork = 0;
   unsigned KeptDepth = 0;
+  /// The same two for the second side of a choice at the root, if that needs
+  /// more than the first. Below them, the original loops run in its place.
+  SmallVector<std::pair<const NestLoop *, uint64_t>, 4> SparseExtents;
+  uint64_t SparseWork = 0;
   /// More work that is needed where the parameters take some branch.
   SmallVector<std::pair<Set, uint64_t>, 0> Branches;
   /// The least size of all arrays together.
