@@ -98,6 +98,20 @@ static void hideThresholds(Emitter &E, BasicBlock *Original) {
   }
 }
 
+/// LLVM would join the test of what \p Fast returns with the first test of the
+/// original loops, unless that goes predictably. They would then be entered on
+/// two ways, and lose what their own test tells of their counters.
+static void keepTestsApart(Function &Fast, const BasicBlock *Finished) {
+  constexpr uint32_t Mostly = 127;
+  auto *Test = dyn_cast<BranchInst>(
+      cast<Instruction>(Fast.user_back())->getParent()->getTerminator());
+  if (Test && Test->isConditional())
+    setBranchWeights(*Test,
+                     {Test->getSuccessor(0) == Finished ? Mostly : 1,
+                      Test->getSuccessor(1) == Finished ? Mostly : 1},
+                     /*IsExpected=*/false);
+}
+
 static void markDone(Loop &Root) {
   LLVMContext &Context = Root.getHeader()->getContext();
   MDNode *Done = MDNode::get(Context, MDString::get(Context, DoneKey));
@@ -179,6 +193,7 @@ bool polly::emitNest(const Nest &N, const Ast &Program,
     Function *Fast = outline(E.Outlined, "polly", Program.VectorBits);
     markUncaptured(*Fast, N);
     spareCaller(*Fast);
+    keepTestsApart(*Fast, Finished);
   }
   for (Fork &Site : Forks)
     Site.launch();
