@@ -357,6 +357,24 @@ def layers(b: Builder) -> None:
                 b.update(result, "+", b.op("*", weight, b.at(hidden, j)))
 
 
+def passes(b: Builder) -> None:
+    """Nests that follow each other through the rows of a few matrices."""
+    matrices = [b.array(b.m + 2, b.n + 2) for _ in range(b.random.randint(1, 3))]
+    total = b.scalar(ZERO)
+    for _ in range(b.random.randint(2, 5)):
+        factor = b.scalar(total if b.chance(0.15) else b.factor())
+        with b.loop(1, b.m + b.chance(0.7)) as i, b.loop(1, b.n + 1) as j:
+            shifts = b.random.choices([0, 0, 0, 0, -1, 1], k=b.random.randint(1, 2))
+            cells = [b.at(b.random.choice(matrices), i + s, j) for s in shifts]
+            value = b.op("halve", b.expression([factor, *cells]))
+            if b.chance(0.8):
+                b.assign(b.at(b.random.choice(matrices), i, j), value)
+            else:
+                row, column = b.fresh(Axis(i, b.m + 1)), b.fresh(Axis(j, b.n + 1))
+                b.update(b.random.choice([total, row, column]), "+", value)
+    b.observe(total)
+
+
 def shifted_rows(b: Builder) -> None:
     """memmove within one array, ahead of sums down its columns."""
     array = b.array(b.m + 2, b.n + 2, layout=Layout.FLAT)
@@ -537,6 +555,7 @@ WEIGHTS: dict[Callable[[Builder], None], int] = {
     flags: 4,
     work_array: 4,
     layers: 3,
+    passes: 3,
     shifted_rows: 2,
     sized_rows: 3,
     permutation: 3,

@@ -19,5 +19,5 @@ void dense(ARRAYS) {
 
 // This needs no plan for dense data.
 void sparse(ARRAYS) {
-  PRODUCT(HOLDS(0.01)) // expected-remark-re {{{{^}}listed the}}
+  PRODUCT(HOLDS(0.4)) // expected-remark-re {{{{^}}listed the}}
 }

@@ -29,3 +29,17 @@ void square(int n, double X[n][n], double *v, double *w) {
         v[i] += X[i][j] * w[j];
   }
 }
+
+// So are nests with no loop around them.
+// CHECK: :[[@LINE+2]]:3: remark: fused the passes over 'i'
+void layer(int n, int m, const float *scale, const float *bias, float *X) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      X[i * m + j] *= scale[j];
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      X[i * m + j] += bias[i];
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      X[i * m + j] = X[i * m + j] > 0 ? X[i * m + j] : 0;
+}

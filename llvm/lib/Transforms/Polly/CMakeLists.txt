@@ -105,6 +105,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Variants/Guesses.cpp
   Variants/PreludeCopy.cpp
   Variants/Scout.cpp
+  Variants/Sequences.cpp
   Variants/Temporaries.cpp
   Variants/Turns.cpp
   Variants/Variant.cpp

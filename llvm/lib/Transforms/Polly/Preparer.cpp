@@ -247,6 +247,18 @@ lower(Nest &N, const Survey &Info, Plan &Chosen, const Verdict &Verified) {
   return Program;
 }
 
+/// Whether \p Root has one loop for several that follow each other in the
+/// outermost one.
+static bool fusesNests(const PlanNode &Root) {
+  bool Result = false;
+  Root.walk([&](const PlanNode &Node) {
+    Result |= Node.K == PlanNode::Loop &&
+              Node.Scan[*Node.Statements[0]].Depth == 1u &&
+              Node.Statements[0]->commonDepth(*Node.Statements.back()) < 2;
+  });
+  return Result;
+}
+
 OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
   if (std::optional<Refusal> Why = screen(Root))
     return *Why;
@@ -273,6 +285,8 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
 
   Ranking Plans(Info);
   while (std::optional<Plan> Chosen = Plans.next()) {
+    if (findOptionMDForLoop(&Root, SequenceKey) && !fusesNests(Chosen->Root))
+      return Refusal::noGain("its nests gain no more together than apart");
     Verdict Verified =
         timed("PollyVerify", [&] { return verifyPlan(N, Deps, Chosen->Root); });
     OrRefusal<std::unique_ptr<Ast>> Program = lower(N, Info, *Chosen, Verified);

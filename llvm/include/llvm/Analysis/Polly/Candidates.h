@@ -57,6 +57,10 @@ bool isDone(const Loop &L);
 /// more.
 inline constexpr char ScalarKey[] = "polly.scalar";
 
+/// The key in that of a loop of one iteration, which stands around several
+/// nests so that they may be fused.
+inline constexpr char SequenceKey[] = "polly.sequence";
+
 /// Whether \p L is a loop around another.
 bool isNest(const Loop &L);
 

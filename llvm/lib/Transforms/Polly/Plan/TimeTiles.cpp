@@ -125,6 +125,8 @@ void polly::tileTime(const Region &At, Proposals Propose) {
   const Survey &Info = At.Info;
   const Statement &Lead = *Info.busiest(At.G).back();
   unsigned Time = At.Depth, End = Time + 1;
+  if (Info[&At.loop(Time)].MaxTrips == 1)
+    return;
   while (End < Lead.depth() && (Info[Lead.Write].Follows & bit(End)))
     ++End;
   unsigned Rank = End - Time - 1;

@@ -10,6 +10,7 @@
 #include "Descriptors.h"
 #include "Guesses.h"
 #include "PreludeCopy.h"
+#include "Sequences.h"
 #include "Turns.h"
 #include "Variant.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -420,4 +421,5 @@ void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,
   removeObstacles(F, FAM, Optimize, Inner);
   for (BasicBlock *Header : reverse(Inner))
     tryPrelude(Header, FAM, Optimize);
+  optimizeSequences(F, FAM, Optimize);
 }
