@@ -147,8 +147,8 @@ static bool assumeReadBefore(Nest &N, Invariants &Fixed,
                              const Set &First) {
   MapVector<const Array *, SmallVector<const Access *, 4>> Reads;
   for (const Statement &S : Sums)
-    for (const Access *A : drop_begin(S.accesses()))
-      if (A->Target->K != Array::Scalar)
+    for (const Access *A : S.accesses())
+      if (A != S.Write && A->Target->K != Array::Scalar)
         Reads[A->Target].push_back(A);
 
   EarlierRun Earlier(N, Fixed);
