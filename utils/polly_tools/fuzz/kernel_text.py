@@ -28,7 +28,6 @@ from .tree import (
     Statement,
     Swap,
     affine,
-    affine,
     find,
 )
 from .value_text import ValuePrinter

@@ -371,7 +371,8 @@ def passes(b: Builder) -> None:
                 b.assign(b.at(b.random.choice(matrices), i, j), value)
             else:
                 row, column = b.fresh(Axis(i, b.m + 1)), b.fresh(Axis(j, b.n + 1))
-                b.update(b.random.choice([total, row, column]), "+", value)
+                sums: list[Access | t.Scalar] = [total, row, column]
+                b.update(b.random.choice(sums), "+", value)
     b.observe(total)
 
 
