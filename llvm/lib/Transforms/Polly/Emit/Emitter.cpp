@@ -326,6 +326,11 @@ Value *Emitter::emitOperation(const Expr &E, SmallVector<Value *, 3> X) {
   switch (E.Opcode) {
   case Instruction::Select:
     return B.CreateSelect(X[0], X[1], X[2]);
+  case Instruction::FNeg:
+    // LLVM folds no negated constant of a scalable type. It would move the
+    // negation into a select between such and out again, without end.
+    return B.CreateFNeg(Ty->isScalableTy() ? B.CreateArithmeticFence(X[0], Ty)
+                                           : X[0]);
   case Instruction::Freeze:
     return B.CreateFreeze(X[0]);
   case Instruction::ICmp:
