@@ -8,6 +8,7 @@ add_llvm_component_library(LLVMPollyAnalysis
   Containers.cpp
   Dependences.cpp
   Events.cpp
+  Folding.cpp
   Fortran.cpp
   Hints.cpp
   Names.cpp

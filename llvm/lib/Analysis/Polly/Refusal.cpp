@@ -51,8 +51,8 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
   case Refusal::InternalError:
     return {"InternalError", "isl reported an error, which is a bug in Polly"};
   case Refusal::FoldedConstants:
-    return {"FoldedConstants", "LLVM may unroll a loop and compute this from "
-                               "constants, which rounds differently"};
+    return {"FoldedConstants",
+            "LLVM may compute this from constants, which rounds differently"};
   case Refusal::UnfusedSum:
     return {"UnfusedSum", "LLVM vectorizes this sum and then rounds its "
                           "products, as no other order of the loops would"};

@@ -7,13 +7,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Analysis/Polly/Roundings.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/LoopInfo.h"
+#include "Folding.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/Analysis/Polly/Hints.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -21,219 +21,6 @@
 
 using namespace llvm;
 using namespace llvm::polly;
-
-/// Beyond these, LLVM's thresholds keep it from unrolling: the iterations of
-/// one loop, the copies of one instruction, and the iterations that it peels.
-static constexpr uint64_t MaxTrips = 300, MaxCopies = 1024, MaxPeeled = 8;
-
-namespace {
-
-/// The loops that must be unrolled for a value to be constant in some copy, or
-/// nothing if it never is. Of a pointer, only the offset need be constant.
-using Unrolling = std::optional<SmallSetVector<const Loop *, 4>>;
-
-class Folding {
-public:
-  Folding(const Function &F, const LoopInfo &LI, ScalarEvolution &SE)
-      : F(F), LI(LI), SE(SE) {}
-
-  /// Whether all of \p Values may be constant at once.
-  bool mayFold(ArrayRef<const Value *> Values) {
-    return isWithinReach(ofAll(Values));
-  }
-
-private:
-  bool mayPeel(const Loop &L);
-  uint64_t copiesOf(const Loop &L);
-  bool isWithinReach(const Unrolling &Loops);
-  bool holdsConstants(const Value *Pointer);
-  Unrolling ofAll(ArrayRef<const Value *> Values);
-  Unrolling ofChoice(const Instruction &Choice, const Value *Condition,
-                     ArrayRef<const Value *> Arms);
-  Unrolling ofPhi(const PHINode &Phi);
-  Unrolling ofInstruction(const Instruction &I);
-  Unrolling of(const Value *V);
-
-  const Function &F;
-  const LoopInfo &LI;
-  ScalarEvolution &SE;
-  DenseMap<const Value *, Unrolling> Known;
-  DenseMap<const Value *, bool> Contents;
-  DenseMap<const Loop *, uint64_t> Copies;
-  unsigned Depth = 0;
-};
-
-} // namespace
-
-static Unrolling always() { return Unrolling(std::in_place); }
-
-static bool isZero(const Value *V) {
-  return isa<ConstantFP>(V) && cast<ConstantFP>(V)->isZero();
-}
-
-/// LLVM peels the first iterations if they differ from all the others.
-bool Folding::mayPeel(const Loop &L) {
-  auto IsDecidedEarly = [&](Value *Counter, Value *Limit) {
-    const auto *Rising = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(Counter));
-    if (!Rising || Rising->getLoop() != &L)
-      return false;
-    const auto *Gap = dyn_cast<SCEVConstant>(
-        SE.getMinusSCEV(SE.getSCEV(Limit), Rising->getStart()));
-    return Gap && Gap->getAPInt().abs().ule(MaxPeeled);
-  };
-  const BasicBlock *Latch = L.getLoopLatch();
-  if (Latch && any_of(L.getHeader()->phis(), [&](const PHINode &Phi) {
-        return L.isLoopInvariant(Phi.getIncomingValueForBlock(Latch));
-      }))
-    return true;
-  return any_of(L.blocks(), [&](const BasicBlock *BB) {
-    return any_of(*BB, [&](const Instruction &I) {
-      return isa<ICmpInst, MinMaxIntrinsic>(I) &&
-             I.getOperand(0)->getType()->isIntegerTy() &&
-             IsDecidedEarly(I.getOperand(0), I.getOperand(1));
-    });
-  });
-}
-
-/// How many copies of \p L it takes to know its phis, or zero if none do.
-uint64_t Folding::copiesOf(const Loop &L) {
-  if (!Copies.contains(&L)) {
-    uint64_t Trips = SE.getSmallConstantMaxTripCount(&L);
-    // A pragma lifts the thresholds.
-    bool IsForced = Trips && hasPragma(L);
-    Copies[&L] = IsForced || mayPeel(L) ? 1 : Trips <= MaxTrips ? Trips : 0;
-  }
-  return Copies[&L];
-}
-
-bool Folding::isWithinReach(const Unrolling &Loops) {
-  uint64_t Product = 1;
-  return Loops && all_of(*Loops, [&](const Loop *L) {
-           return (Product *= copiesOf(*L)) <= MaxCopies;
-         });
-}
-
-/// Whether LLVM may know some of what \p Pointer points into.
-bool Folding::holdsConstants(const Value *Pointer) {
-  auto Holds = [&](const Value *Object) {
-    if (const auto *Global = dyn_cast<GlobalVariable>(Object))
-      if (Global->hasInitializer() &&
-          !Global->getInitializer()->isNullValue() &&
-          (Global->isConstant() || Global->hasLocalLinkage()))
-        return true;
-    if (const auto *Table = dyn_cast<LoadInst>(Object))
-      if (holdsConstants(Table->getPointerOperand()))
-        return true;
-    return any_of(instructions(F), [&](const Instruction &I) {
-      if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
-        return getUnderlyingObject(Copy->getDest()) == Object &&
-               holdsConstants(Copy->getSource());
-      const auto *Store = dyn_cast<StoreInst>(&I);
-      if (!Store || getUnderlyingObject(Store->getPointerOperand()) != Object)
-        return false;
-      const Value *Stored = Store->getValueOperand();
-      return Stored->getType()->isPointerTy()
-                 ? holdsConstants(Stored)
-                 : !isZero(Stored) &&
-                       mayFold({Stored, Store->getPointerOperand()});
-    });
-  };
-  SmallVector<const Value *, 2> Objects;
-  getUnderlyingObjects(Pointer, Objects);
-  return any_of(Objects, [&](const Value *Object) {
-    if (Contents.try_emplace(Object, false).second && Holds(Object))
-      Contents[Object] = true;
-    return Contents[Object];
-  });
-}
-
-Unrolling Folding::ofAll(ArrayRef<const Value *> Values) {
-  Unrolling Result = always();
-  for (const Value *V : Values) {
-    Unrolling Own = of(V);
-    if (!Own)
-      return std::nullopt;
-    Result->set_union(*Own);
-  }
-  return Result;
-}
-
-/// A choice goes away with its condition, by folding or by unswitching. A zero
-/// rounds alike either way.
-Unrolling Folding::ofChoice(const Instruction &Choice, const Value *Condition,
-                            ArrayRef<const Value *> Arms) {
-  const Loop *L = LI.getLoopFor(Choice.getParent());
-  if (Condition && L && !L->isLoopInvariant(Condition) && !of(Condition))
-    return std::nullopt;
-  for (const Value *Arm : Arms)
-    if (Unrolling Result = isZero(Arm) ? std::nullopt : of(Arm))
-      return Result;
-  return std::nullopt;
-}
-
-Unrolling Folding::ofPhi(const PHINode &Phi) {
-  SmallVector<const Value *, 2> Incoming(Phi.incoming_values());
-  const Loop *L = LI.getLoopFor(Phi.getParent());
-  if (!L || L->getHeader() != Phi.getParent()) {
-    const Value *Condition = nullptr;
-    for (const BasicBlock *From : Phi.blocks())
-      if (const auto *Test = dyn_cast<BranchInst>(From->getTerminator());
-          Test && Test->isConditional() && L && L->contains(From))
-        Condition = Test->getCondition();
-    return ofChoice(Phi, Condition, Incoming);
-  }
-  if (!copiesOf(*L))
-    return std::nullopt;
-  // The first copy has the start, and unless that is zero it is enough.
-  const BasicBlock *Entering = L->getLoopPredecessor();
-  if (Entering && !isZero(Phi.getIncomingValueForBlock(Entering)))
-    Incoming = {Phi.getIncomingValueForBlock(Entering)};
-  Unrolling Result = ofAll(Incoming);
-  if (Result)
-    Result->insert(L);
-  return Result;
-}
-
-Unrolling Folding::ofInstruction(const Instruction &I) {
-  if (const auto *Phi = dyn_cast<PHINode>(&I))
-    return ofPhi(*Phi);
-  if (isa<SelectInst>(I))
-    return ofChoice(I, I.getOperand(0), {I.getOperand(1), I.getOperand(2)});
-  if (I.getType()->isPointerTy() && !isa<GetElementPtrInst>(I))
-    return always();
-  if (const auto *Load = dyn_cast<LoadInst>(&I)) {
-    Unrolling Result = of(Load->getPointerOperand());
-    return Result && holdsConstants(Load->getPointerOperand()) ? Result
-                                                               : std::nullopt;
-  }
-  // LLVM cannot see through a function of another file.
-  if (const auto *Call = dyn_cast<CallBase>(&I))
-    if (Call->arg_empty() || Call->isNoInline() ||
-        any_of(Call->args(), [&](const Value *Argument) {
-          return Argument->getType()->isPointerTy() &&
-                 !holdsConstants(Argument);
-        }))
-      return std::nullopt;
-  return isa<PtrToIntInst>(I)
-             ? std::nullopt
-             : ofAll(to_vector_of<const Value *>(I.operand_values()));
-}
-
-Unrolling Folding::of(const Value *V) {
-  constexpr unsigned MaxDepth = 100;
-  const auto *I = dyn_cast<Instruction>(V);
-  if (!I)
-    return isa<Argument>(V) && !V->getType()->isPointerTy() ? std::nullopt
-                                                            : always();
-  // A cycle of phis is constant if all that enters it is.
-  if (Depth < MaxDepth && Known.try_emplace(V, always()).second) {
-    ++Depth;
-    Unrolling Result = ofInstruction(*I);
-    --Depth;
-    Known[V] = Result;
-  }
-  return Known.contains(V) ? Known[V] : always();
-}
 
 bool polly::isStrictMultiplyAdd(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
@@ -300,6 +87,13 @@ static bool mayFoldFunction(const CallInst &Call, Folding &Constants) {
       return !isa<Constant>(Argument) && Constants.mayFold(Argument);
     });
   return Constants.mayFold(&Call);
+}
+
+static bool mayRoundAsConstant(const CallInst &Call, Folding &Constants,
+                               ScalarEvolution &SE) {
+  return isStrictMultiplyAdd(Call)
+             ? mayFoldMultiplyAdd(Call, Constants, SE)
+             : isApproximate(Call) && mayFoldFunction(Call, Constants);
 }
 
 bool polly::becomesReal(const Value &Integer, const Loop &Root) {
@@ -396,5 +190,51 @@ std::optional<Refusal> polly::checkRoundings(const Loop &Root,
     }
   if (Fusable && mayBeInlinedAndFused(F))
     return Refusal{Refusal::FusingCaller, Fusable};
+  return std::nullopt;
+}
+
+LaterRoundings::LaterRoundings(const Function &F, const LoopInfo &LI,
+                               ScalarEvolution &SE) {
+  Folding Constants(F, LI, SE, /*SeesFinalValues=*/true);
+  for (const Instruction &I : instructions(F)) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call || !mayRoundAsConstant(*Call, Constants, SE))
+      continue;
+    SmallSetVector<const Instruction *, 8> Sources;
+    Sources.insert(Call);
+    for (unsigned Next = 0; Next < Sources.size(); ++Next)
+      for (const Value *Operand : Sources[Next]->operands())
+        if (isa<Instruction>(Operand) && !Operand->getType()->isPointerTy() &&
+            Constants.mayFold(Operand))
+          Sources.insert(cast<Instruction>(Operand));
+    Folded.emplace_back(Call, Sources.takeVector());
+  }
+}
+
+/// Whether LLVM could bring a constant through or out of \p Root to \p Load.
+static bool mayForwardTo(const LoadInst &Load, const Loop &Root, AAResults &AA,
+                         const LoopInfo &LI) {
+  MemoryLocation Cell = MemoryLocation::get(&Load);
+  auto Overwrites = [&](const Instruction &I) {
+    const auto *Store = dyn_cast<StoreInst>(&I);
+    return Store && !isa<Constant>(Store->getValueOperand()) &&
+           isModSet(AA.getModRefInfo(Store, Cell));
+  };
+  return isModSet(AA.getModRefInfoMask(Cell)) &&
+         none_of(Root.blocks(),
+                 [&](BasicBlock *BB) { return any_of(*BB, Overwrites); }) &&
+         isPotentiallyReachable(Root.getHeader(), Load.getParent(), nullptr,
+                                nullptr, &LI);
+}
+
+std::optional<Refusal> LaterRoundings::check(const Loop &Root, AAResults &AA,
+                                             const LoopInfo &LI) const {
+  auto IsHidden = [&](const Instruction *Source) {
+    const auto *Load = dyn_cast<LoadInst>(Source);
+    return Root.contains(Source) || (Load && mayForwardTo(*Load, Root, AA, LI));
+  };
+  for (const auto &[Call, Sources] : Folded)
+    if (!Root.contains(Call) && any_of(Sources, IsHidden))
+      return Refusal{Refusal::FoldedConstants, Call};
   return std::nullopt;
 }

@@ -121,7 +121,12 @@ std::optional<Refusal> Preparer::screen(const Loop &Root) {
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   if (!Opts.ProcessUnprofitable && isTiny(Root, SE))
     return Refusal::noGain("LLVM unrolls loops this short");
-  return checkRoundings(Root, Facts.LI, SE, Facts.TLI);
+  if (std::optional<Refusal> Why =
+          checkRoundings(Root, Facts.LI, SE, Facts.TLI))
+    return Why;
+  if (!Later)
+    Later.emplace(F, Facts.LI, SE);
+  return Later->check(Root, Facts.AA, Facts.LI);
 }
 
 OrRefusal<std::unique_ptr<Nest>> Preparer::model(Loop &Root) {

@@ -9,6 +9,7 @@
 #ifndef LLVM_LIB_TRANSFORMS_POLLY_PREPARER_H
 #define LLVM_LIB_TRANSFORMS_POLLY_PREPARER_H
 
+#include "llvm/Analysis/Polly/Roundings.h"
 #include "llvm/Transforms/Polly/Ast/Ast.h"
 #include "llvm/Transforms/Polly/Options.h"
 #include "llvm/Transforms/Polly/Passes.h"
@@ -57,6 +58,7 @@ private:
   Pipeline Around;
   bool IsExcluded;
   std::optional<Preview> Foreseen;
+  std::optional<LaterRoundings> Later;
   FunctionFacts Facts;
   const TargetTransformInfo &TTI;
 

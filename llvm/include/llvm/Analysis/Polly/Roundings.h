@@ -17,11 +17,13 @@
 #ifndef LLVM_ANALYSIS_POLLY_ROUNDINGS_H
 #define LLVM_ANALYSIS_POLLY_ROUNDINGS_H
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Analysis/Polly/Refusal.h"
 #include <optional>
 
 namespace llvm {
 
+class AAResults;
 class Function;
 class Loop;
 class LoopInfo;
@@ -36,6 +38,22 @@ namespace polly {
 std::optional<Refusal> checkRoundings(const Loop &Root, const LoopInfo &LI,
                                       ScalarEvolution &SE,
                                       const TargetLibraryInfo &TLI);
+
+/// The operations of a function that LLVM may yet compute from constants. New
+/// code would hide from it those that come out of a nest, or wait in memory
+/// while one runs.
+class LaterRoundings {
+public:
+  LaterRoundings(const Function &F, const LoopInfo &LI, ScalarEvolution &SE);
+  std::optional<Refusal> check(const Loop &Root, AAResults &AA,
+                               const LoopInfo &LI) const;
+
+private:
+  /// Each with all that its constants come from.
+  SmallVector<
+      std::pair<const Instruction *, SmallVector<const Instruction *, 8>>, 0>
+      Folded;
+};
 
 /// Whether \p Root converts to a real what it computes from \p Integer. If the
 /// guard fixed that, LLVM might fold what the program rounds at run time.
