@@ -40,6 +40,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Deduction/SeparateStorage.cpp
   Emit/Emit.cpp
   Emit/EmitAccess.cpp
+  Emit/EmitApart.cpp
   Emit/EmitAssignment.cpp
   Emit/EmitCalls.cpp
   Emit/EmitDotProducts.cpp

@@ -140,15 +140,7 @@ void LoopEmitter::emitKernel(const Kernel &K) {
         S->OtherScopes = MDNode::concatenate(S->OtherScopes, Other->Scope);
   }
 
-  size_t Start = E.Outlined.size();
-  SaveAndRestore OwnLocals(E.Locals, E.newBlock("tile"));
-  B.CreateBr(E.Locals);
-  B.SetInsertPoint(E.Locals);
-  emit(K.Body);
-  E.Kernels.emplace_back(drop_begin(E.Outlined, Start));
-  BasicBlock *After = E.newBlock("tiled");
-  B.CreateBr(After);
-  B.SetInsertPoint(After);
+  E.emitShared("tile", [&] { emit(K.Body); });
 }
 
 void LoopEmitter::emit(const AstNode &Node) {
@@ -250,9 +242,9 @@ void polly::emitLoops(Emitter &E, std::deque<Fork> &Forks) {
 }
 
 void polly::outlineKernels(Emitter &E, Placement Place) {
-  for (ArrayRef<BasicBlock *> Blocks : E.Kernels)
+  for (const auto &[Blocks, Kind] : E.Kernels)
     if (Place == Placement::InLine)
       hoistLocals(*Blocks[0]);
     else
-      outline(Blocks, "tile", E.Program.VectorBits)->addFnAttr(KernelKey);
+      outline(Blocks, Kind, E.Program.VectorBits)->addFnAttr(KernelKey, Kind);
 }

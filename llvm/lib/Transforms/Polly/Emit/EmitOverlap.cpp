@@ -346,49 +346,8 @@ void GuardEmitter::requirePartsDisjoint(const Bytes &X, const Bytes &Y,
   require(B.CreateNot(B.CreateLoad(B.getInt1Ty(), Clash)), Outcome::Overlap);
 }
 
-/// Modulo \p Period, all of \p X lies in a window that starts at its first
-/// byte. Returns the width of that. Only dimensions up to \p Level, which
-/// counts from the innermost, can be expected to have a stride that is no
-/// multiple.
-Value *GuardEmitter::widthModulo(const Bytes &X, Value *Period,
-                                 unsigned Level) {
-  Value *Width = X.Spans.back().first;
-  for (auto [Own, Dimension] : enumerate(reverse(X.Spans))) {
-    auto [Stride, Span] = Dimension;
-    if (Own >= Level) {
-      Value *Repeats = Own == Level
-                           ? B.CreateICmpEQ(Stride, Period)
-                           : B.CreateIsNull(B.CreateURem(Stride, Period));
-      Span = B.CreateSelect(Repeats, B.getInt64(0), Span);
-    }
-    Width = B.CreateAdd(Width, Span);
-  }
-  return Width;
-}
-
-/// Whether the rows of each lie in the gaps between those of the other, as with
-/// two blocks side by side in one matrix. This is exact for rectangles with one
-/// leading dimension whose ranges of bytes meet.
-Value *GuardEmitter::interleave(const Bytes &X, const Bytes &Y) {
-  const Dimensions &Deeper = (X.Spans.size() < Y.Spans.size() ? Y : X).Spans;
-  Value *Distance = B.CreateSub(Y.Begin, X.Begin), *Result = B.getFalse();
-  for (unsigned Level = 1; Level < Deeper.size(); ++Level) {
-    Value *Period = B.CreateBinaryIntrinsic(
-        Intrinsic::umax, Deeper.rbegin()[Level].first, B.getInt64(1));
-    Value *Rest = B.CreateSRem(Distance, Period);
-    Value *Start =
-        B.CreateSelect(B.CreateIsNeg(Rest), B.CreateAdd(Rest, Period), Rest);
-    Value *FollowsX = B.CreateICmpULE(widthModulo(X, Period, Level), Start);
-    Value *End = B.CreateAdd(Start, widthModulo(Y, Period, Level));
-    Result =
-        B.CreateOr(B.CreateAnd(FollowsX, B.CreateICmpULE(End, Period)), Result);
-  }
-  return Result;
-}
-
 void GuardEmitter::requireDisjoint(const Bytes &X, const Bytes &Y) {
-  Value *AreApart = B.CreateOr(B.CreateICmpULE(X.End, Y.Begin),
-                               B.CreateICmpULE(Y.End, X.Begin));
+  Value *AreApart = follow(X, Y);
   if (X.Rows && Y.Rows) {
     Value *AreSorted = B.CreateAnd(X.Ascends, Y.Ascends);
     E.emitIf(B.CreateAnd(AreSorted, B.CreateNot(AreApart)),
@@ -397,13 +356,7 @@ void GuardEmitter::requireDisjoint(const Bytes &X, const Bytes &Y) {
   }
   if (X.Rows || Y.Rows)
     return requirePartsDisjoint(X, Y, AreApart);
-  if (X.Spans.empty() || Y.Spans.empty() ||
-      X.Spans.size() + Y.Spans.size() == 2 ||
-      X.Spans.back().first != Y.Spans.back().first)
-    return require(AreApart, Outcome::Overlap);
-
-  E.emitIf(B.CreateNot(AreApart),
-           [&] { require(interleave(X, Y), Outcome::Overlap); });
+  require(AreApart, Outcome::Overlap);
 }
 
 void GuardEmitter::checkArrays() {
@@ -451,10 +404,17 @@ void GuardEmitter::checkArrays() {
       if (is_contained(Assumed.NotErrno, A))
         requireDisjoint(Own, *Errno);
     }
-    for (auto [X, Y] : Assumed.Disjoint)
-      if (std::max(RoundOf(*X), RoundOf(*Y)) == Round && Measured.contains(X) &&
-          Measured.contains(Y))
+    SmallVector<ArrayPair> Flat;
+    for (auto [X, Y] : Assumed.Disjoint) {
+      if (std::max(RoundOf(*X), RoundOf(*Y)) != Round ||
+          !Measured.contains(X) || !Measured.contains(Y))
+        continue;
+      if (Measured[X].Rows || Measured[Y].Rows)
         requireDisjoint(Measured[X], Measured[Y]);
+      else
+        Flat.emplace_back(X, Y);
+    }
+    requireAllApart(Flat);
   }
   if (G.AtLeast.Bytes)
     require(B.CreateICmpUGE(Total, B.getInt64(G.AtLeast.Bytes)),

@@ -14,6 +14,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -35,6 +36,18 @@ void Emitter::beginOutlined() {
   Outlined.push_back(Locals = newBlock("start"));
   B.CreateBr(Outlined[0]);
   B.SetInsertPoint(Outlined[0]);
+}
+
+void Emitter::emitShared(StringRef Kind, function_ref<void()> Body) {
+  size_t Start = Outlined.size();
+  SaveAndRestore OwnLocals(Locals, newBlock(Kind));
+  B.CreateBr(Locals);
+  B.SetInsertPoint(Locals);
+  Body();
+  Kernels.push_back({to_vector<8>(drop_begin(Outlined, Start)), Kind});
+  BasicBlock *After = newBlock("returned");
+  B.CreateBr(After);
+  B.SetInsertPoint(After);
 }
 
 AllocaInst *Emitter::newLocal(Type *Ty, const Twine &Name) {

@@ -62,8 +62,13 @@ public:
 
   /// The blocks that are to become a function, once the first of them exists.
   SmallVector<BasicBlock *, 64> Outlined;
-  /// Those among them that are to become kernels.
-  std::vector<SmallVector<BasicBlock *, 8>> Kernels;
+  /// Some of them, which know nothing of the nest and are to become a kernel.
+  struct Shared {
+    SmallVector<BasicBlock *, 8> Blocks;
+    StringRef Kind;
+  };
+  std::vector<Shared> Kernels;
+  void emitShared(StringRef Kind, function_ref<void()> Body);
   /// Where local variables go.
   BasicBlock *Locals = nullptr;
   /// Goes on in that first block.

@@ -23,6 +23,8 @@ private:
   /// Each stride, and the bytes from the least subscript to the greatest.
   using Dimensions = SmallVector<std::pair<Value *, Value *>, 3>;
 
+  using ArrayPair = std::pair<const Array *, const Array *>;
+
   /// The bytes [Begin, End). For an array of rows: those of all rows together.
   struct Bytes {
     Value *Begin = nullptr, *End = nullptr;
@@ -80,10 +82,13 @@ private:
   void forEachPart(const Bytes &All,
                    function_ref<void(Value *, Value *, Value *)> Visit);
   void requirePartsDisjoint(const Bytes &X, const Bytes &Y, Value *IsObvious);
-  Value *widthModulo(const Bytes &X, Value *Period, unsigned Level);
-  Value *interleave(const Bytes &X, const Bytes &Y);
   void requireDisjoint(const Bytes &X, const Bytes &Y);
   void checkArrays();
+
+  // EmitApart.cpp
+  Value *follow(const Bytes &X, const Bytes &Y);
+  Value *areApart(ArrayRef<ArrayPair> Pairs);
+  void requireAllApart(ArrayRef<ArrayPair> Pairs);
 
   // EmitGrids.cpp
   void checkGrids();

@@ -93,7 +93,8 @@ static bool isSelfContained(const Function &New) {
 /// How the name of \p New begins, if other objects are likely to have it too.
 static std::optional<std::string> findCommonPrefix(const Function &New) {
   if (New.hasFnAttribute(KernelKey) && isSelfContained(New))
-    return "__polly_tile_";
+    return ("__polly_" + New.getFnAttribute(KernelKey).getValueAsString() + "_")
+        .str();
   for (const User *U : New.users())
     if (const auto *Call = dyn_cast<CallInst>(U);
         Call && Call->getCalledFunction() == &New &&

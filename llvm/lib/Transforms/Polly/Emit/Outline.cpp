@@ -38,8 +38,11 @@ static void avoidGathers(Function &Fast) {
     return;
   StringRef Features =
       Fast.getFnAttribute("target-features").getValueAsString();
-  if (Features.contains("+avx2"))
-    Fast.addFnAttr("target-features", (Features + ",+prefer-no-gather").str());
+  // A kernel may have inherited it. Each spelling costs LLVM a subtarget, and
+  // tells equal kernels apart.
+  constexpr StringLiteral NoGathers = ",+prefer-no-gather";
+  if (Features.contains("+avx2") && !Features.ends_with(NoGathers))
+    Fast.addFnAttr("target-features", (Features + NoGathers).str());
 }
 
 Function *polly::outline(ArrayRef<BasicBlock *> Blocks, StringRef Suffix,

@@ -13,7 +13,8 @@
 
 namespace llvm::polly {
 
-/// The attribute of a function that holds one tile and nothing of its nest.
+/// The attribute of a function that holds one tile or test, and nothing of its
+/// nest. The value says which.
 constexpr StringLiteral KernelKey = "polly.kernel";
 
 /// Keeps one of each set of equal functions that follow \p LastOld in its
