@@ -12,6 +12,7 @@
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/Polly/Roundings.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"

@@ -10,6 +10,7 @@
 #define LLVM_LIB_TRANSFORMS_POLLY_REMEDIES_H
 
 #include "Preparer.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
 namespace llvm::polly {

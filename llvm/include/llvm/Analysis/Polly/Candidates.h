@@ -15,6 +15,7 @@
 #ifndef LLVM_ANALYSIS_POLLY_CANDIDATES_H
 #define LLVM_ANALYSIS_POLLY_CANDIDATES_H
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Analysis/Polly/Refusal.h"
 #include <optional>
 

@@ -17,6 +17,7 @@
 #define LLVM_ANALYSIS_POLLY_SCREEN_H
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/BasicBlock.h"
 #include "llvm/IR/PassManager.h"
 
 namespace llvm {

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Extrema.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 

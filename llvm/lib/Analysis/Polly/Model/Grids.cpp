@@ -16,6 +16,7 @@
 #include "Assumptions.h"
 #include "llvm/Analysis/Polly/Obstacles.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DataLayout.h"
 
 using namespace llvm;
 using namespace llvm::polly;

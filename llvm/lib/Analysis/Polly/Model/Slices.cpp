@@ -8,6 +8,7 @@
 
 #include "Slices.h"
 #include "Shapes.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include <numeric>
 

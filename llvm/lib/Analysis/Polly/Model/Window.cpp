@@ -9,6 +9,7 @@
 #include "Window.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/Polly/Preludes.h"
+#include "llvm/IR/Constants.h"
 
 using namespace llvm;
 using namespace llvm::polly;

@@ -7,6 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Polly/Ast/Size.h"
 #include "llvm/Transforms/Polly/Ast/TileLoops.h"
 #include "llvm/Transforms/Polly/Plan/Transformations.h"

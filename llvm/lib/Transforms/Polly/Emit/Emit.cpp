@@ -13,6 +13,7 @@
 #include "llvm/Analysis/Polly/Candidates.h"
 #include "llvm/Analysis/Polly/Roundings.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"

@@ -67,6 +67,7 @@ template <typename PassT> struct IfOpen : PassInfoMixin<IfOpen<PassT>> {
 
   PassT Pass;
 };
+template <typename PassT> IfOpen(PassT) -> IfOpen<PassT>;
 
 } // namespace
 

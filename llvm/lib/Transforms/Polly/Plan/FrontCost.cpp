@@ -8,6 +8,7 @@
 
 #include "Estimate.h"
 #include "Prices.h"
+#include "llvm/IR/Instruction.h"
 #include "llvm/Transforms/Polly/Plan/Fronts.h"
 
 using namespace llvm;
