@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from . import tree as t
+from .bands import bands, neighbourhood
 from .builder import ZERO, Axis, Builder
 from .lanes import complex_product, dynamic_program, narrow_product, rotations
 from .stencils import stencil
@@ -557,6 +558,8 @@ WEIGHTS: dict[Callable[[Builder], None], int] = {
     work_array: 4,
     layers: 3,
     passes: 3,
+    bands: 5,
+    neighbourhood: 2,
     shifted_rows: 2,
     sized_rows: 3,
     permutation: 3,

@@ -40,3 +40,29 @@ void skipped_rows(int n, const double *A, const double *B, const double *used,
       C[i * n + j] = least;
     }
 }
+
+// Rows this short cannot be transposed.
+void strided_pairs(long n, long from, long to, const float *A, float *B) {
+  for (long i = 0; i < n; i++) // expected-remark {{no plan was found}}
+    for (int k = 0; k < 2; k++)
+      B[2 * i * to + k] = A[2 * i * from + k];
+}
+
+// LLVM computes on bytes, and shuffles the rows together.
+void unpack_bits(int n, const unsigned char *bytes, unsigned char *bits) {
+  for (int i = 0; i < n; i++) // expected-remark {{no plan was found}}
+    for (int k = 0; k < 8; k++)
+      bits[i * 8 + k] = bytes[i] >> k & 1;
+}
+
+// LLVM makes straight code of a block.
+void block_means(int n, const unsigned char *in, unsigned char *out) {
+  for (int y = 0; y < n / 8; y++) // expected-remark {{no plan was found}}
+    for (int x = 0; x < n / 8; x++) {
+      int s = 0;
+      for (int p = 0; p < 8; p++)
+        for (int q = 0; q < 8; q++)
+          s += in[(y * 8 + p) * n + x * 8 + q];
+      out[y * n + x] = s >> 6;
+    }
+}

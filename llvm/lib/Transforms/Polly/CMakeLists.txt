@@ -64,6 +64,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Emit/Runtime.cpp
   Emit/Scratch.cpp
   Normalize/Accumulators.cpp
+  Normalize/Bands.cpp
   Normalize/Extrema.cpp
   Normalize/Parity.cpp
   Normalize/Ranges.cpp

@@ -146,6 +146,7 @@ static Dependences normalize(Nest &N, const Options &Opts) {
     return timed("PollyDependences",
                  [&] { return computeDependences(N, Opts); });
   };
+  straightenBands(N);
   assumeWideRanges(N);
   if (Opts.ScalarMapping)
     mapScalarsToCells(N);

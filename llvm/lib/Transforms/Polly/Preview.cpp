@@ -115,6 +115,15 @@ static unsigned findStep(const Loop &L) {
              : 0;
 }
 
+static uint8_t findWidestBits(const Loop &L) {
+  unsigned Bits = 8;
+  for (const BasicBlock *BB : L.blocks())
+    for (const Instruction &I : *BB)
+      if (I.getType()->isVectorTy())
+        Bits = std::max(Bits, I.getType()->getScalarSizeInBits());
+  return std::min(Bits, 128u);
+}
+
 static auto findReach(const Loop &L) {
   auto Result = Preview::Fate::Never;
   for (const BasicBlock *BB : L.blocks())
@@ -169,6 +178,7 @@ Preview::Preview(Function &F, FunctionAnalysisManager &FAM, unsigned OptLevel,
       if (Lanes > Own.Lanes) {
         Own.Lanes = Lanes;
         Own.Reaches = findReach(*L);
+        Own.WidestBits = findWidestBits(*L);
         Own.Interleaving =
             Lanes > 1 ? std::clamp(findStep(*L) / Lanes, 1u, 16u) : 1;
       }

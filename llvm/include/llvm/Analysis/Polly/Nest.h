@@ -179,6 +179,8 @@ struct NestLoop {
   Set Iterations;
   /// Null for one that the IR does not have.
   const Loop *Source = nullptr;
+  /// Whether its range slides along in the program.
+  bool IsBand = false;
 };
 
 struct Statement {

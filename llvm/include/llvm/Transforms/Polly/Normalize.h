@@ -18,6 +18,12 @@ namespace llvm::polly {
 /// which s occur, and isl cannot afford those in a tile or a pack.
 void assumeWideRanges(Nest &N);
 
+/// Where both bounds of a loop move with an outer counter, counts from the
+/// lower one. Then
+///   for (j = max(i - w, 0); j <= i; j++) s += x[j];
+/// is the same nest as a filter with a test for its border.
+void straightenBands(Nest &N);
+
 /// Lets a scalar that a loop accumulates live in the cell to which its result
 /// goes, where nothing can tell. Then
 ///   s = 0; for k: s += ...; C[i][j] = s;

@@ -31,6 +31,8 @@ public:
     /// The vectors of one iteration, and the lanes of a narrower loop that
     /// follows.
     uint8_t Interleaving = 1, EpilogueLanes = 1;
+    /// Of any element that its vectors compute with.
+    uint8_t WidestBits = 0;
     /// How its vectors reach cells that lie apart. If never, they are for a
     /// stride of one.
     enum : uint8_t { Never, ByLane, Gathers } Reaches = Never;

@@ -156,6 +156,19 @@ std::optional<Set> Indices::compare(ICmpInst &Compare) {
     return Predicate == ICmpInst::ICMP_SGT ? Neither : ~Neither;
   }
 
+  // And two offsets, as where a cell is not its own neighbour.
+  if (Compare.isEquality() && match(Right, m_Zero()) &&
+      match(Left, m_Or(m_Value(A), m_Value(B))) &&
+      !Flow.isInOtherLoop(cast<Instruction>(Left))) {
+    Attempt Try(*this);
+    std::optional<Aff> X = signedAff(A, At), Y = signedAff(B, At);
+    if (X && Y && X->involves(isCounter) && Y->involves(isCounter)) {
+      Try.keepIf(true);
+      Set Both = equals(*X, 0) & equals(*Y, 0);
+      return Predicate == ICmpInst::ICMP_EQ ? Both : ~Both;
+    }
+  }
+
   std::optional<Polynomial> P = difference(Compare);
   std::optional<Aff> D = P ? toAff(*P) : std::nullopt;
   if (!D)

@@ -81,6 +81,16 @@ static uint64_t countOperations(const AstNode &Node, const AstNode &Tile) {
   return Count;
 }
 
+static uint64_t countOperations(const Guard &Checks) {
+  constexpr unsigned PerTest = 4;
+  uint64_t Tests = Checks.Loads.size();
+  for (const Guard::Extent &Own : Checks.Extents)
+    Tests += 2 * Own.Subscripts.size();
+  for (const RangeCheck &Range : Checks.Ranges)
+    Tests += Range.Terms.size();
+  return PerTest * Tests;
+}
+
 bool polly::earnsItsSize(const Ast &Program, const Plan &Chosen,
                          const Machine &Target) {
   const Thresholds &AtLeast = Chosen.AtLeast;
@@ -94,11 +104,14 @@ bool polly::earnsItsSize(const Ast &Program, const Plan &Chosen,
     Rarity += AtLeast.Work / RareWork +
               AtLeast.Bytes /
                   (RareShareOfCache * Target.Caches[Machine::NumCaches - 1]);
-  double Size = countOperations(Program.Body, AstNode()) / OperationsPerGain,
+  double Size = (countOperations(Program.Body, AstNode()) +
+                 countOperations(Program.Checks)) /
+                OperationsPerGain,
          Price = Rarity * Size;
-  // Speed comes before size, unless that is out of all proportion.
+  // Speed comes before size, unless that is out of all proportion, or the code
+  // will hardly ever run.
   constexpr double SureGain = 3;
   return Chosen.OriginalCost >=
          Chosen.Cost * std::min(LeastGain * (1 + Price),
-                                std::max(SureGain, Size * Price));
+                                std::max({SureGain, Size * Price, Rarity}));
 }

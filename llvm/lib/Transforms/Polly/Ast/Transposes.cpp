@@ -21,7 +21,7 @@ static bool walksRows(const Assignment &A, const Cell &C, Var Step) {
 
 void polly::makeTransposing(const Ast &Program, AstNode &Loop, unsigned Lanes) {
   // The assignment is repeated for each step of a chunk.
-  constexpr unsigned MaxNodes = 256, MinChunk = 4, MaxChunk = 16;
+  constexpr unsigned MaxNodes = 256;
   const Assignment *A = Loop.Children[0].Write.get();
   // One piece of code serves all vectors, so it can use none of their
   // registers.
@@ -29,17 +29,18 @@ void polly::makeTransposing(const Ast &Program, AstNode &Loop, unsigned Lanes) {
   if (!A || A->OnlyIf || !A->Mask.isConstant(1) || IsHeld(A->Target) ||
       any_of(make_second_range(A->Reads), IsHeld))
     return;
-  TransposingLoop Form{{}, std::min(Lanes, MaxChunk)};
   std::optional<Linear> Length =
       Formula(Formula::Subtract, {Loop.Arguments[1], Loop.Arguments[0]})
           .linear();
-  if (Length && Length->Coefficients.empty())
-    Form.Chunk = bit_floor<uint64_t>(
-        std::clamp<int64_t>(Length->Constant + 1, 1, Form.Chunk));
+  TransposingLoop Form{
+      {},
+      chooseChunk(Lanes, Length && Length->Coefficients.empty()
+                             ? std::optional(Length->Constant + 1)
+                             : std::nullopt)};
   SmallVector<const Expr *, 8> Leaves(make_first_range(A->Reads));
   SmallVector<const Expr *, 16> Nodes =
       postOrder({A->Stored, A->Target.Row}, Leaves);
-  if (Form.Chunk < MinChunk || Form.Chunk * Nodes.size() > MaxNodes)
+  if (!Form.Chunk || Form.Chunk * Nodes.size() > MaxNodes)
     return;
   for (const Expr *E : Nodes) {
     if (E->OnlyIf || E->MayTrap || E->SetsErrno || E->IsOpaque)

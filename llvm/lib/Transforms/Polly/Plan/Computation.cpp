@@ -48,9 +48,16 @@ static double edgeShare(const Survey &Info, const Statement &S,
                      ? 1.5
                      : leftOver(Info, S, Own.Whole[Depth], Depth, Size) > 0;
   // A border that is clamped or skipped makes edges of the first and the last.
-  if (any_of(concat<const Linear>(Info[&S].Interior, Info[&S].Conditions),
-             [&](const Linear &C) { return C[Var::counter(Depth)]; }))
-    Edges = 2;
+  // So it does of all that a long window reaches from there.
+  for (const Linear &C :
+       concat<const Linear>(Info[&S].Interior, Info[&S].Conditions)) {
+    if (!C[Var::counter(Depth)])
+      continue;
+    Edges = std::max(Edges, 2.0);
+    for (const NestLoop *L : S.Loops)
+      if (L->Depth != Depth && Info[L].IsWindow && C[Var::counter(L->Depth)])
+        Edges = std::max(Edges, 2 * Own.Whole[L->Depth] / Size);
+  }
   return std::min(1.0, Edges / std::ceil(Own.Whole[Depth] / Size));
 }
 

@@ -18,9 +18,16 @@ namespace llvm::polly {
 struct Widening {
   DepthMask RowBit = 0, LaneBit = 0;
   unsigned Rows = 1, Vectors = 1, Lanes = 1;
-  bool Gathers = false;
+  /// What LLVM makes of the program's loop, if these are its vectors.
+  const Preview::Fate *Seen = nullptr;
   /// The depth of a loop that transposes the rows which it walks along.
   std::optional<unsigned> Transposing;
+  /// The share of the cells that move as cheaply as that.
+  double Transposed = 0;
+
+  bool gathers() const {
+    return Seen && Seen->Reaches == Preview::Fate::Gathers;
+  }
 };
 
 /// What the enclosing nodes have settled.

@@ -207,9 +207,9 @@ bool Computation::isUnrolled(const PlanNode &Node) const {
 /// Whether \p G writes only some fields of the records that \p Write goes
 /// through. LLVM then stores each lane singly, or gives up.
 static bool leavesGaps(const Survey &Info, const Group &G, const Access &Write,
-                       unsigned Depth) {
+                       unsigned Depth, DepthMask Fixed) {
   // Unrolled loops within may fill the gaps.
-  return !(Info[&Write].Follows >> (Depth + 1)) &&
+  return !((Info[&Write].Follows & ~Fixed) >> (Depth + 1)) &&
          std::abs(Info[&Write].step(Depth).value_or(0)) >
              Info[&Write].Bytes * count_if(G, [&](const Statement *S) {
                return S->Write->Target == Write.Target;
@@ -223,14 +223,16 @@ unsigned Computation::countLanes(const PlanNode &Loop, const Recurrences &Found,
   unsigned Depth = Loop.Scan[Lead].Depth.value_or(0), WidestBits = 8;
   bool MayWiden = Found.AllowVectors && widening(&Lead, Around).Lanes == 1 &&
                   Around.Listed != Depth;
+  // LLVM unrolls a short loop first, and cannot sort out its jammed rows then.
+  MayWiden &= !(Around.Tile && Info.isTiny(Lead.Loops[Depth]));
   for (const Statement *S : Loop.Statements) {
     WidestBits = std::max(WidestBits, Info[S].WidestBits);
     // LLVM often finds branches cheaper than masks, which we cannot count on.
     MayWiden &=
         IsOriginal || (Info[S].Tests.size() <= Around.Settled &&
                        !Info[S].ReadsIf && !(Info[S].Holed & bit(Depth)));
-    MayWiden &=
-        IsOriginal || !leavesGaps(Info, Loop.Statements, *S->Write, Depth);
+    MayWiden &= IsOriginal || !leavesGaps(Info, Loop.Statements, *S->Write,
+                                          Depth, Around.Fixed);
     // A fixed cell that is read again after a store to its array becomes a
     // recurrence to LLVM.
     for (const Access *A : Info[S].Accesses)
@@ -257,13 +259,15 @@ unsigned Computation::countLanes(const PlanNode &Loop, const Recurrences &Found,
                 rates::MostUnrolled;
   }
   const Preview::Fate *Fate = fateOf(Loop);
-  // Such vectors are for a stride of one, which a row does not have.
+  // Such vectors are for a stride of one, which a row does not have. Short
+  // rows of a fixed length are shuffled.
   if (Fate && Fate->Lanes > 1 && Fate->Reaches == Preview::Fate::Never)
     for (const Statement *S : Loop.Statements)
       for (const Access *A : Info[S].Accesses)
         if (A->Target->K == Array::Memory && !Info[A].step(Depth) &&
             !Info[A].Divided && A->Subscripts.size() > 1 &&
-            Info[A].Subscripts.back()[Var::counter(Depth)] == 0)
+            Info[A].Subscripts.back()[Var::counter(Depth)] == 0 &&
+            !A->Target->Strides.end()[-2].constant())
           return 1;
   if (Fate && !Found.FailChecks)
     return Fate->Lanes ? Fate->Lanes : std::max(1u, M.VectorBits / WidestBits);
@@ -278,6 +282,19 @@ static bool onlyMaps(const Survey &Info, const Statement &S) {
            return E->OnlyIf || E->MayTrap || E->SetsErrno ||
                   (E->Cell && E->Cell->Target == S.Write->Target);
          });
+}
+
+/// How much of their moves the lanes save by taking chunks of their rows. Each
+/// still moves its own chunks, and singly the cells after the last.
+static double transposedShare(const Survey &Info, const Statement &S,
+                              double Trips, unsigned Depth, unsigned Lanes) {
+  unsigned Chunk = chooseChunk(Lanes, Info[S.Loops[Depth]].IsConstant
+                                          ? std::optional<int64_t>(Trips)
+                                          : std::nullopt);
+  if (!Chunk)
+    return 0;
+  return (1 - leftOver(Info, S, Trips, Depth, Chunk) / Trips) *
+         (2 * Chunk < Lanes ? 1 - 1.0 / Chunk : 1);
 }
 
 double Computation::innermostCycles(const PlanNode &Loop,
@@ -295,12 +312,14 @@ double Computation::innermostCycles(const PlanNode &Loop,
       Widening W = widening(S, Around);
       if (W.Lanes > 1 && W.Rows == 1 && !Around.Masked && !M.VScale &&
           Around.Held.empty() && Loop.Children[0].K == PlanNode::Leaf &&
-          onlyMaps(Info, *S))
+          onlyMaps(Info, *S)) {
         W.Transposing = Depth;
+        W.Transposed = transposedShare(Info, *S, Trips, Depth, W.Lanes);
+      }
       if (Lanes > 1) {
         W.LaneBit = bit(Depth);
         W.Lanes = Lanes;
-        W.Gathers = Fate && Fate->Reaches == Preview::Fate::Gathers;
+        W.Seen = Fate && Fate->Lanes > 1 ? Fate : nullptr;
       }
       D.add(1, statement(S, W, &Loop, Around));
     }

@@ -93,19 +93,30 @@ Demand Computation::access(const Access *A, bool IsWrite, bool IsTested,
             (!M.VScale &&
              (*Step == -Digest.Bytes || (*Step > 0 && M.hasMasks(A->Ty) &&
                                          (!IsWrite || M.HasPredicates))))))
+    Lie = hasShuffles(M, A->Ty, W.Lanes, std::abs(*Step) / Digest.Bytes)
+              ? Spacing::Interleaved
+              : Spacing::Apart;
+  if (Lie == Spacing::Apart && W.Seen &&
+      W.Seen->Reaches == Preview::Fate::Never)
     Lie = Spacing::Interleaved;
-  if (Lie == Spacing::Apart && W.Transposing &&
-      Digest.isContiguous(*W.Transposing))
-    Lie = Spacing::Interleaved;
-  if (W.Gathers && Lie >= Spacing::Apart)
+  double Transposed = Lie == Spacing::Apart && W.Transposing &&
+                              Digest.isContiguous(*W.Transposing)
+                          ? W.Transposed
+                          : 0;
+  if (W.gathers() && Lie >= Spacing::Apart)
     Lie = Spacing::Gathered;
-  Demand D = priceAccess(M, A->Ty, HasLanes ? W.Lanes : 1, Lie, IsWrite,
-                         !Around.isCached(A) &&
-                             (IsTested || (Digest.Follows & Around.Masked)));
+  bool IsMasked =
+      !Around.isCached(A) && (IsTested || (Digest.Follows & Around.Masked));
+  Demand D;
+  D.add(1 - Transposed,
+        priceAccess(M, A->Ty, HasLanes ? W.Lanes : 1, Lie, IsWrite, IsMasked));
+  if (Transposed)
+    D.add(Transposed, priceAccess(M, A->Ty, W.Lanes, Spacing::Interleaved,
+                                  IsWrite, IsMasked));
   D.Arithmetic += IsClamped ? 2 : 0;
   if (!HasLanes && (Digest.Follows & Around.Masked) && !Around.isCached(A))
     D.Others += rates::IdleRow;
-  D.Pointers = Lie == Spacing::Apart && HasLanes &&
+  D.Pointers = Lie == Spacing::Apart && HasLanes && Transposed < 0.5 &&
                        needsPointers(Info, A, Log2_32(W.LaneBit))
                    ? W.Lanes * rates::LanePointer
                    : 0;
@@ -117,9 +128,9 @@ Demand Computation::lookup(const Expr *E, const Widening &W,
   unsigned Lanes = Info.follows(E) & W.LaneBit ? W.Lanes : 1;
   bool IsAdjacent = Lanes > 1 && Info.looksAlongRow(E, Log2_32(W.LaneBit));
   return priceAccess(M, E->Ty, Lanes,
-                     IsAdjacent  ? Spacing::Adjacent
-                     : W.Gathers ? Spacing::Gathered
-                                 : Spacing::Computed,
+                     IsAdjacent    ? Spacing::Adjacent
+                     : W.gathers() ? Spacing::Gathered
+                                   : Spacing::Computed,
                      false, IsMasked);
 }
 
@@ -247,6 +258,21 @@ static bool sumsByteDifferences(const Survey &Info, const Statement &S) {
          });
 }
 
+/// The lanes of the type of \p E that cost as much as \p Lanes of the integers
+/// that LLVM has been seen to make do with. Zero if \p E is then needless.
+static unsigned narrowLanes(const Expr *E, unsigned Lanes,
+                            const Preview::Fate &Seen) {
+  if (!E->Ty->isIntegerTy() || !Seen.WidestBits)
+    return Lanes;
+  unsigned Bits = E->Ty->getIntegerBitWidth();
+  if (isa_and_nonnull<TruncInst, ZExtInst, SExtInst>(E->Source) &&
+      std::min(Bits, E->Operands[0]->Ty->getScalarSizeInBits()) >=
+          Seen.WidestBits)
+    return 0;
+  return Bits > Seen.WidestBits ? std::max(Lanes * Seen.WidestBits / Bits, 2u)
+                                : Lanes;
+}
+
 /// The demands of one instance, or of one for each row and lane.
 Demand Computation::statement(const Statement *S, const Widening &W,
                               const PlanNode *Innermost,
@@ -268,6 +294,21 @@ Demand Computation::statement(const Statement *S, const Widening &W,
       Result *=
           Follows & Unrolled & bit(Depth) ? Around.All[S->Id].Values[Depth] : 1;
     return Result;
+  };
+  // What follows only the counters of unrolled loops is a constant in each
+  // copy.
+  auto IsKnown = [&](DepthMask Follows) {
+    return !Around.Tile && Follows && !(Follows & ~Unrolled);
+  };
+  auto IsFolded = [&](const Expr *E) {
+    const Expr *Decisive =
+        E->Opcode == Instruction::Select ? E->Operands[0] : E;
+    return IsKnown(Info.follows(Decisive)) &&
+           all_of(postOrder(Decisive), [](const Expr *Part) {
+             return is_contained({Expr::Index, Expr::Member, Expr::Operation},
+                                 Part->K) ||
+                    isa_and_nonnull<Constant>(Part->Source);
+           });
   };
   ArrayRef<const Expr *> Tests =
       ArrayRef(Info[S].Tests)
@@ -346,7 +387,7 @@ Demand Computation::statement(const Statement *S, const Widening &W,
     // Each row finds what the one before has written.
     Varies[E] =
         Own | (E->Cell && E->Cell->Target == S->Write->Target ? W.RowBit : 0);
-    if ((Innermost && !(Own & Open)) || Spared.contains(E) ||
+    if ((Innermost && !(Own & Open)) || IsFolded(E) || Spared.contains(E) ||
         (!Spared.empty() && selectsRareCall(E)))
       continue;
     // LLVM computes once what statements in one block have in common.
@@ -389,12 +430,19 @@ Demand Computation::statement(const Statement *S, const Widening &W,
       if (IsOriginal && Branch &&
           (E == Branch || (E->Opcode == Instruction::Select && !E->Source)))
         continue;
+      if (W.Seen && Lanes > 1 && !(Lanes = narrowLanes(E, Lanes, *W.Seen)))
+        continue;
       D.add(Times * (IsOriginal && !HasLanes && !ReadsIf
                          ? Info[S].Shares.lookup(E)
                          : 1),
             priceOperation(M, E, Lanes, Packed));
     } else if (E->K == Expr::Member && !Around.IsInterior) {
-      D.Arithmetic += 2 * Times;
+      // Vectors compare 64-bit positions, for each case. A full tile has none.
+      bool IsWide = Lanes > 1 && (!Around.Tile || Around.Masked);
+      D.Arithmetic +=
+          2 * Times *
+          (IsWide ? E->Condition.numDisjuncts() * Lanes * 64.0 / M.VectorBits
+                  : 1);
     }
   }
 
@@ -430,8 +478,17 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   if (Around.Masked && Packed.size() < 2)
     D.Arithmetic += Stores * (M.HasPredicates ? 0.5 : 1);
   // A condition on the counters stays in the loop, unless a tile is full.
-  if (Innermost && !Around.IsInterior && (Info[S].Conditional & Open))
+  // The program has that of a band in its bounds.
+  if (Innermost && !Around.IsInterior && (Info[S].Conditional & Open) &&
+      !IsKnown(Info[S].Conditional) && !(IsOriginal && S->Loops.back()->IsBand))
     D.Arithmetic += Around.Tile ? 1 : Count(Unrolled) * (HasLanes ? 9 : 3);
+  // At an edge, each step makes its masks anew from 64-bit positions.
+  if (Around.Masked && HasLanes && (Info[S].Conditional & Open))
+    for (const Linear &C : Info[S].Conditions)
+      D.Arithmetic +=
+          W.Rows * (C[Var::counter(Log2_32(W.LaneBit))]
+                        ? 2.0 * W.Vectors * W.Lanes * 64 / M.VectorBits
+                        : 1);
   Demand Result;
   // LLVM pairs up the scalars of partners.
   Result.add((IsUnswitched && !Around.IsUnswitched ? Frequency : 1) *

@@ -72,7 +72,7 @@ PlanNode polly::originalOrder(const Region &At, const InnerOrder &How) {
                  return all_of(drop_begin(S->Loops, At.Depth),
                                [&](auto *L) { return At.Info.isTiny(L); });
                }) &&
-        At.Depth >= At.bandEnd()) {
+        (How.KeepsTiny || At.Depth >= At.bandEnd())) {
       Leaves.push_back(originalOrder({At.Info, Part, At.Depth}));
       continue;
     }

@@ -224,6 +224,12 @@ bool polly::mayTestFirstValues(const Nest &N, const Expr *Test) {
   });
 }
 
+unsigned polly::chooseChunk(unsigned Lanes, std::optional<int64_t> Length) {
+  constexpr int64_t Least = 4, Most = 16;
+  int64_t Chunk = std::min<int64_t>({Lanes, Most, Length.value_or(Most)});
+  return Chunk < Least ? 0 : bit_floor<uint64_t>(Chunk);
+}
+
 std::string polly::describe(const NestLoop &L) {
   return L.Name.empty() ? "loop " + std::to_string(L.Id + 1)
                         : "'" + L.Name + "'";

@@ -244,6 +244,24 @@ std::optional<Choice> Search::distribute(const Region &At) {
   return Best;
 }
 
+/// Whether \p At is a small block, or one of which LLVM has been seen to leave
+/// no loop.
+static bool isStraightCode(const Region &At) {
+  constexpr double SmallBlock = 64;
+  return all_of(At.G, [&](const Statement *S) {
+    double Instances = 1;
+    bool AreGone = true;
+    for (const NestLoop *L : drop_begin(S->Loops, At.Depth)) {
+      const LoopDigest &Own = At.Info[L];
+      if (!Own.IsConstant)
+        return false;
+      Instances *= *Own.MaxTrips;
+      AreGone &= Own.Fate && !Own.Fate->Lanes;
+    }
+    return AreGone || Instances <= SmallBlock;
+  });
+}
+
 const Choice &Search::planLoop(const Group &G, unsigned Depth) {
   std::tuple Key(maskOf(G), Depth, count_if(Ambient, [&](const Array *A) {
                    return Info.touches(G, A);
@@ -273,6 +291,10 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
       HasChange = true;
     }
   };
+
+  // No order improves on straight code, which LLVM schedules as it likes.
+  if (!Info.Opts.ProcessUnprofitable && isStraightCode(At))
+    return Known.emplace(Key, std::move(Best)).first->second;
 
   // Only a batch makes the test again where it counts on it.
   bool OnlyBatches = reliesOnHint(Info, G);

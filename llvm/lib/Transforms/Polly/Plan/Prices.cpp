@@ -190,6 +190,18 @@ Demand polly::priceOperation(const Machine &M, const Expr *E, unsigned Lanes,
   return D;
 }
 
+bool polly::hasShuffles(const Machine &M, Type *Ty, unsigned Lanes,
+                        unsigned Fields) {
+  // Any target can take every other element, and has shuffles for words.
+  if (Fields < 3 || M.VScale || !Ty->isIntegerTy() ||
+      Ty->getIntegerBitWidth() >= 32)
+    return true;
+  return M.TTI->getInterleavedMemoryOpCost(
+             Instruction::Store, FixedVectorType::get(Ty, Lanes * Fields),
+             Fields, to_vector(seq(Fields)), Align(1),
+             /*AddressSpace=*/0) < Lanes * Fields;
+}
+
 Demand polly::priceAccess(const Machine &M, Type *Ty, unsigned Lanes,
                           Spacing Lie, bool IsWrite, bool IsMasked) {
   Demand D;
@@ -209,6 +221,8 @@ Demand polly::priceAccess(const Machine &M, Type *Ty, unsigned Lanes,
       D.Shuffles += Lanes * (IsMasked ? rates::LaneMask : rates::LaneAddress);
     if (IsMasked && !M.HasPredicates && (IsWrite || Lie == Spacing::Adjacent))
       D.Others = Lanes * rates::LaneBranch;
+    if (IsMasked && !M.HasPredicates && Lie == Spacing::Adjacent)
+      D.Slow = Lanes * rates::MaskedLaneCycles;
     return D;
   }
   // The wider a vector, the more often it straddles two lines.

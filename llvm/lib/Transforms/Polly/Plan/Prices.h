@@ -37,6 +37,10 @@ enum class Spacing {
   Gathered     ///< Likewise, and left to the instruction for that.
 };
 
+/// Whether the target can sort records of so many \p Fields into vectors for
+/// less than it takes to move each lane.
+bool hasShuffles(const Machine &M, Type *Ty, unsigned Lanes, unsigned Fields);
+
 /// Whether \p E is a call that no vector instruction can replace.
 bool isLibraryCall(const Expr *E);
 

@@ -78,6 +78,10 @@ inline constexpr double GatherLaneCycles = 0.82, ScatterLaneCycles = 0.93,
                         SquareRootCycles = 4.3, IntegerDivisionCycles = 7,
                         LibraryCallCycles = 30, LeastIterationCycles = 0.5;
 
+/// In cycles for each lane of a narrow vector that a mask has no instruction
+/// for. The code jumps to each and back.
+inline constexpr double MaskedLaneCycles = 2;
+
 /// How many times as long a division or root of doubles takes.
 inline constexpr double WideDivision = 1.6;
 

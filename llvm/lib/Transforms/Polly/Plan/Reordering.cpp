@@ -36,18 +36,15 @@ void polly::clearForVectors(const Region &At, Proposals Propose) {
     Propose(std::move(Order), 0);
 }
 
-void polly::interchange(const Region &At, Proposals Propose) {
+static void proposeSunk(const Region &At, const InnerOrder &How,
+                        Proposals Propose) {
   const Survey &Info = At.Info;
-  const Statement *Hot = Info.busiest(At.G)[0];
-  unsigned Sunk = At.Depth, Bytes = Info[Hot].WidestBits / 8;
-  if (Hot->depth() == Sunk + 1 || !mayPermute(At, 0, bit(Sunk), Sunk))
-    return;
-
-  PlanNode Order = originalOrder(At, {0, Sunk});
+  unsigned Sunk = At.Depth, Bytes = Info[Info.busiest(At.G)[0]].WidestBits / 8;
+  PlanNode Order = originalOrder(At, How);
   Order.Expanded = scalarsToExpand(At, Order, Sunk);
   Order.Summary = "moved " + describe(At.loop(Sunk)) + " innermost";
   if (Order.Expanded.empty())
-    Propose(Order, 0);
+    Propose(Order, 2 * How.KeepsTiny);
   // Strips bound the expanded scalars, and keep a row in the first cache.
   Axis Along = Axis::along(At.G, Sunk);
   if (mayPermute(At, bit(Sunk), bit(Sunk), Sunk)) {
@@ -56,8 +53,28 @@ void polly::interchange(const Region &At, Proposals Propose) {
             At.blockSize(Info.Target.Caches[0] / 4 / Bytes, std::nullopt),
             LaneBlock),
         Order);
-    Propose(std::move(Strips), 1);
+    Propose(std::move(Strips), 2 * How.KeepsTiny + 1);
   }
+}
+
+void polly::interchange(const Region &At, Proposals Propose) {
+  const Survey &Info = At.Info;
+  const Statement *Hot = Info.busiest(At.G)[0];
+  unsigned Sunk = At.Depth;
+  if (Hot->depth() == Sunk + 1 || !mayPermute(At, 0, bit(Sunk), Sunk))
+    return;
+
+  // A loop over blocks has one iteration for each of those within.
+  if (any_of(Hot->Loops, [&](auto *L) { return Info[L].Shifted & bit(Sunk); }))
+    return;
+
+  // The fields of a record, or the channels of a pixel, may stay together.
+  unsigned Last = Hot->depth() - 1;
+  if (Last > Sunk + 1 && Info.isTiny(Hot->Loops[Last]) &&
+      Info[Hot->Write].step(Last).value_or(0) &&
+      Info[Hot->Write].step(Sunk).value_or(0))
+    proposeSunk(At, {0, Sunk, false, nullptr, /*KeepsTiny=*/true}, Propose);
+  proposeSunk(At, {0, Sunk}, Propose);
 }
 
 void polly::tileForCache(const Region &At, Proposals Propose) {

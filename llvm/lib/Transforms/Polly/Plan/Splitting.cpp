@@ -25,6 +25,12 @@ splitInThree(const Region &At, const Set &Left, const Set &Right,
   return PlanNode::sequence(std::move(Pieces));
 }
 
+/// Whether \p Border misses by no more than a few iterations, at any size.
+static bool cutsLittle(const Statement &S, const Linear &Border) {
+  constexpr int64_t Few = 8;
+  return S.Loops.back()->Iterations.constantMinimum(Aff(Border)) >= -Few;
+}
+
 /// Parts the iterations in which some access lies over a border from the rest.
 static void peelBorders(const Region &At, Proposals Propose) {
   Var Counter = Var::counter(At.Depth);
@@ -34,10 +40,12 @@ static void peelBorders(const Region &At, Proposals Propose) {
   for (const Statement *S : At.G)
     for (const Linear &C :
          concat<const Linear>(At.Info[S].Interior, At.Info[S].Conditions)) {
-      if (!C[Counter] || is_contained(Seen, Polynomial(C)))
+      // One along an outer loop would leave tests or odd bounds within.
+      if (!(C[Counter] || cutsLittle(*S, C)) ||
+          is_contained(Seen, Polynomial(C)))
         continue;
       Seen.emplace_back(C);
-      Set &Side = C[Counter] > 0 ? Left : Right;
+      Set &Side = C[Counter] >= 0 ? Left : Right;
       Side = (Side | (S->Loops.back()->Iterations & (Aff(C) < 0))
                          .projectOut([&](Var V) {
                            return isCounter(V) && V.Index > At.Depth;

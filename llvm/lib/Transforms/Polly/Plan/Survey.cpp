@@ -72,6 +72,23 @@ static void addInterior(const Set &S, SmallVectorImpl<Linear> &Interior) {
       Interior.push_back(C);
 }
 
+/// Where \p Condition cuts nothing off the short loops of \p S, but for points
+/// that it always leaves out, such as the middle of a neighbourhood. Only one
+/// that is not convex needs this form.
+static Set withoutHoles(const Survey &Info, const Statement &S,
+                        const Set &Condition, const Set &Known) {
+  auto IsShort = [&](Var V) {
+    return isCounter(V) && Info.isTiny(S.Loops[V.Index]);
+  };
+  if (Condition.numDisjuncts() == 1 || !Condition.involves(IsShort))
+    return Condition;
+  Set Used = (Condition & Known).projectOut([&](Var V) { return !IsShort(V); });
+  Set All = Known.projectOut(IsShort);
+  return (All - ((Known & Used) - Condition).projectOut(IsShort))
+      .coalesce()
+      .gist(All);
+}
+
 static bool sumsInMemory(const Nest &N, const Statement &S,
                          ArrayRef<const Expr *> Nodes) {
   const Expr *Sum = getReducedRead(S);
@@ -240,7 +257,8 @@ void Survey::digest(const Statement &S) {
       Mask |= Follows[Input];
     Follows[E] = Mask;
     if (E->K == Expr::Read && E->OnlyIf && E->OnlyIf->K == Expr::Member)
-      addInterior(E->OnlyIf->Condition, Result.Interior);
+      addInterior(withoutHoles(*this, S, E->OnlyIf->Condition, S.Domain),
+                  Result.Interior);
     if (E->K != Expr::Index && Mask && !E->Ty->isPointerTy() &&
         !is_contained(InRows, E))
       Result.WidestBits =
@@ -254,7 +272,8 @@ void Survey::digest(const Statement &S) {
   if (S.depth() && !S.Loops.back()->Iterations.isSubsetOf(S.Domain)) {
     Set Condition = S.Domain.gist(S.Loops.back()->Iterations);
     Result.Conditional = countersIn(Condition);
-    addInterior(Condition, Result.Conditions);
+    addInterior(withoutHoles(*this, S, Condition, S.Loops.back()->Iterations),
+                Result.Conditions);
     for (unsigned Depth = S.depth(); Depth-- && !Result.Pinned;) {
       Var Counter = Var::counter(Depth);
       Set Other = S.Domain.toCopy(1, [&](Var V) { return V == Counter; });
@@ -307,6 +326,7 @@ void Survey::relate(const Statement &Earlier, const Statement &S) {
 
 void Survey::digest(const NestLoop &L) {
   LoopDigest &Result = Loops.emplace_back();
+  Result.IsWindow = L.IsBand;
   if (L.Source) {
     Result.HiddenCycles = getIntLoopAttribute(L.Source, ScalarKey);
     Result.CountedTrips = findCountedTrips(*L.Source);

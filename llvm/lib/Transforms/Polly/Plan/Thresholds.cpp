@@ -217,6 +217,68 @@ static SmallVector<Branch, 2> findBranches(const Survey &Info,
   return Result;
 }
 
+static Aff spanOf(const NestLoop &L) {
+  Var Counter = Var::counter(L.Depth);
+  return L.Iterations.maximum(Counter, isCounter) -
+         L.Iterations.minimum(Counter, isCounter);
+}
+
+/// The parameters for which the corners that are cut off a band leave little of
+/// it, as where a short signal meets a long filter. No tile is full then.
+/// Unless
+/// \p EdgesWin, also those for which the corners reach into many tiles.
+static Set findEmptyBands(const Survey &Info, const Statement &S,
+                          bool EdgesWin) {
+  constexpr int64_t Ample = 1024, Fraction = 4;
+  Set Result = Set::empty();
+  for (const Linear &Lower : Info[&S].Conditions)
+    for (Linear Gap : Info[&S].Conditions) {
+      Gap.add(1, Lower);
+      if (any_of(make_first_range(Gap.Coefficients), isCounter) ||
+          none_of(S.Loops, [&](const NestLoop *L) {
+            return L->IsBand && Lower[Var::counter(L->Depth)] > 0;
+          }))
+        continue;
+      for (const NestLoop *L : S.Loops)
+        if (Lower[Var::counter(L->Depth)] && !L->IsBand)
+          Result |= (Aff(Gap) < Ample) & (Aff(Gap) * Fraction < spanOf(*L));
+        else if (Lower[Var::counter(L->Depth)] && !EdgesWin)
+          Result |= Aff(Gap) < spanOf(*L) * 2 * Fraction;
+    }
+  return Result;
+}
+
+/// The parameters for which \p Root would split off much of \p S as a border,
+/// which is rated as narrow and runs slowly.
+static Set findWideBorders(const Survey &Info, const Statement &S,
+                           const PlanNode &Root) {
+  constexpr int64_t Fraction = 4;
+  bool IsSplit = false;
+  Root.walk([&](const PlanNode &Node) {
+    IsSplit |= Node.IsInterior && Node.contains(&S);
+  });
+  Set Result = Set::empty();
+  if (!IsSplit)
+    return Result;
+  const Set &All = S.Loops.back()->Iterations;
+  for (const Linear &Border : Info[&S].Interior) {
+    Aff Least = All.minimum(Aff(Border), isCounter);
+    Result |= Least * -Fraction > All.maximum(Aff(Border), isCounter) - Least;
+  }
+  return Result;
+}
+
+/// Whether two counters take about as many values, whatever the parameters.
+static bool haveOneLength(const NestLoop &A, const NestLoop &B) {
+  auto Length = [](const NestLoop &L) {
+    Aff Span = spanOf(L);
+    return Span.numPieces() == 1 ? Span.pieces()[0].second.linear()
+                                 : std::nullopt;
+  };
+  std::optional<Linear> First = Length(A), Second = Length(B);
+  return First && Second && First->Coefficients == Second->Coefficients;
+}
+
 /// \p LeastWork is that at which \p Better begins to win, for whatever reason.
 static std::optional<Thresholds>
 findForAllData(const Survey &Info, const PlanNode &Original,
@@ -259,6 +321,18 @@ findForAllData(const Survey &Info, const PlanNode &Original,
       Result.Branches.emplace_back((Pairs & IsLonger).projectOut(isNotParam),
                                    UINT64_MAX);
     }
+  Sizes Broad = Typical;
+  for (const NestLoop &L : Info.N.Loops)
+    if (L.IsBand && !Info[&L].MaxTrips)
+      Broad[L.Id] = Length / 2;
+  bool EdgesWin = Broad == Typical || Both.gain(Broad) > 1;
+  Set Unsuited = Set::empty();
+  for (const Statement *S : Busiest)
+    Unsuited |=
+        findEmptyBands(Info, *S, EdgesWin) | findWideBorders(Info, *S, Better);
+  if (Unsuited = (Unsuited & Info.N.Assumed.Context).coalesce();
+      !Unsuited.isEmpty())
+    Result.Branches.emplace_back(Unsuited, UINT64_MAX);
   Sizes Smallest = assumeSizes(Info, Least);
   if (Least > InCache)
     Result.Bytes = estimateFootprint(Info, Original.Statements,
@@ -283,15 +357,20 @@ findForAllData(const Survey &Info, const PlanNode &Original,
                Result.KeptDepth);
   }
 
+  auto Share = [&](const NestLoop &L) { return Info[&L].Coupled ? 0.5 : 1; };
   for (const NestLoop &L : Info.N.Loops) {
     if (Info[&L].IsConstant || Info.isTiny(&L) ||
         none_of(Busiest, [&](auto *S) { return is_contained(S->Loops, &L); }))
       continue;
     // Loops that have the same bounds are short together.
+    SmallVector<const NestLoop *, 4> Alike;
+    for (const NestLoop &Other : Info.N.Loops)
+      if (Other.Depth == L.Depth || haveOneLength(L, Other))
+        Alike.push_back(&Other);
     auto Shorten = [&](Sizes Trips, double To) {
-      for (const NestLoop &Other : Info.N.Loops)
-        if (Other.Depth == L.Depth)
-          Trips[Other.Id] = std::min(To, Typical[Other.Id]);
+      for (const NestLoop *Other : Alike)
+        Trips[Other->Id] =
+            std::clamp(To * Share(*Other) / Share(L), 1.0, Typical[Other->Id]);
       return Trips;
     };
     double Trips = Both.leastThatWins(

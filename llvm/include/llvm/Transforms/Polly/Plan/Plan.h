@@ -257,6 +257,11 @@ const Expr *findMemoryRead(const Nest &N, const Expr *Read);
 /// Whether \p Test only compares such reads, and so may be made at any time.
 bool mayTestFirstValues(const Nest &N, const Expr *Test);
 
+/// The cells of each lane's row that a transposing loop moves at once, given
+/// its
+/// \p Length if that is constant. Zero if too few are worth it.
+unsigned chooseChunk(unsigned Lanes, std::optional<int64_t> Length);
+
 /// The source's name for the counter of \p L, in quotes, or else its number.
 std::string describe(const NestLoop &L);
 

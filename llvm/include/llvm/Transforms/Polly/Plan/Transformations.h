@@ -66,6 +66,8 @@ struct InnerOrder {
   bool SplitsInnermost = false;
   /// Those that this follows stand elsewhere too.
   const Axis *Lanes = nullptr;
+  /// Whether loops that LLVM will unroll stay within the sunk one in any case.
+  bool KeepsTiny = false;
 };
 PlanNode originalOrder(const Region &At, const InnerOrder &How = {});
 /// The runs of statements that share a loop at the depth, and single others.
