@@ -178,6 +178,7 @@ AstNode Lowering::assign(const Request &What, const Set &All,
   // A store under a mask is slow unless masks have registers of their own.
   A->Target.MayInterleave =
       Info.Target.HasPredicates && Info.Target.hasMasks(A->Target.Ty);
+  A->Target.LacksMasks = !Info.Target.hasMasks(A->Target.Ty);
   SmallPtrSet<const Expr *, 8> Spared;
   if (Here.Tile && Here.Tile->Lanes.Size > 1 && !A->Target.Memory)
     Spared = findSparedNodes(*What.For);
@@ -190,6 +191,7 @@ AstNode Lowering::assign(const Request &What, const Set &All,
     if (E->K == Expr::Read) {
       A->Reads[E] = locate(*E->Cell, Here, Lower).first;
       A->Reads[E].MayInterleave = Info.Target.hasMasks(E->Ty);
+      A->Reads[E].LacksMasks = !Info.Target.hasMasks(E->Ty);
     } else if (E->K == Expr::Index)
       A->Formulas[E] = Lower(E->Function);
     else if (E->K == Expr::Member)

@@ -81,6 +81,8 @@ private:
                   std::optional<unsigned> OnlyLane = std::nullopt);
   void parkIdleRow(Address &Of, const Cell &C, Position At, Value *Active);
   Instruction *annotate(Instruction *Access, const Cell *C);
+  Value *unlessAll(Value *Mask, const Cell *C, function_ref<Value *()> Whole,
+                   function_ref<Value *()> Masked);
   Value *load(Address From, Type *Ty, Align Alignment, Value *Active,
               const Cell *C);
   Value *orZero(Value *Pointer, Value *Active);

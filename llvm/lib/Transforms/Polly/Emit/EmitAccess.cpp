@@ -131,6 +131,29 @@ Instruction *AssignmentEmitter::annotate(Instruction *Access, const Cell *C) {
   return Access;
 }
 
+/// Most vectors at an edge are whole, which is worth a test where a mask takes
+/// many branches.
+Value *AssignmentEmitter::unlessAll(Value *Mask, const Cell *C,
+                                    function_ref<Value *()> Whole,
+                                    function_ref<Value *()> Masked) {
+  constexpr unsigned ManyLanes = 8;
+  if (!C || !C->LacksMasks || Shape.Lanes.getKnownMinValue() < ManyLanes)
+    return Masked();
+  SmallVector<std::pair<Value *, BasicBlock *>, 2> Ways;
+  auto Take = [&](function_ref<Value *()> Way) {
+    Value *Result = Way();
+    Ways.emplace_back(Result, B.GetInsertBlock());
+  };
+  E.emitIf(
+      B.CreateAndReduce(Mask), [&] { Take(Whole); }, [&] { Take(Masked); });
+  if (Ways[0].first->getType()->isVoidTy())
+    return nullptr;
+  PHINode *Loaded = B.CreatePHI(Ways[0].first->getType(), Ways.size());
+  for (auto [Result, From] : Ways)
+    Loaded->addIncoming(Result, From);
+  return Loaded;
+}
+
 Value *AssignmentEmitter::load(Address From, Type *Ty, Align Alignment,
                                Value *Active, const Cell *C) {
   auto Plain = [&](Type *Loaded, Value *Pointer) -> Value * {
@@ -145,13 +168,17 @@ Value *AssignmentEmitter::load(Address From, Type *Ty, Align Alignment,
                  C),
         placesOfLanes(From.Spacing, Shape.Lanes.getFixedValue()));
   }
-  if (From.IsAdjacent)
-    return Active
-               ? annotate(B.CreateMaskedLoad(widen(Ty), From.Pointer, Alignment,
-                                             widen(Active),
-                                             Constant::getNullValue(widen(Ty))),
-                          C)
-               : Plain(widen(Ty), From.Pointer);
+  if (From.IsAdjacent) {
+    auto Whole = [&] { return Plain(widen(Ty), From.Pointer); };
+    if (!Active)
+      return Whole();
+    return unlessAll(widen(Active), C, Whole, [&] {
+      return annotate(B.CreateMaskedLoad(widen(Ty), From.Pointer, Alignment,
+                                         widen(Active),
+                                         Constant::getNullValue(widen(Ty))),
+                      C);
+    });
+  }
   if (!HasLanes && Active)
     return E.emitConditionally(Active, [&] { return Plain(Ty, From.Pointer); });
 
@@ -317,6 +344,9 @@ void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
     prefetch(C, At);
   else if (To.Pointer->getType()->isVectorTy())
     prefetchRows(C);
+  auto Whole = [&] {
+    return annotate(B.CreateAlignedStore(Stored, To.Pointer, C.Alignment), &C);
+  };
   if (To.Spacing) {
     auto [Start, Mask] = spread(To, C.Ty, Active);
     annotate(B.CreateMaskedStore(toPlaces(B, Stored, To.Spacing), Start,
@@ -333,10 +363,12 @@ void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
                                    Active ? widen(Active) : nullptr),
              &C);
   } else if (Active) {
-    annotate(
-        B.CreateMaskedStore(Stored, To.Pointer, C.Alignment, widen(Active)),
-        &C);
+    unlessAll(widen(Active), &C, Whole, [&] {
+      return annotate(
+          B.CreateMaskedStore(Stored, To.Pointer, C.Alignment, widen(Active)),
+          &C);
+    });
   } else {
-    annotate(B.CreateAlignedStore(Stored, To.Pointer, C.Alignment), &C);
+    Whole();
   }
 }

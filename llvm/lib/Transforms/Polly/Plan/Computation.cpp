@@ -140,8 +140,13 @@ double Computation::tileCycles(const PlanNode &Tile, Surroundings Around) {
       Full *= 1 - edgeShare(Info, Lead, Own, Depth, A->Size);
       Axes |= bit(Depth);
     }
-  // One with a filter leaves the edges to its neighbours.
-  if (Tile.Lanes.Size == 1 || (!Tile.Filters.empty() && Tile.Rows.Size == 1))
+  // One with a filter leaves the edges to its neighbours, but for the borders
+  // of what it reads.
+  bool HasBorders = any_of(
+      concat<const Linear>(Info[&Lead].Interior, Info[&Lead].Conditions),
+      [&](const Linear &C) { return Axes && C[Var::counter(Log2_32(Axes))]; });
+  if (Tile.Lanes.Size == 1 ||
+      (!Tile.Filters.empty() && Tile.Rows.Size == 1 && !HasBorders))
     Full = 1;
   // None is full under j != i, if it runs through j.
   if (DepthMask Holed = Info[&Lead].Holed;

@@ -26,6 +26,24 @@ static bool countsSteps(const Survey &Info, const NestLoop &L) {
   });
 }
 
+/// The cells of a square block that short loops write to the program's arrays
+/// for each iteration of the others.
+static double findBlockSize(const Survey &Info) {
+  double Most = 1;
+  for (const Statement &S : Info.N.Statements) {
+    double Cells = 1;
+    unsigned Sides = 0;
+    for (const NestLoop *L : S.Loops)
+      if (Info.isTiny(L) && (Info[S.Write].Follows & bit(L->Depth))) {
+        Cells *= *Info[L].MaxTrips;
+        ++Sides;
+      }
+    if (Sides == 2 && S.Write->Target->K != Array::Scalar)
+      Most = std::max(Most, Cells);
+  }
+  return Most;
+}
+
 std::array<double, 2> polly::chooseLengths(const Survey &Info) {
   unsigned NumLong = 0;
   bool HasWindow = false;
@@ -38,6 +56,9 @@ std::array<double, 2> polly::chooseLengths(const Survey &Info) {
                    : NumLong == 3 ? 1001
                    : HasWindow    ? 65
                                   : 201;
+  // A picture has fewer blocks than pixels.
+  if (NumLong == 2)
+    Typical = 1 + 2 * std::floor(Typical / 2 / std::sqrt(findBlockSize(Info)));
   return {Typical, NumLong <= 2 ? 4e6 : 4 * Typical};
 }
 

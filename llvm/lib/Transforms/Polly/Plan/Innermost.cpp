@@ -223,8 +223,15 @@ unsigned Computation::countLanes(const PlanNode &Loop, const Recurrences &Found,
   unsigned Depth = Loop.Scan[Lead].Depth.value_or(0), WidestBits = 8;
   bool MayWiden = Found.AllowVectors && widening(&Lead, Around).Lanes == 1 &&
                   Around.Listed != Depth;
-  // LLVM unrolls a short loop first, and cannot sort out its jammed rows then.
-  MayWiden &= !(Around.Tile && Info.isTiny(Lead.Loops[Depth]));
+  // LLVM unrolls a short loop first, and cannot sort the stores of jammed rows
+  // then, unless it knows how far those lie apart.
+  MayWiden &= !(Around.Tile && Info.isTiny(Lead.Loops[Depth]) &&
+                *Info[Lead.Loops[Depth]].MaxTrips * Around.Tile->Rows.Size *
+                        Info[&Lead].Nodes.size() <
+                    rates::MostUnrolled &&
+                (Info[Lead.Write].Follows & bit(Depth)) &&
+                any_of(Lead.Write->Target->Strides,
+                       [](const Polynomial &P) { return !P.constant(); }));
   for (const Statement *S : Loop.Statements) {
     WidestBits = std::max(WidestBits, Info[S].WidestBits);
     // LLVM often finds branches cheaper than masks, which we cannot count on.

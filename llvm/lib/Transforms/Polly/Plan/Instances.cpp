@@ -482,12 +482,12 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   if (Innermost && !Around.IsInterior && (Info[S].Conditional & Open) &&
       !IsKnown(Info[S].Conditional) && !(IsOriginal && S->Loops.back()->IsBand))
     D.Arithmetic += Around.Tile ? 1 : Count(Unrolled) * (HasLanes ? 9 : 3);
-  // At an edge, each step makes its masks anew from 64-bit positions.
+  // At an edge, each step makes its masks anew from 32-bit positions.
   if (Around.Masked && HasLanes && (Info[S].Conditional & Open))
     for (const Linear &C : Info[S].Conditions)
       D.Arithmetic +=
           W.Rows * (C[Var::counter(Log2_32(W.LaneBit))]
-                        ? 2.0 * W.Vectors * W.Lanes * 64 / M.VectorBits
+                        ? 2.0 * W.Vectors * W.Lanes * 32 / M.VectorBits
                         : 1);
   Demand Result;
   // LLVM pairs up the scalars of partners.

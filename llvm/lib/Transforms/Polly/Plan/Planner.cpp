@@ -31,6 +31,8 @@ using namespace llvm::polly;
 
 /// A change must promise this much to be worth the risk of a wrong estimate.
 static constexpr double RequiredGain = 1.2;
+/// Scores within this factor are close.
+static constexpr double Close = 2;
 /// Once it has spent this much of the nest's budget, a search keeps the
 /// remaining loops.
 static constexpr double MaxShareOfBudget = 0.15;
@@ -42,6 +44,8 @@ struct Choice {
   /// The cost, less any handicap.
   double Score;
   bool IsChanged;
+  /// If it is not, the best proposal that lost to it.
+  std::shared_ptr<const Choice> RunnerUp = nullptr;
 };
 
 class Search {
@@ -60,6 +64,7 @@ public:
 
 private:
   const Choice &planLoop(const Group &G, unsigned Depth);
+  const Choice &amongNewCode(const Choice &Alone, unsigned Depth);
   std::optional<Choice> distribute(const Region &At);
   bool fuseInto(PlanNode &First, const PlanNode &Second, unsigned Depth,
                 bool IsChanged);
@@ -245,7 +250,7 @@ std::optional<Choice> Search::distribute(const Region &At) {
 }
 
 /// Whether \p At is a small block, or one of which LLVM has been seen to leave
-/// no loop.
+/// no loop. Sums of reals are another matter, as it cannot reorder them.
 static bool isStraightCode(const Region &At) {
   constexpr double SmallBlock = 64;
   return all_of(At.G, [&](const Statement *S) {
@@ -258,7 +263,7 @@ static bool isStraightCode(const Region &At) {
       Instances *= *Own.MaxTrips;
       AreGone &= Own.Fate && !Own.Fate->Lanes;
     }
-    return AreGone || Instances <= SmallBlock;
+    return S->Write->Ty->isIntegerTy() && (AreGone || Instances <= SmallBlock);
   });
 }
 
@@ -289,6 +294,9 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
         !losesOnSparseData(Other.Node, Depth)) {
       Best = std::move(Other);
       HasChange = true;
+    } else if (!Best.IsChanged && Other.Score < Close * Best.Score &&
+               (!Best.RunnerUp || Other.Score < Best.RunnerUp->Score * 0.97)) {
+      Best.RunnerUp = std::make_shared<Choice>(std::move(Other));
     }
   };
 
@@ -347,15 +355,30 @@ bool Search::fuseInto(PlanNode &First, const PlanNode &Second, unsigned Depth,
   return true;
 }
 
+/// What LLVM makes of the program's loop, it need not make of a copy among new
+/// code.
+const Choice &Search::amongNewCode(const Choice &Alone, unsigned Depth) {
+  const Choice *Other = Alone.RunnerUp.get();
+  return Other && Close * Other->Score < rate(Alone.Node, Depth, true).Score &&
+                 !losesOnSparseData(Other->Node, Depth)
+             ? *Other
+             : Alone;
+}
+
 Choice Search::planBody(const Group &G, unsigned Depth) {
+  SmallVector<Group, 4> Parts = partitionByLoop(G, Depth);
+  bool IsNew = any_of(Parts, [&](const Group &Part) {
+    return Part[0]->depth() > Depth && planLoop(Part, Depth).IsChanged;
+  });
   std::vector<PlanNode> Children;
   bool IsChanged = false;
-  for (const Group &Part : partitionByLoop(G, Depth)) {
+  for (const Group &Part : Parts) {
     if (Part[0]->depth() <= Depth) {
       Children.push_back(PlanNode::leaf(Part[0]));
       continue;
     }
-    const Choice &Best = planLoop(Part, Depth);
+    const Choice &Alone = planLoop(Part, Depth),
+                 &Best = IsNew ? amongNewCode(Alone, Depth) : Alone;
     IsChanged |= Best.IsChanged;
     if (!Children.empty() &&
         fuseInto(Children.back(), Best.Node, Depth, IsChanged))

@@ -79,8 +79,8 @@ inline constexpr double GatherLaneCycles = 0.82, ScatterLaneCycles = 0.93,
                         LibraryCallCycles = 30, LeastIterationCycles = 0.5;
 
 /// In cycles for each lane of a narrow vector that a mask has no instruction
-/// for. The code jumps to each and back.
-inline constexpr double MaskedLaneCycles = 2;
+/// for. The code jumps to each and back, unless all are active.
+inline constexpr double MaskedLaneCycles = 1;
 
 /// How many times as long a division or root of doubles takes.
 inline constexpr double WideDivision = 1.6;

@@ -353,27 +353,34 @@ static void removeObstacles(Function &F, FunctionAnalysisManager &FAM,
                             SmallVectorImpl<BasicBlock *> &Unserved) {
   auto Loops = [&]() -> LoopInfo & { return FAM.getResult<LoopAnalysis>(F); };
   SmallVector<Request, 8> Work;
-  auto AddAll = [&](ArrayRef<Loop *> Nests) {
+  auto AddAll = [&](ArrayRef<Loop *> Nests, unsigned Stride) {
     for (Loop *L : Nests)
       if (!isDone(*L))
-        Work.push_back({L->getHeader()});
+        Work.push_back({L->getHeader(), Stride});
   };
-  AddAll(to_vector(reverse(Loops())));
+  AddAll(to_vector(reverse(Loops())), 1);
+  auto MarkDone = [&](ArrayRef<BasicBlock *> Headers) {
+    for (BasicBlock *Header : Headers)
+      for (Loop *L : Loops().getLoopFor(Header)->getLoopsInPreorder())
+        addStringMetadataToLoop(L, DoneKey);
+  };
+  SmallVector<BasicBlock *, 2> Settled;
 
   while (!Work.empty()) {
     // All are found first, while the analyses are sound.
     SmallVector<std::pair<Request, Obstacles>, 2> Chosen;
     for (unsigned Next = 0; Next < Work.size(); ++Next) {
       Loop &Nest = *Loops().getLoopFor(Work[Next].Header);
-      if (std::optional<Obstacles> Found = findObstacles(Nest, FAM))
+      std::optional<Obstacles> Found = findObstacles(Nest, FAM);
+      if (Found && (Work[Next].Stride == 1 || Found->HasStrides))
         Chosen.emplace_back(Work[Next], *Found);
-      else
-        AddAll(Nest.getSubLoops());
+      else if (Work[Next].Stride == 1)
+        AddAll(Nest.getSubLoops(), 1);
     }
     Work.clear();
 
     if (Chosen.empty())
-      return;
+      break;
 
     std::list<Attempt> Attempts;
     for (const auto &[For, Found] : Chosen) {
@@ -385,14 +392,16 @@ static void removeObstacles(Function &F, FunctionAnalysisManager &FAM,
     plan(map_to_vector(Attempts, [](Attempt &A) { return &A.Copy; }), F, FAM,
          Optimize);
 
-    SmallVector<BasicBlock *, 2> Served, Declined;
+    SmallVector<BasicBlock *, 2> Served;
+    SmallVector<Request, 2> Declined;
     for (Attempt &A : Attempts) {
       bool IsEmitted = A.Copy.settle();
       if (IsEmitted && A.HasNextStride)
         Work.push_back({A.For.Header, A.For.Stride + 1});
-      else if (!IsEmitted || !A.IsStillNeeded)
-        (IsEmitted || A.For.Stride > 1 ? Served : Declined)
-            .push_back(A.For.Header);
+      else if (!IsEmitted)
+        Declined.push_back(A.For);
+      else if (!A.IsStillNeeded)
+        Served.push_back(A.For.Header);
       if (A.AfterEvents)
         A.AfterEvents->settle(A.Copy, IsEmitted);
       if (A.AfterEvents && IsEmitted)
@@ -402,12 +411,16 @@ static void removeObstacles(Function &F, FunctionAnalysisManager &FAM,
     }
     FAM.invalidate(F, PreservedAnalyses::none());
     assert(!verifyFunction(F, &dbgs()) && "a variant has left a trace");
-    for (BasicBlock *Header : Served)
-      for (Loop *L : Loops().getLoopFor(Header)->getLoopsInPreorder())
-        addStringMetadataToLoop(L, DoneKey);
-    for (BasicBlock *Header : Declined)
-      AddAll(Loops().getLoopFor(Header)->getSubLoops());
+    MarkDone(Served);
+    for (auto [Header, Stride] : Declined) {
+      Loop *Nest = Loops().getLoopFor(Header);
+      AddAll(Nest->getSubLoops(), Stride);
+      // It has new code for a lesser stride, and so no remark is due.
+      if (Stride > 1)
+        Settled.push_back(Header);
+    }
   }
+  MarkDone(Settled);
 }
 
 void polly::optimizeVariants(Function &F, FunctionAnalysisManager &FAM,

@@ -51,6 +51,8 @@ struct Cell {
   /// Whether lanes that lie a few cells apart go as whole vectors, under a
   /// mask.
   bool MayInterleave = false;
+  /// Whether a mask would take a branch for each lane.
+  bool LacksMasks = false;
 };
 
 /// One write, for each row and lane if it stands in a tile.
