@@ -11,7 +11,7 @@ from ..fuzz import tree as t
 from ..fuzz.index_text import grouped, indented
 from ..fuzz.tree import affine
 from .nest import Nest
-from .writer import Axis, Writer
+from .writer import Axis, Writer, text
 
 FLAG_SETS = [("-O3", "-march=native"), ("-O2",), ("-O3", "-march=x86-64-v3")]
 FAST_MATH = "-ffast-math"
@@ -187,7 +187,23 @@ def _filter(w: Writer) -> None:
         for a, b in zip(pixel, window)
     ]
     term = f"{w.load(moved + pixel[len(window) :])} * {w.load(window)}"
+    if w.chance(0.3):
+        inside = [f"{b.index} < {text(a.extent)}" for a, b in zip(pixel, moved)]
+        w.levels[-1].condition = " && ".join(inside)
     _accumulate(w, len(w.levels), len(pixel), term)
+
+
+def _band(w: Writer) -> None:
+    """Both bounds of the innermost loop move with the one around it."""
+    *rows, i = (w.loop(w.size()) for _ in range(w.random.choice([1, 1, 2])))
+    width = affine(w.random.choice([3, 8, 20])) if w.chance(0.4) else w.size()
+    end, limit = f"{i.index} + {text(width)}", text(i.extent)
+    j = w.loop(width, i.index, w.pick(end, f"({end} < {limit} ? {end} : {limit})"))
+    tap = Axis(f"{j.index} - {i.index}", width)
+    term = w.load([*rows, Axis(j.index, i.extent + width)])
+    if w.chance(0.6):
+        term += " * " + w.load(w.random.choice([[tap], [i, tap]]))
+    _accumulate(w, len(w.levels), len(rows) + 1, term)
 
 
 def _sweeps(w: Writer) -> None:
@@ -231,9 +247,10 @@ def _shortest_paths(w: Writer) -> None:
 
 
 _SHAPES: dict[Callable[[Writer], None], int] = {
-    _statements: 62,
+    _statements: 58,
     _product: 18,
     _filter: 8,
+    _band: 4,
     _sweeps: 7,
     _substitution: 3,
     _shortest_paths: 2,
