@@ -32,7 +32,8 @@ def bands(b: Builder) -> None:
             ]
             centre, other = centres[-1], others[-1]
             tap = Axis(other.index - centre.index + reach, reach + reach + 1)
-            choices = [b.fresh(tap), b.fresh(centre, other), t.IndexValue(other.index)]
+            choices: list[t.Value] = [b.fresh(tap), b.fresh(centre, other)]
+            choices.append(t.IndexValue(other.index))
             term = b.scalar(b.expression([b.fresh(*others), b.random.choice(choices)]))
             ends = (centres[0].index, others[0].index, centre.index, other.index)
             hole = t.Formula("{} != {} || {} != {}", ends)
