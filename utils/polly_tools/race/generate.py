@@ -199,7 +199,7 @@ def _band(w: Writer) -> None:
     width = affine(w.random.choice([3, 8, 20])) if w.chance(0.4) else w.size()
     end, limit = f"{i.index} + {text(width)}", text(i.extent)
     j = w.loop(width, i.index, w.pick(end, f"({end} < {limit} ? {end} : {limit})"))
-    tap = Axis(f"{j.index} - {i.index}", width)
+    tap = w.levels[-1].axis = Axis(f"{j.index} - {i.index}", width)
     term = w.load([*rows, Axis(j.index, i.extent + width)])
     if w.chance(0.6):
         term += " * " + w.load(w.random.choice([[tap], [i, tap]]))

@@ -136,7 +136,7 @@ Instruction *AssignmentEmitter::annotate(Instruction *Access, const Cell *C) {
 Value *AssignmentEmitter::unlessAll(Value *Mask, const Cell *C,
                                     function_ref<Value *()> Whole,
                                     function_ref<Value *()> Masked) {
-  constexpr unsigned ManyLanes = 8;
+  constexpr unsigned ManyLanes = 4;
   if (!C || !C->LacksMasks || Shape.Lanes.getKnownMinValue() < ManyLanes)
     return Masked();
   SmallVector<std::pair<Value *, BasicBlock *>, 2> Ways;

@@ -61,6 +61,10 @@ inline constexpr double InsertLane = 0.89, ExtractLane = 0.88, LaneAddress = 1,
 inline constexpr double Interleaving = 2, PredicateAccess = 0.68,
                         MaskAccess = 0.83;
 
+/// In operations, where masks are vectors: to make one for a step of a loop,
+/// and to keep the idle lanes out of a comparison.
+inline constexpr double StepMask = 5, SilencedComparison = 4;
+
 /// The registers that are free for addresses, those that a lane of its own row
 /// takes, and the operations for each one more.
 inline constexpr double SpareRegisters = 11, LanePointer = 1.6,
@@ -183,6 +187,9 @@ inline constexpr double GuardCycles = 9.8, SubscriptCycles = 1.5,
 /// guard admits, for data that seldom pass a test, and for long windows.
 inline constexpr double Margin = 1.45, SmallMargin = 1.7, SparseMargin = 0.95,
                         WindowMargin = 1.15;
+
+/// And for a band so wide that all its tiles run under masks.
+inline constexpr double EdgeMargin = 2.5;
 
 } // namespace llvm::polly::rates
 

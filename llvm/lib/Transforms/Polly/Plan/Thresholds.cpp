@@ -231,20 +231,20 @@ static Set findEmptyBands(const Survey &Info, const Statement &S,
                           bool EdgesWin) {
   constexpr int64_t Ample = 1024, Fraction = 4;
   Set Result = Set::empty();
-  for (const Linear &Lower : Info[&S].Conditions)
+  for (const Linear &Cut : Info[&S].Conditions) {
+    auto IsCut = [&](const NestLoop *L) { return Cut[Var::counter(L->Depth)]; };
+    auto Loops = to_vector(make_filter_range(S.Loops, IsCut));
+    if (Loops.size() < 2 || !Loops.back()->IsBand)
+      continue;
+    Aff Length = spanOf(*Loops.front());
+    if (!EdgesWin)
+      Result |= Length < spanOf(*Loops.back()) * 2 * Fraction;
     for (Linear Gap : Info[&S].Conditions) {
-      Gap.add(1, Lower);
-      if (any_of(make_first_range(Gap.Coefficients), isCounter) ||
-          none_of(S.Loops, [&](const NestLoop *L) {
-            return L->IsBand && Lower[Var::counter(L->Depth)] > 0;
-          }))
-        continue;
-      for (const NestLoop *L : S.Loops)
-        if (Lower[Var::counter(L->Depth)] && !L->IsBand)
-          Result |= (Aff(Gap) < Ample) & (Aff(Gap) * Fraction < spanOf(*L));
-        else if (Lower[Var::counter(L->Depth)] && !EdgesWin)
-          Result |= Aff(Gap) < spanOf(*L) * 2 * Fraction;
+      Gap.add(1, Cut);
+      if (none_of(make_first_range(Gap.Coefficients), isCounter))
+        Result |= (Aff(Gap) < Ample) & (Aff(Gap) * Fraction < Length);
     }
+  }
   return Result;
 }
 
@@ -325,7 +325,7 @@ findForAllData(const Survey &Info, const PlanNode &Original,
   for (const NestLoop &L : Info.N.Loops)
     if (L.IsBand && !Info[&L].MaxTrips)
       Broad[L.Id] = Length / 2;
-  bool EdgesWin = Broad == Typical || Both.gain(Broad) > 1;
+  bool EdgesWin = Broad == Typical || Both.gain(Broad) > rates::EdgeMargin;
   Set Unsuited = Set::empty();
   for (const Statement *S : Busiest)
     Unsuited |=
