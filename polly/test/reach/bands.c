@@ -28,6 +28,18 @@ KERNEL void moment(int n, int w, const double *x, double *y) {
   }
 }
 
+// A width may stand for no limit at all.
+KERNEL void share(int n, int w, const double *A, const double *x, double *y) {
+  for (int i = 0; i < n; i++) {
+    double near = 0, all = 0;
+    for (int j = MAX(0, i - w); j < MIN(n, i + w + 1); j++)
+      near += A[i * n + j];
+    for (int j = 0; j < n; j++)
+      all += A[i * n + j] * x[j];
+    y[i] = near / all;
+  }
+}
+
 KERNEL void count_neighbours(int n, const uint8_t *cells, uint8_t *counts) {
   for (int y = 0; y < n; y++)
     for (int x = 0; x < n; x++) {
@@ -58,6 +70,10 @@ int main(int argc, char **argv) {
     moment(n, w, x, y);
     PRINT_HASH(y, n);
   }
+
+  double *shares = reals(n);
+  share(n, opaque(2000000000), reals(n * n), reals(n), shares);
+  PRINT_HASH(shares, n);
 
   uint8_t *cells = before_guard_page(n * n), *counts = before_guard_page(n * n);
   for (int i = 0; i < n * n; i++)

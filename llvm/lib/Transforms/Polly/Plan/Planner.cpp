@@ -108,6 +108,24 @@ static bool isAllowed(const PlanNode &Proposal, const Options &Opts) {
   return Result;
 }
 
+/// Whether a loop of \p Proposal scans a band together with something else. The
+/// band's instances may lie as far from the others as it is wide, which need
+/// not be bounded by any data, and the loop would go through the gap.
+static bool joinsBand(const Survey &Info, const PlanNode &Proposal) {
+  bool Result = false;
+  Proposal.walk([&](const PlanNode &Node) {
+    if (Node.K != PlanNode::Loop)
+      return;
+    for (const Statement *S : Node.Statements)
+      if (std::optional<unsigned> Depth = Node.Scan[*S].Depth)
+        if (const NestLoop *L = S->Loops[*Depth]; L->IsBand && !Info.isTiny(L))
+          Result |= any_of(Node.Statements, [&](const Statement *Other) {
+            return !is_contained(Other->Loops, L);
+          });
+  });
+  return Result;
+}
+
 uint64_t Search::recipe(const Region &At, unsigned Transformation,
                         unsigned Variant) const {
   return hashOf({maskOf(At.G), At.Depth + MaxDepth * Info.AllPass,
@@ -319,7 +337,7 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
     Transformation(At, [&](PlanNode Node, unsigned Variant) {
       Node.Recipe = recipe(At, Index, Variant);
       if ((WantsBest || !HasChange) && !RuledOut.contains(Node.Recipe) &&
-          isAllowed(Node, Info.Opts))
+          isAllowed(Node, Info.Opts) && !joinsBand(Info, Node))
         Consider(rate(std::move(Node), Depth, true));
     });
   }
@@ -344,7 +362,7 @@ bool Search::fuseInto(PlanNode &First, const PlanNode &Second, unsigned Depth,
   std::optional<PlanNode> Fused;
   if (Info.Opts.Fusion && !isSpent() && !RuledOut.contains(Recipe))
     Fused = fuse(At, First, Second);
-  if (!Fused)
+  if (!Fused || joinsBand(Info, *Fused))
     return false;
   Fused->Recipe = Recipe;
   Choice Together = rate(std::move(*Fused), Depth, true);
