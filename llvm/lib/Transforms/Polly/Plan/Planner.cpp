@@ -117,8 +117,9 @@ static bool joinsBand(const Survey &Info, const PlanNode &Proposal) {
     if (Node.K != PlanNode::Loop)
       return;
     for (const Statement *S : Node.Statements)
-      if (std::optional<unsigned> Depth = Node.Scan[*S].Depth)
-        if (const NestLoop *L = S->Loops[*Depth]; L->IsBand && !Info.isTiny(L))
+      if (unsigned Depth = Node.Scan[*S].Depth.value_or(MaxDepth);
+          Depth < S->depth())
+        if (const NestLoop *L = S->Loops[Depth]; L->IsBand && !Info.isTiny(L))
           Result |= any_of(Node.Statements, [&](const Statement *Other) {
             return !is_contained(Other->Loops, L);
           });

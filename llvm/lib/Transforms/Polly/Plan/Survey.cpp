@@ -78,7 +78,7 @@ static void addInterior(const Set &S, SmallVectorImpl<Linear> &Interior) {
 static Set withoutHoles(const Survey &Info, const Statement &S,
                         const Set &Condition, const Set &Known) {
   auto IsShort = [&](Var V) {
-    return isCounter(V) && Info.isTiny(S.Loops[V.Index]);
+    return isCounter(V) && V.Index < S.depth() && Info.isTiny(S.Loops[V.Index]);
   };
   if (Condition.numDisjuncts() == 1 || !Condition.involves(IsShort))
     return Condition;
