@@ -55,11 +55,23 @@ KERNEL(overwritten) {
   return C[0] * 0.7 - z;
 }
 
+// The constant comes too late.
+KERNEL(seldom_stored) {
+  // CHECK-DAG: .c:[[@LINE+1]]:{{.*}}register tile
+  for (int i = 0; i < m; i++)
+    ROW;
+  float scaled = *rate * 0.7f - z;
+  if (z > 1)
+    *rate = 0.3f;
+  return scaled;
+}
+
 int main(int argc, char **argv) {
-  float (*kernels[])(int, double *, const double *, float *, float) = {
-      final_counter, count_of_steps, stored_within, stored_before, overwritten};
+  float (*kernels[])(int, double *, const double *, float *,
+                     float) = {final_counter, count_of_steps, stored_within,
+                               stored_before, overwritten,    seldom_stored};
   double *C = calloc(N * N, sizeof *C), *A = calloc(N * N, sizeof *A);
   float rate;
-  for (int k = 0; k < 5; k++)
+  for (int k = 0; k < 6; k++)
     printf("%a\n", kernels[k](99 + argc, C, A, &rate, 0.21f * argc));
 }

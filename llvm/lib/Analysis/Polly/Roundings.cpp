@@ -14,6 +14,8 @@
 #include "llvm/Analysis/Polly/Hints.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -210,29 +212,56 @@ LaterRoundings::LaterRoundings(const Function &F, const LoopInfo &LI,
           Sources.insert(cast<Instruction>(Operand));
     Folded.emplace_back(Call, Sources.takeVector());
   }
+  if (Folded.empty())
+    return;
+  for (const Instruction &I : instructions(F))
+    if (const auto *Store = dyn_cast<StoreInst>(&I)) {
+      if (Constants.mayFold(
+              {Store->getValueOperand(), Store->getPointerOperand()}) &&
+          !Store->getValueOperand()->getType()->isPointerTy())
+        Writers.emplace_back(&I,
+                             getUnderlyingObject(Store->getPointerOperand()));
+    } else if (const auto *Copy = dyn_cast<MemTransferInst>(&I)) {
+      Writers.emplace_back(&I, getUnderlyingObject(Copy->getDest()));
+    }
 }
 
 /// Whether LLVM could bring a constant through or out of \p Root to \p Load.
-static bool mayForwardTo(const LoadInst &Load, const Loop &Root, AAResults &AA,
-                         const LoopInfo &LI) {
+bool LaterRoundings::mayForwardTo(const LoadInst &Load, const Loop &Root,
+                                  AAResults &AA, const LoopInfo &LI,
+                                  const DominatorTree &DT) const {
   MemoryLocation Cell = MemoryLocation::get(&Load);
   auto Overwrites = [&](const Instruction &I) {
     const auto *Store = dyn_cast<StoreInst>(&I);
     return Store && !isa<Constant>(Store->getValueOperand()) &&
            isModSet(AA.getModRefInfo(Store, Cell));
   };
-  return isModSet(AA.getModRefInfoMask(Cell)) &&
+  auto Supplies = [&](const auto &Writer) {
+    auto [Write, Object] = Writer;
+    // A loop around it may be unrolled.
+    const BasicBlock *Start = Write->getParent();
+    for (const Loop *L = LI.getLoopFor(Start); L && !L->contains(&Load);
+         L = L->getParentLoop())
+      Start = L->getHeader();
+    return Object == getUnderlyingObject(Cell.Ptr) &&
+           isModSet(AA.getModRefInfo(Write, Cell)) &&
+           DT.dominates(Start, Load.getParent()) &&
+           (Root.contains(Write) || DT.dominates(Start, Root.getHeader()));
+  };
+  return any_of(Writers, Supplies) &&
          none_of(Root.blocks(),
                  [&](BasicBlock *BB) { return any_of(*BB, Overwrites); }) &&
          isPotentiallyReachable(Root.getHeader(), Load.getParent(), nullptr,
-                                nullptr, &LI);
+                                &DT, &LI);
 }
 
 std::optional<Refusal> LaterRoundings::check(const Loop &Root, AAResults &AA,
-                                             const LoopInfo &LI) const {
+                                             const LoopInfo &LI,
+                                             const DominatorTree &DT) const {
   auto IsHidden = [&](const Instruction *Source) {
     const auto *Load = dyn_cast<LoadInst>(Source);
-    return Root.contains(Source) || (Load && mayForwardTo(*Load, Root, AA, LI));
+    return Root.contains(Source) ||
+           (Load && mayForwardTo(*Load, Root, AA, LI, DT));
   };
   for (const auto &[Call, Sources] : Folded)
     if (!Root.contains(Call) && any_of(Sources, IsHidden))

@@ -126,7 +126,7 @@ std::optional<Refusal> Preparer::screen(const Loop &Root) {
     return Why;
   if (!Later)
     Later.emplace(F, Facts.LI, SE);
-  return Later->check(Root, Facts.AA, Facts.LI);
+  return Later->check(Root, Facts.AA, Facts.LI, Facts.DT);
 }
 
 OrRefusal<std::unique_ptr<Nest>> Preparer::model(Loop &Root) {

@@ -24,7 +24,9 @@
 namespace llvm {
 
 class AAResults;
+class DominatorTree;
 class Function;
+class LoadInst;
 class Loop;
 class LoopInfo;
 class ScalarEvolution;
@@ -46,9 +48,15 @@ class LaterRoundings {
 public:
   LaterRoundings(const Function &F, const LoopInfo &LI, ScalarEvolution &SE);
   std::optional<Refusal> check(const Loop &Root, AAResults &AA,
-                               const LoopInfo &LI) const;
+                               const LoopInfo &LI,
+                               const DominatorTree &DT) const;
 
 private:
+  bool mayForwardTo(const LoadInst &Load, const Loop &Root, AAResults &AA,
+                    const LoopInfo &LI, const DominatorTree &DT) const;
+
+  /// What may put constants into memory, and the object that gets them.
+  SmallVector<std::pair<const Instruction *, const Value *>, 0> Writers;
   /// Each with all that its constants come from.
   SmallVector<
       std::pair<const Instruction *, SmallVector<const Instruction *, 8>>, 0>
