@@ -225,8 +225,7 @@ static Aff spanOf(const NestLoop &L) {
 
 /// The parameters for which the corners that are cut off a band leave little of
 /// it, as where a short signal meets a long filter. No tile is full then.
-/// Unless
-/// \p EdgesWin, also those for which the corners reach into many tiles.
+/// Unless \p EdgesWin, also those for which the corners reach into many tiles.
 static Set findEmptyBands(const Survey &Info, const Statement &S,
                           bool EdgesWin) {
   constexpr int64_t Ample = 1024, Fraction = 4;
