@@ -26,9 +26,34 @@ Set Set::empty() {
   return recall([&] { return Set(isl_set_empty(makeEmptySpace())); });
 }
 
+/// The one disjunct of \p S, which is consumed.
+static isl_basic_set *takeDisjunct(isl_set *S) {
+  isl_basic_set *Result = nullptr;
+  isl_set_foreach_basic_set(
+      S,
+      [](isl_basic_set *B, void *Out) {
+        *static_cast<isl_basic_set **>(Out) = B;
+        return isl_stat_ok;
+      },
+      &Result);
+  isl_set_free(S);
+  return Result;
+}
+
 Set Set::operator&(const Set &O) const {
-  return recall([&] { return Set(isl_set_intersect(copy(), O.copy())); }, *this,
-                O);
+  auto Intersect = [&] {
+    if (numDisjuncts() != 1 || O.numDisjuncts() != 1)
+      return Set(isl_set_intersect(copy(), O.copy()));
+    // For whole sets, isl would first normalize both and then look for a point.
+    isl_basic_set *Own = isl_basic_set_align_params(takeDisjunct(copy()),
+                                                    isl_set_get_space(O.get()));
+    isl_basic_set *Other = isl_basic_set_align_params(
+        takeDisjunct(O.copy()), isl_basic_set_get_space(Own));
+    return Set(isl_set_from_basic_set(isl_basic_set_intersect(Own, Other)));
+  };
+  if (O.isObviouslyUniverse() || get() == O.get())
+    return *this;
+  return isObviouslyUniverse() ? O : recall(Intersect, *this, O);
 }
 Set Set::operator|(const Set &O) const {
   return recall([&] { return Set(isl_set_union(copy(), O.copy())); }, *this, O);
