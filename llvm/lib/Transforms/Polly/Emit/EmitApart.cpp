@@ -7,14 +7,14 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Arrays whose ranges of bytes meet may still share no cell. The test for that
-/// is long, and there may be many pairs. So the guard lists its arrays in a
-/// table, for a kernel that all nests share.
+/// It takes much code to measure arrays without overflow and to compare them in
+/// pairs, and more to tell that two whose ranges of bytes meet share no cell.
+/// So a guard may just list its arrays in a table, for a kernel that all nests
+/// share.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "GuardEmitter.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/ProfDataUtils.h"
 
 using namespace llvm;
@@ -22,35 +22,56 @@ using namespace llvm::polly;
 
 namespace {
 
-/// A table of 64-bit words: this header, then a record for each array.
-enum { CountWord, RankWord, HeaderWords };
+/// A table of 64-bit words begins with the number of arrays and their greatest
+/// rank. The kernel leaves an Outcome there. A record follows for each array.
+enum { HeaderWord, HeaderWords };
 /// The rivals of an array are the earlier ones that it must not meet, one bit
-/// each. A stride and a span follow for each dimension, the innermost first.
-/// They are zero for those that it lacks.
+/// each, and itself if it needs an address for each cell. A stride and a number
+/// of steps follow for each dimension, the innermost first.
+///
+/// To spare the guard some stores, it gives the rank and the first stride in
+/// place of the end. The kernel completes the record, turns the steps into
+/// spans of bytes, and zeroes the dimensions that the array lacks.
 enum { BeginWord, EndWord, RivalsWord, FirstStrideWord };
+/// The bits of a rank, which shares its word with another number.
+constexpr unsigned RankBits = 8;
 
 /// Emits the code that goes through a table.
 class TableReader {
 public:
-  TableReader(Emitter &E, Value *Table)
-      : E(E), B(E.B), Table(Table), Rank(word(Table, RankWord)) {}
-  Value *areAllApart();
+  TableReader(Emitter &E, Value *Table) : E(E), B(E.B), Table(Table) {
+    std::tie(Count, Rank) = split(word(Table, HeaderWord));
+  }
+  void run();
 
 private:
+  Value *slot(Value *Start, unsigned Index) {
+    return B.CreateConstGEP1_32(B.getInt64Ty(), Start, Index);
+  }
   Value *word(Value *Start, unsigned Index) {
-    return B.CreateLoad(B.getInt64Ty(),
-                        B.CreateConstGEP1_32(B.getInt64Ty(), Start, Index));
+    return B.CreateLoad(B.getInt64Ty(), slot(Start, Index));
+  }
+  std::pair<Value *, Value *> split(Value *Word) {
+    return {B.CreateLShr(Word, RankBits),
+            B.CreateAnd(Word, maxUIntN(RankBits))};
   }
   Value *record(Value *Number);
+  Value *shift(Value *Record, Value *Level) {
+    return B.CreateGEP(B.getInt64Ty(), Record, B.CreateShl(Level, 1));
+  }
   std::pair<Value *, Value *> dimension(Value *Record, Value *Level);
   Value *fold(Value *Start, Value *First, Value *End,
               function_ref<Value *(Value *SoFar, Value *Index)> Step);
+  Value *complete(Value *Record);
+  Value *hasDistinctCells(Value *Record);
+  Value *areAllSound();
   Value *widthModulo(Value *Record, Value *Period);
   Value *interleave(Value *X, Value *Y);
+  Value *areAllApart();
 
   Emitter &E;
   IRBuilder<> &B;
-  Value *Table, *Rank;
+  Value *Table, *Count, *Rank;
 };
 
 } // namespace
@@ -64,7 +85,7 @@ Value *TableReader::record(Value *Number) {
 
 std::pair<Value *, Value *> TableReader::dimension(Value *Record,
                                                    Value *Level) {
-  Value *Shifted = B.CreateGEP(B.getInt64Ty(), Record, B.CreateShl(Level, 1));
+  Value *Shifted = shift(Record, Level);
   return {word(Shifted, FirstStrideWord), word(Shifted, FirstStrideWord + 1)};
 }
 
@@ -77,6 +98,65 @@ Value *TableReader::fold(Value *Start, Value *First, Value *End,
     B.CreateStore(Step(B.CreateLoad(Ty, SoFar), Index), SoFar);
   });
   return B.CreateLoad(Ty, SoFar);
+}
+
+/// Returns whether no stride is negative, and the bytes fit in memory.
+Value *TableReader::complete(Value *Record) {
+  Value *Unit, *OwnRank, *Zero = B.getInt64(0), *Invalid = B.getInt64(-1);
+  std::tie(Unit, OwnRank) = split(word(Record, EndWord));
+  B.CreateStore(Unit, slot(Record, FirstStrideWord));
+  Value *Length = fold(Unit, Zero, Rank, [&](Value *SoFar, Value *Level) {
+    auto [Stride, Steps] = dimension(Record, Level);
+    Value *Exists = B.CreateICmpULT(Level, OwnRank);
+    Stride = B.CreateSelect(Exists, Stride, Zero);
+    Value *Product =
+        B.CreateBinaryIntrinsic(Intrinsic::smul_with_overflow, Stride,
+                                B.CreateSelect(Exists, Steps, Zero));
+    Value *Span = B.CreateExtractValue(Product, 0);
+    B.CreateStore(Stride, slot(shift(Record, Level), FirstStrideWord));
+    B.CreateStore(Span, slot(shift(Record, Level), FirstStrideWord + 1));
+    Value *Fails = B.CreateOr(B.CreateExtractValue(Product, 1),
+                              B.CreateIsNeg(B.CreateOr({SoFar, Stride, Span})));
+    return B.CreateSelect(Fails, Invalid, B.CreateAdd(SoFar, Span));
+  });
+  Value *Begin = word(Record, BeginWord), *End = B.CreateAdd(Begin, Length);
+  B.CreateStore(End, slot(Record, EndWord));
+  return B.CreateAnd(
+      B.CreateICmpULE(Length, B.getInt64(maxIntN(E.DL.getPointerSizeInBits()))),
+      B.CreateICmpULE(Begin, End));
+}
+
+/// Whether each stride in use steps over all that the lesser ones can reach.
+/// It needs the steps, so it comes before the record is complete.
+Value *TableReader::hasDistinctCells(Value *Record) {
+  Value *Unit, *OwnRank, *One = B.getInt64(1);
+  std::tie(Unit, OwnRank) = split(word(Record, EndWord));
+  Value *Row =
+      B.CreateMul(Unit, B.CreateAdd(word(Record, FirstStrideWord + 1), One));
+  return fold(B.getTrue(), One, OwnRank, [&](Value *Before, Value *Level) {
+    Value *Stride, *Steps;
+    std::tie(Stride, Steps) = dimension(Record, Level);
+    Value *Reach = fold(Row, One, OwnRank, [&](Value *SoFar, Value *Other) {
+      auto [Lesser, Times] = dimension(Record, Other);
+      return B.CreateSelect(B.CreateAnd(B.CreateICmpNE(Other, Level),
+                                        B.CreateICmpSLE(Lesser, Stride)),
+                            B.CreateAdd(SoFar, B.CreateMul(Lesser, Times)),
+                            SoFar);
+    });
+    return B.CreateAnd(Before, B.CreateOr(B.CreateICmpSGE(Stride, Reach),
+                                          B.CreateIsNull(Steps)));
+  });
+}
+
+Value *TableReader::areAllSound() {
+  return fold(B.getTrue(), B.getInt64(0), Count, [&](Value *SoFar, Value *I) {
+    Value *Record = record(I);
+    Value *Collides = E.emitConditionally(
+        B.CreateTrunc(B.CreateLShr(word(Record, RivalsWord), I), B.getInt1Ty()),
+        [&] { return B.CreateNot(hasDistinctCells(Record)); });
+    Value *Fits = complete(Record);
+    return B.CreateAnd({SoFar, Fits, B.CreateNot(Collides)});
+  });
 }
 
 /// Modulo \p Period, all of an array lies in a window that starts at its first
@@ -118,9 +198,9 @@ Value *TableReader::interleave(Value *X, Value *Y) {
 }
 
 Value *TableReader::areAllApart() {
-  Value *Count = word(Table, CountWord);
   return fold(B.getTrue(), B.getInt64(1), Count, [&](Value *Before, Value *I) {
     Value *X = record(I), *Rivals = word(X, RivalsWord);
+    Rivals = B.CreateAnd(Rivals, B.CreateNot(B.CreateShl(B.getInt64(1), I)));
     // Up to the last rival.
     Value *End = B.CreateSub(
         B.getInt64(64),
@@ -139,67 +219,120 @@ Value *TableReader::areAllApart() {
   });
 }
 
+void TableReader::run() {
+  auto Code = [&](Outcome Which) { return B.getInt64(unsigned(Which)); };
+  Value *IsSound = areAllSound();
+  Value *Verdict = E.emitConditionally(IsSound, [&] {
+    return B.CreateSelect(areAllApart(), Code(Outcome::Fast),
+                          Code(Outcome::Overlap));
+  });
+  B.CreateStore(B.CreateSelect(IsSound, Verdict, Code(Outcome::Shape)),
+                slot(Table, HeaderWord));
+}
+
 /// Whether either ends before the other begins.
 Value *GuardEmitter::follow(const Bytes &X, const Bytes &Y) {
   return B.CreateOr(B.CreateICmpULE(X.End, Y.Begin),
                     B.CreateICmpULE(Y.End, X.Begin));
 }
 
-/// Makes the table, and has the kernel go through it.
-Value *GuardEmitter::areApart(ArrayRef<ArrayPair> Pairs) {
-  SmallSetVector<const Array *, 8> Listed;
-  uint64_t Rivals[64] = {};
+/// Has the kernel check \p Listed, of which \p Pairs must lie apart. Gives
+/// their bytes.
+SmallVector<GuardEmitter::Bytes, 8>
+GuardEmitter::checkByTable(ArrayRef<Box> Listed, ArrayRef<ArrayPair> Pairs) {
+  assert(Listed.size() <= 64 && "more than a nest may have");
   size_t Rank = 1;
-  for (auto [X, Y] : Pairs) {
-    Listed.insert(X);
-    Listed.insert(Y);
-    assert(Listed.size() <= std::size(Rivals) && "more than a nest may have");
-    size_t I = find(Listed, X) - Listed.begin(),
-           J = find(Listed, Y) - Listed.begin();
-    Rivals[std::max(I, J)] |= uint64_t(1) << std::min(I, J);
-    Rank = std::max({Rank, Measured[X].Spans.size(), Measured[Y].Spans.size()});
+  for (const Box &Own : Listed)
+    Rank = std::max(Rank, Own.Sides.size());
+  size_t RecordWords = FirstStrideWord + 2 * Rank;
+  Value *Table = E.newLocal(
+      ArrayType::get(B.getInt64Ty(), HeaderWords + Listed.size() * RecordWords),
+      "arrays");
+  auto Slot = [&](size_t Record, size_t Word) {
+    return B.CreateConstGEP1_32(B.getInt64Ty(), Table,
+                                HeaderWords + Record * RecordWords + Word);
+  };
+
+  B.CreateStore(B.getInt64(Listed.size() << RankBits | Rank), Table);
+  for (auto [I, Own] : enumerate(Listed)) {
+    uint64_t Rivals = uint64_t(Own.Of->IsWritten) << I;
+    for (auto [J, Other] : enumerate(Listed.take_front(I)))
+      if (is_contained(Pairs, ArrayPair(Own.Of, Other.Of)) ||
+          is_contained(Pairs, ArrayPair(Other.Of, Own.Of)))
+        Rivals |= uint64_t(1) << J;
+    B.CreateStore(B.CreateAdd(toInteger(E.Arrays[Own.Of->Id].Base), Own.Offset),
+                  Slot(I, BeginWord));
+    B.CreateStore(B.CreateOr(B.CreateShl(Own.Unit, RankBits), Own.Sides.size()),
+                  Slot(I, EndWord));
+    B.CreateStore(B.getInt64(Rivals), Slot(I, RivalsWord));
+    for (auto [Level, Side] : enumerate(reverse(Own.Sides))) {
+      if (Level)
+        B.CreateStore(Side.Stride, Slot(I, FirstStrideWord + 2 * Level));
+      B.CreateStore(Side.Steps, Slot(I, FirstStrideWord + 2 * Level + 1));
+    }
   }
 
-  SmallVector<Value *, 32> Words{B.getInt64(Listed.size()), B.getInt64(Rank)};
-  for (auto [Index, A] : enumerate(Listed)) {
-    const Bytes &Own = Measured[A];
-    Words.append({Own.Begin, Own.End, B.getInt64(Rivals[Index])});
-    for (auto [Stride, Span] : reverse(Own.Spans))
-      Words.append({Stride, Span});
-    Words.append(2 * (Rank - Own.Spans.size()), B.getInt64(0));
-  }
-  Value *Table =
-      E.newLocal(ArrayType::get(B.getInt64Ty(), Words.size()), "arrays");
-  for (auto [Index, Word] : enumerate(Words))
-    B.CreateStore(Word, B.CreateConstGEP1_32(B.getInt64Ty(), Table, Index));
+  E.emitShared("apart", [&] { TableReader(E, Table).run(); });
+  Value *Verdict = B.CreateLoad(B.getInt64Ty(), Table);
+  if (E.Opts.ReportRuns)
+    require(B.CreateICmpNE(Verdict, B.getInt64(unsigned(Outcome::Shape))),
+            Outcome::Shape);
+  require(B.CreateICmpEQ(Verdict, B.getInt64(unsigned(Outcome::Fast))),
+          Outcome::Overlap);
 
-  Value *Result;
-  E.emitShared("apart", [&] { Result = TableReader(E, Table).areAllApart(); });
+  SmallVector<Bytes, 8> Result;
+  for (size_t I = 0; I < Listed.size(); ++I)
+    Result.push_back({B.CreateLoad(B.getInt64Ty(), Slot(I, BeginWord)),
+                      B.CreateLoad(B.getInt64Ty(), Slot(I, EndWord))});
   return Result;
 }
 
-void GuardEmitter::requireAllApart(ArrayRef<ArrayPair> Pairs) {
-  // More pairs than this take more code than the table.
-  constexpr unsigned FewPairs = 8;
-  if (Pairs.size() > FewPairs)
-    return require(areApart(Pairs), Outcome::Overlap);
+/// Whether the cells of one may lie in the gaps of the other.
+static bool mayInterleave(const Array &X, const Array &Y) {
+  return X.Strides.size() + Y.Strides.size() > 2 && X.unit() == Y.unit();
+}
 
-  SmallVector<ArrayPair, FewPairs> MayInterleave;
+/// Measures the arrays that are in one piece of memory, and checks that they
+/// lie apart.
+void GuardEmitter::checkFlatArrays(ArrayRef<Box> Boxes) {
+  // More pairs than this take far more code than the table. With so many
+  // iterations, nobody notices that the kernel takes longer.
+  constexpr unsigned FewPairs = 8, AmpleWork = 1000;
+  SmallVector<ArrayPair> Pairs, Doubtful;
+  auto IsListed = [&](const Array *A) {
+    return any_of(Boxes, [&](const Box &Own) { return Own.Of == A; });
+  };
+  for (auto [X, Y] : E.N.Assumed.Disjoint)
+    if (IsListed(X) && IsListed(Y)) {
+      Pairs.emplace_back(X, Y);
+      if (mayInterleave(*X, *Y))
+        Doubtful.emplace_back(X, Y);
+    }
+  bool HasTime = G.AtLeast.Work >= AmpleWork || G.AtLeast.Bytes ||
+                 E.Opts.ProcessUnprofitable;
+  if (Pairs.size() > FewPairs || (HasTime && !Doubtful.empty())) {
+    for (auto [Own, Range] : zip(Boxes, checkByTable(Boxes, Pairs)))
+      Measured[Own.Of] = Range;
+    return;
+  }
+
+  for (const Box &Own : Boxes) {
+    Value *End = measure(Own), *Base = toInteger(E.Arrays[Own.Of->Id].Base);
+    Bytes Range{B.CreateAdd(Base, Own.Offset), B.CreateAdd(Base, End)};
+    require(B.CreateICmpULE(Range.Begin, Range.End), Outcome::Shape);
+    Measured[Own.Of] = Range;
+  }
   Value *AllFollow = B.getTrue();
   for (ArrayPair Pair : Pairs) {
-    const Bytes &X = Measured[Pair.first], &Y = Measured[Pair.second];
-    if (X.Spans.size() + Y.Spans.size() == 2 ||
-        X.Spans.back().first != Y.Spans.back().first) {
-      require(follow(X, Y), Outcome::Overlap);
-      continue;
-    }
-    MayInterleave.push_back(Pair);
-    AllFollow = B.CreateAnd(follow(X, Y), AllFollow);
+    Value *Follow = follow(Measured[Pair.first], Measured[Pair.second]);
+    if (is_contained(Doubtful, Pair))
+      AllFollow = B.CreateAnd(Follow, AllFollow);
+    else
+      require(Follow, Outcome::Overlap);
   }
-  if (MayInterleave.empty())
+  if (Doubtful.empty())
     return;
-  BranchInst *Test = E.emitIf(B.CreateNot(AllFollow), [&] {
-    require(areApart(MayInterleave), Outcome::Overlap);
-  });
+  BranchInst *Test =
+      E.emitIf(B.CreateNot(AllFollow), [&] { checkByTable(Boxes, Doubtful); });
   setBranchWeights(*Test, {1, 15}, /*IsExpected=*/false);
 }

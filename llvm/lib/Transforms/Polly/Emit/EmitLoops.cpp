@@ -242,9 +242,15 @@ void polly::emitLoops(Emitter &E, std::deque<Fork> &Forks) {
 }
 
 void polly::outlineKernels(Emitter &E, Placement Place) {
-  for (const auto &[Blocks, Kind] : E.Kernels)
-    if (Place == Placement::InLine)
+  for (const auto &[Blocks, Kind] : E.Kernels) {
+    if (Place == Placement::InLine) {
       hoistLocals(*Blocks[0]);
-    else
-      outline(Blocks, Kind, E.Program.VectorBits)->addFnAttr(KernelKey, Kind);
+      continue;
+    }
+    Function *Own = outline(Blocks, Kind, E.Program.VectorBits);
+    Own->addFnAttr(KernelKey, Kind);
+    // The vectors of its nest would tell equal kernels apart.
+    if (Kind != "tile")
+      Own->addFnAttr("min-legal-vector-width", "0");
+  }
 }

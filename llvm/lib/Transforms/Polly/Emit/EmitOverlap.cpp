@@ -17,70 +17,79 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-/// Also checks that a written array has one cell for each address.
-GuardEmitter::Bytes GuardEmitter::measure(const Guard::Extent &Extent) {
+/// Gives \p Extent's array its base and strides. Nothing if it is not accessed.
+std::optional<GuardEmitter::Box>
+GuardEmitter::locate(const Guard::Extent &Extent) {
   const Array &A = *Extent.Of;
   Emitter::Storage &S = E.Arrays[A.Id];
-  Value *IsAccessed = E.emitCondition(Extent.IsAccessed);
-  auto Bound = [&](const Formula &F, int64_t IfUnused = 0) {
-    return Extent.IsAccessed.isConstant(1)
-               ? E.emitInteger(F)
-               : B.CreateSelect(IsAccessed, E.emitInteger(F),
-                                B.getInt64(IfUnused));
-  };
+  S.Base = invariant(A.Base);
+  for (const Polynomial &Stride : A.Strides)
+    S.Strides.push_back(polynomial(Stride));
+  if (Extent.IsAccessed.isConstant(0))
+    return std::nullopt;
+  if (is_contained(G.AtLeast.Unaligned, &A))
+    require(B.CreateIsNotNull(B.CreateAnd(S.Strides.end()[-2], 4095)),
+            Outcome::Shape);
 
-  Bytes Result;
-  Value *Begin = B.getInt64(0), *End = S.Strides.back(), *IsSound = B.getTrue();
-  Dimensions Spans;
+  Box Result{&A, B.getInt64(0), ifAccessed(Extent, A.unit()), {}};
   for (auto [Bounds, Stride] :
        drop_begin(zip(Extent.Subscripts, S.Strides), A.K == Array::Rows)) {
-    Value *Low = multiply(Stride, Bound(Bounds.Min));
-    Value *High = multiply(Stride, Bound(Bounds.Max));
-    Begin = add(Begin, Low);
-    End = add(End, High);
+    Value *Min = ifAccessed(Extent, Bounds.Min);
+    Result.Offset = add(Result.Offset, multiply(Stride, Min));
+    Result.Sides.push_back(
+        {Stride, B.CreateSub(ifAccessed(Extent, Bounds.Max), Min)});
+  }
+  return Result;
+}
+
+Value *GuardEmitter::ifAccessed(const Guard::Extent &Extent, const Formula &F,
+                                int64_t Otherwise) {
+  return E.emitInteger(
+      Extent.IsAccessed.isConstant(1) || F.isConstant(Otherwise)
+          ? F
+          : Formula(Formula::Select, {Extent.IsAccessed, F, Otherwise}));
+}
+
+/// The offset at which \p Cells end. Also checks that a written array has one
+/// cell for each address. The kernel for tables does the same.
+Value *GuardEmitter::measure(const Box &Cells) {
+  Value *Length = Cells.Unit, *IsSound = B.getTrue();
+  SmallVector<Value *, 3> Spans;
+  for (auto [Stride, Steps] : Cells.Sides) {
+    Length = add(Length, Spans.emplace_back(multiply(Stride, Steps)));
     IsSound = B.CreateAnd(IsSound, B.CreateICmpSGE(Stride, B.getInt64(0)));
-    Spans.emplace_back(Stride, B.CreateSub(High, Low));
   }
   // Each stride in use must step over all that the lesser ones can reach.
-  Value *Length = B.CreateSub(End, Begin);
-  if (A.IsWritten)
-    for (unsigned D = 0; D + 1 < Spans.size(); ++D) {
-      Value *Stride = Spans[D].first, *Reach = Spans.back().first;
-      for (unsigned Other = 0; Other < Spans.size(); ++Other)
-        if (Other != D)
-          Reach = B.CreateAdd(
-              Reach,
-              Other + 1 == Spans.size()
-                  ? Spans[Other].second
-                  : B.CreateSelect(B.CreateICmpSLE(Spans[Other].first, Stride),
-                                   Spans[Other].second, B.getInt64(0)));
-      const FormulaInterval &Own = Extent.Subscripts[D + (A.K == Array::Rows)];
-      IsSound = B.CreateAnd(
-          IsSound, B.CreateOr(B.CreateICmpSGE(Stride, Reach),
-                              B.CreateICmpEQ(Bound(Own.Min), Bound(Own.Max))));
-    }
+  for (unsigned D = 0; Cells.Of->IsWritten && D + 1 < Spans.size(); ++D) {
+    auto [Stride, Steps] = Cells.Sides[D];
+    Value *Reach = B.CreateAdd(Cells.Unit, Spans.back());
+    for (unsigned Other = 0; Other + 1 < Spans.size(); ++Other)
+      if (Other != D)
+        Reach = B.CreateAdd(
+            Reach,
+            B.CreateSelect(B.CreateICmpSLE(Cells.Sides[Other].Stride, Stride),
+                           Spans[Other], B.getInt64(0)));
+    IsSound = B.CreateAnd(IsSound, B.CreateOr(B.CreateICmpSGE(Stride, Reach),
+                                              B.CreateIsNull(Steps)));
+  }
   IsSound = B.CreateAnd(
       IsSound, B.CreateICmpULE(
                    Length, B.getInt64(maxIntN(E.DL.getPointerSizeInBits()))));
   require(IsSound, Outcome::Shape);
+  return add(Cells.Offset, Length);
+}
 
-  if (A.K == Array::Rows) {
-    Result = {nullptr,
-              nullptr,
-              &A,
-              Bound(Extent.Subscripts[0].Min),
-              Bound(Extent.Subscripts[0].Max, -1),
-              Begin,
-              End};
-    Result.NextRow = &Extent.NextRow;
-    inspectRows(Result);
-    return Result;
-  }
-  Result.Spans = Spans;
-  Result.Begin = B.CreateAdd(toInteger(S.Base), Begin);
-  Result.End = B.CreateSelect(IsAccessed, B.CreateAdd(toInteger(S.Base), End),
-                              Result.Begin);
-  require(B.CreateICmpULE(Result.Begin, Result.End), Outcome::Shape);
+GuardEmitter::Bytes GuardEmitter::measureRows(const Guard::Extent &Extent,
+                                              const Box &Row) {
+  Bytes Result{nullptr,
+               nullptr,
+               Extent.Of,
+               ifAccessed(Extent, Extent.Subscripts[0].Min),
+               ifAccessed(Extent, Extent.Subscripts[0].Max, -1),
+               Row.Offset,
+               measure(Row)};
+  Result.NextRow = &Extent.NextRow;
+  inspectRows(Result);
   return Result;
 }
 
@@ -370,6 +379,24 @@ void GuardEmitter::checkArrays() {
   }
 
   Value *Total = B.getInt64(0);
+  auto Note = [&](const Array *A) {
+    Bytes Own = Measured[A];
+    Total = B.CreateAdd(Total, B.CreateSub(Own.End, Own.Begin));
+    if (!Own.Rows)
+      for (const Bytes &Other : preservedBy(*A))
+        requireDisjoint(Own, Other);
+    if (is_contained(Assumed.NotErrno, A))
+      requireDisjoint(Own, *Errno);
+  };
+  SmallVector<Box, 8> Flat;
+  for (const Guard::Extent &Extent : G.Extents)
+    if (Extent.Of->K == Array::Memory)
+      if (std::optional<Box> Own = locate(Extent))
+        Flat.push_back(*Own);
+  checkFlatArrays(Flat);
+  for (const Box &Own : Flat)
+    Note(Own.Of);
+
   // Tables of rows come last, when their sizes are known to hold.
   auto RoundOf = [&](const Array &A) {
     if (A.K == Array::Memory)
@@ -381,40 +408,18 @@ void GuardEmitter::checkArrays() {
                ? 2
                : 3;
   };
-  for (int Round : {0, 1, 2, 3}) {
-    for (const Guard::Extent &Extent : G.Extents) {
-      const Array *A = Extent.Of;
-      if (RoundOf(*A) != Round)
-        continue;
-      Emitter::Storage &S = E.Arrays[A->Id];
-      S.Base = invariant(A->Base);
-      for (const Polynomial &Stride : A->Strides)
-        S.Strides.push_back(polynomial(Stride));
-      if (Extent.IsAccessed.isConstant(0))
-        continue;
-      if (is_contained(G.AtLeast.Unaligned, A))
-        require(B.CreateIsNotNull(B.CreateAnd(S.Strides.end()[-2], 4095)),
-                Outcome::Shape);
-      Bytes Own = measure(Extent);
-      Measured[A] = Own;
-      Total = B.CreateAdd(Total, B.CreateSub(Own.End, Own.Begin));
-      if (!Own.Rows)
-        for (const Bytes &Other : preservedBy(*A))
-          requireDisjoint(Own, Other);
-      if (is_contained(Assumed.NotErrno, A))
-        requireDisjoint(Own, *Errno);
-    }
-    SmallVector<ArrayPair> Flat;
-    for (auto [X, Y] : Assumed.Disjoint) {
-      if (std::max(RoundOf(*X), RoundOf(*Y)) != Round ||
-          !Measured.contains(X) || !Measured.contains(Y))
-        continue;
-      if (Measured[X].Rows || Measured[Y].Rows)
+  for (int Round : {1, 2, 3}) {
+    for (const Guard::Extent &Extent : G.Extents)
+      if (RoundOf(*Extent.Of) == Round)
+        if (std::optional<Box> Row = locate(Extent)) {
+          Bytes Own = measureRows(Extent, *Row);
+          Measured[Extent.Of] = Own;
+          Note(Extent.Of);
+        }
+    for (auto [X, Y] : Assumed.Disjoint)
+      if (std::max(RoundOf(*X), RoundOf(*Y)) == Round && Measured.contains(X) &&
+          Measured.contains(Y))
         requireDisjoint(Measured[X], Measured[Y]);
-      else
-        Flat.emplace_back(X, Y);
-    }
-    requireAllApart(Flat);
   }
   if (G.AtLeast.Bytes)
     require(B.CreateICmpUGE(Total, B.getInt64(G.AtLeast.Bytes)),

@@ -20,8 +20,17 @@ public:
   Value *run();
 
 private:
-  /// Each stride, and the bytes from the least subscript to the greatest.
-  using Dimensions = SmallVector<std::pair<Value *, Value *>, 3>;
+  /// The cells of an array, or of each of its rows, that lie between the least
+  /// and the greatest subscripts.
+  struct Box {
+    const Array *Of;
+    /// In bytes: where the first lies, and its size, or zero if there is none.
+    Value *Offset, *Unit;
+    struct Side {
+      Value *Stride, *Steps;
+    };
+    SmallVector<Side, 3> Sides;
+  };
 
   using ArrayPair = std::pair<const Array *, const Array *>;
 
@@ -36,8 +45,6 @@ private:
     /// Whether each row lies above the one before, and their number.
     Value *Ascends = nullptr, *NumRows = nullptr;
     const Formula *NextRow = nullptr;
-    /// For an array in one piece of memory.
-    Dimensions Spans = {};
   };
 
   // EmitGuard.cpp
@@ -65,7 +72,11 @@ private:
   Value *allocate();
 
   // EmitOverlap.cpp
-  Bytes measure(const Guard::Extent &Extent);
+  std::optional<Box> locate(const Guard::Extent &Extent);
+  Value *ifAccessed(const Guard::Extent &Extent, const Formula &F,
+                    int64_t Otherwise = 0);
+  Value *measure(const Box &Cells);
+  Bytes measureRows(const Guard::Extent &Extent, const Box &Row);
   Bytes measure(const FootprintCheck &Check);
   Bytes bytesAt(Value *Pointer, uint64_t Size);
   Bytes bytesOf(const Expr *Load);
@@ -87,8 +98,9 @@ private:
 
   // EmitApart.cpp
   Value *follow(const Bytes &X, const Bytes &Y);
-  Value *areApart(ArrayRef<ArrayPair> Pairs);
-  void requireAllApart(ArrayRef<ArrayPair> Pairs);
+  SmallVector<Bytes, 8> checkByTable(ArrayRef<Box> Listed,
+                                     ArrayRef<ArrayPair> Pairs);
+  void checkFlatArrays(ArrayRef<Box> Boxes);
 
   // EmitGrids.cpp
   void checkGrids();
