@@ -61,7 +61,7 @@ bool polly::isSquareRoot(const Expr &E) {
 SmallVector<const Expr *, 16> polly::postOrder(ArrayRef<const Expr *> Roots,
                                                ArrayRef<const Expr *> Leaves) {
   SmallVector<const Expr *, 16> Order;
-  SmallPtrSet<const Expr *, 16> Seen;
+  SmallPtrSet<const Expr *, 32> Seen;
   auto Visit = [&](auto &Self, const Expr *E) -> void {
     if (!E || !Seen.insert(E).second)
       return;

@@ -226,6 +226,21 @@ isl_set *Set::withDimensions(ArrayRef<Var> Dimensions) const {
   return Result;
 }
 
+/// The one bound that \p S puts on \p X from that side, if it is as simple.
+static std::optional<Linear> findOnlyBound(const Set &S, Var X, bool IsUpper) {
+  std::optional<Linear> Bound;
+  for (Linear C : S.constraints().value_or(SmallVector<Linear, 8>())) {
+    int64_t Factor = IsUpper ? -C[X] : C[X];
+    if (Factor <= 0)
+      continue;
+    if (Factor > 1 || Bound)
+      return std::nullopt;
+    C.Coefficients.erase(X);
+    Bound.emplace().add(IsUpper ? 1 : -1, C);
+  }
+  return Bound;
+}
+
 /// The least or greatest x such that x = F for some values of the chosen
 /// variables in S.
 static Aff extreme(const Set &S, const Aff &F, VarFilter Over,
@@ -235,6 +250,12 @@ static Aff extreme(const Set &S, const Aff &F, VarFilter Over,
                   .projectOut([&](Var V) { return V != X && Over(V); })
                   .coalesce();
   auto Optimize = [&] {
+    if (std::optional<Linear> Bound = findOnlyBound(Image, X, IsGreatest)) {
+      Set Where = Image.projectOut([&](Var V) { return V == X; });
+      if (!Where.isEmpty())
+        return Aff::adopt(
+            isl_pw_aff_intersect_params(Aff(*Bound).copy(), Where.copy()));
+    }
     return Aff::adopt(
         isl_pw_aff_coalesce((IsGreatest ? isl_set_dim_max : isl_set_dim_min)(
             Image.withDimensions(X), 0)));

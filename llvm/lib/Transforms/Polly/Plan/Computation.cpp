@@ -80,7 +80,7 @@ double Computation::packingCycles(const PlanNode &Tile,
     if (Tile.contains(Info[P.User].Repeats.lookup(P.Operand)))
       continue;
     const Extent &Scope =
-        (P.NumLoopsInside ? Around.Outer.end()[-int(P.NumLoopsInside)]
+        (P.NumLoopsInside ? *Around.Outer.end()[-int(P.NumLoopsInside)]
                           : Around.All)[P.User->Id];
     const Axis &Along = P.AlongLanes ? Tile.Lanes : Tile.Rows;
     unsigned Depth = *Along[*P.User].Depth;
@@ -348,6 +348,7 @@ double Computation::cycles(const PlanNode &Node, Surroundings Around) {
   Around.IsInterior |= Node.IsInterior;
   Around.IsIndependent |= Node.IsIndependent;
 
+  Extents Entry;
   switch (Node.K) {
   case PlanNode::Leaf:
     return Cycles +
@@ -360,7 +361,7 @@ double Computation::cycles(const PlanNode &Node, Surroundings Around) {
     if (Node.Scan.Size == 1 && isUnrolled(Node.Children[0]) &&
         !(Around.Masked && hasLoop(Node.Children[0])))
       return Cycles + innermostCycles(Node, Around);
-    Around.Outer.push_back(Around.All);
+    Around.Outer.push_back(&(Entry = Around.All));
     for (const Statement *S : Node.Statements)
       Around.All[S->Id].enter(Node.Scan, *S);
     if (Node.Scan[*Lead].Depth)

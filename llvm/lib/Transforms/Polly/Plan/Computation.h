@@ -45,8 +45,8 @@ struct Surroundings {
   SmallVector<const Access *, 2> Held;
   SmallVector<const Cache *, 2> Caches;
   SmallVector<const Array *, 2> Expanded;
-  /// The runs of each loop around, for the first busiest statement of a tile.
-  SmallVector<Extents, 4> Outer;
+  /// What is left on entering each loop around.
+  SmallVector<const Extents *, 8> Outer;
   /// The counter of the loop directly around.
   DepthMask Enclosing = 0;
   /// Whether LLVM has put a condition on reading ahead of the loops.

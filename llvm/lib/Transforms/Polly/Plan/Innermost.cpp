@@ -20,7 +20,7 @@ using namespace llvm::polly;
 
 /// The cycles from \p From being read to the result of \p S.
 double Computation::latency(const Statement *S, const Access *From) const {
-  SmallDenseMap<const Expr *, double, 16> Ready;
+  SmallDenseMap<const Expr *, double, 64> Ready;
   for (const Expr *E : Info[S].Nodes) {
     double Start = E->Cell == From ? 0 : -1;
     for (const Expr *Input : E->inputs())

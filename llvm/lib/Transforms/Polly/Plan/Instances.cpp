@@ -14,17 +14,6 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-/// Whether the values of a counter lead to rows an unknown distance apart,
-/// which then each need a pointer.
-static bool needsPointers(const Survey &Info, const Access *A, unsigned Depth) {
-  return !Info[A].step(Depth) &&
-         (A->Target->K != Array::Memory ||
-          any_of(zip(Info[A].Subscripts, A->Target->Strides), [&](auto Pair) {
-            return std::get<0>(Pair)[Var::counter(Depth)] &&
-                   !std::get<1>(Pair).constant();
-          }));
-}
-
 bool Computation::isInRegister(const Access *A,
                                const Surroundings &Around) const {
   return (A->Target->isVariable() &&
@@ -117,7 +106,7 @@ Demand Computation::access(const Access *A, bool IsWrite, bool IsTested,
   if (!HasLanes && (Digest.Follows & Around.Masked) && !Around.isCached(A))
     D.Others += rates::IdleRow;
   D.Pointers = Lie == Spacing::Apart && HasLanes && Transposed < 0.5 &&
-                       needsPointers(Info, A, Log2_32(W.LaneBit))
+                       (Digest.NeedPointers & W.LaneBit)
                    ? W.Lanes * rates::LanePointer
                    : 0;
   return D;
@@ -290,9 +279,9 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   auto Count = [&](DepthMask Follows) {
     double Result = (Follows & W.RowBit ? W.Rows : 1) *
                     (Follows & W.LaneBit ? W.Vectors : 1);
-    for (unsigned Depth = 0; Depth < S->depth(); ++Depth)
-      Result *=
-          Follows & Unrolled & bit(Depth) ? Around.All[S->Id].Values[Depth] : 1;
+    for (Follows &= Unrolled & outside(S->depth()); Follows;
+         Follows &= Follows - 1)
+      Result *= Around.All[S->Id].Values[countr_zero(Follows)];
     return Result;
   };
   // What follows only the counters of unrolled loops is a constant in each
@@ -320,11 +309,8 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   const Extent &Left = Around.All[S->Id];
   // Each row, and each copy in an unrolled loop, may need a register.
   auto CountPointers = [&](const Access *A) {
-    DepthMask Apart = 0;
-    for (unsigned Depth = 0; Depth < S->depth(); ++Depth)
-      Apart |= needsPointers(Info, A, Depth) ? bit(Depth) : 0;
     return Innermost && !isInRegister(A, Around) && !Around.isCached(A)
-               ? Count(Apart)
+               ? Count(Info[A].NeedPointers)
                : 0;
   };
   // Scalars branch around what vectors mask.
@@ -344,7 +330,7 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   SmallVector<const Expr *, 2> Packed = packed(S, Around);
   SmallVector<const Expr *, 4> Roots(Tests);
   Roots.append({S->Stored, S->Write->Row});
-  SmallDenseMap<const Expr *, DepthMask, 16> Varies;
+  SmallDenseMap<const Expr *, DepthMask, 64> Varies;
   // A tile makes the tests of a complex product once for the whole sum.
   bool HoldsSum = Around.Tile && Around.Tile->Lanes.Size > 1 &&
                   isInRegister(S->Write, Around);
@@ -365,7 +351,8 @@ Demand Computation::statement(const Statement *S, const Widening &W,
     D.Loads = Share * (W.Rows + W.Vectors);
     return D;
   }
-  for (const Expr *E : postOrder(Roots, Packed)) {
+  for (const Expr *E : S->OnlyIf || !Packed.empty() ? postOrder(Roots, Packed)
+                                                    : Info[S].Nodes) {
     DepthMask Follows = Info.follows(E);
     bool IsInTest = is_contained(Tested, E);
     bool IsMasked = (E->OnlyIf && !IsUnswitched &&

@@ -443,7 +443,7 @@ static Choice searchAll(const Survey &Info, const DenseSet<uint64_t> &RuledOut,
 /// better.
 static void addDensePlan(const Survey &Info, const DenseSet<uint64_t> &RuledOut,
                          double Length, Choice &General) {
-  Survey Dense = Info.whereAllPass();
+  const Survey &Dense = Info.whereAllPass();
   Choice Own = searchAll(Dense, RuledOut, Length);
   Scenario Call{assumeSizes(Info, Length)};
   if (!Own.IsChanged ||

@@ -119,6 +119,9 @@ static double countInstructions(const Machine &M, const Expr *E,
   if (M.VScale || E->Ty->isIntegerTy(1) ||
       (Lanes == 1 && E->Opcode == Instruction::Mul))
     return E->Operands.empty() ? 1 : registersOf(M, E->Operands[0]->Ty, Lanes);
+  auto [Known, IsNew] = M.Instructions.try_emplace({E, Lanes});
+  if (!IsNew)
+    return Known->second;
   if (const auto *Call = dyn_cast_or_null<IntrinsicInst>(Like))
     Cost = M.TTI->getIntrinsicInstrCost(
         {Call->getIntrinsicID(), Widen(E), map_to_vector(E->Operands, Widen),
@@ -139,8 +142,8 @@ static double countInstructions(const Machine &M, const Expr *E,
             ? TargetTransformInfo::getOperandInfo(E->Operands[1]->Source)
             : TargetTransformInfo::OperandValueInfo());
   // Its tables are for the slowest CPU that has the instructions.
-  return std::min<double>(Cost.getValue().value_or(INT32_MAX),
-                          rates::MostPerLane * Lanes);
+  return Known->second = std::min<double>(Cost.getValue().value_or(INT32_MAX),
+                                          rates::MostPerLane * Lanes);
 }
 
 /// Whether \p E multiplies what LLVM knows to be of 16 bits or fewer.

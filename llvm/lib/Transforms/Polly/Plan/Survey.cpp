@@ -19,16 +19,6 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-std::optional<int64_t> AccessDigest::step(unsigned Depth) const {
-  Var Counter = Var::counter(Depth);
-  if (!(Follows & bit(Depth)))
-    return 0;
-  if ((Divided & bit(Depth)) ||
-      any_of(drop_end(Subscripts), [&](auto &L) { return L[Counter]; }))
-    return std::nullopt;
-  return Subscripts.back()[Counter] * Unit;
-}
-
 bool AccessDigest::differsByParameter(const AccessDigest &O) const {
   for (auto [Mine, Theirs] : zip(Subscripts, O.Subscripts)) {
     if (Mine.Coefficients == Theirs.Coefficients)
@@ -162,6 +152,42 @@ static SmallVector<double, 3> findHalo(const Survey &Info, const Statement *S,
   return Halo;
 }
 
+static void findSteps(AccessDigest &D, const Array &Target) {
+  D.Jumps = D.Divided;
+  DepthMask Unknown = Target.K == Array::Memory ? 0 : ~0u;
+  for (auto [Subscript, Stride] : zip(D.Subscripts, Target.Strides))
+    for (auto [V, Factor] : Subscript.Coefficients) {
+      if (!isCounter(V))
+        continue;
+      if (&Subscript == &D.Subscripts.back())
+        D.Steps[V.Index] = Factor * D.Unit;
+      else
+        D.Jumps |= bit(V.Index);
+      Unknown |= Stride.constant() ? 0 : bit(V.Index);
+    }
+  D.NeedPointers = D.Follows & D.Jumps & Unknown;
+}
+
+static SmallVector<AccessDigest::Side, 3>
+findSides(const AccessDigest &D, const Array &Target, ArrayRef<double> Halo) {
+  SmallVector<AccessDigest::Side, 3> Sides;
+  DepthMask PickRows = 0;
+  for (auto [Subscript, Stride, Beyond] :
+       zip(D.Subscripts, Target.Strides, Halo)) {
+    AccessDigest::Side &Own = Sides.emplace_back();
+    Own.Halo = Beyond;
+    if (Target.K == Array::Memory && Stride.constant())
+      Own.Pitch = std::abs(*Stride.constant());
+    for (auto [V, Factor] : Subscript.Coefficients)
+      if (isCounter(V))
+        Own.Terms.push_back(
+            {V.Index, double(std::abs(Factor)), bool(PickRows & bit(V.Index))});
+    if (Subscript.Coefficients.size() == 1 && Own.Terms.size() == 1)
+      PickRows |= bit(Own.Terms[0].Depth);
+  }
+  return Sides;
+}
+
 static DepthMask findReadByNext(const Survey &Info, const Statement *S,
                                 const Access *A) {
   DepthMask Result = 0;
@@ -235,10 +261,12 @@ void Survey::digest(const Statement &S) {
     D.HasStride = hasElementStride(N, *A->Target);
     if (D.HasStride)
       D.Subscripts.pop_back();
+    findSteps(D, *A->Target);
     Accesses[A] = D;
   }
   for (const Access *A : Result.Accesses) {
-    Accesses[A].Halo = findHalo(*this, &S, A);
+    Accesses[A].Sides =
+        findSides(Accesses[A], *A->Target, findHalo(*this, &S, A));
     Accesses[A].ReadByNext = findReadByNext(*this, &S, A);
   }
 
@@ -469,8 +497,11 @@ const Expr *Survey::chiefTest() const {
   return Lead->OnlyIf ? Lead->tests()[0] : nullptr;
 }
 
-Survey Survey::whereAllPass() const {
-  Survey Result = *this;
+const Survey &Survey::whereAllPass() const {
+  if (Dense)
+    return *Dense;
+  Dense = std::make_shared<Survey>(*this);
+  Survey &Result = *Dense;
   Result.AllPass = true;
   Result.CountedFrequency.reset();
   for (auto [S, Own] : zip(N.Statements, Result.Statements)) {
@@ -489,6 +520,7 @@ Survey Survey::whereAllPass() const {
 }
 
 void Survey::learn(const Preview &Foreseen) {
+  Dense.reset();
   for (const NestLoop &L : N.Loops)
     if (L.Source && !standsForScalarLoop(L))
       Loops[L.Id].Fate = Foreseen[L.Source];

@@ -172,7 +172,7 @@ bool ThreadPlanner::tryToShare(PlanNode &Loop, const Sharing &How) {
 double ThreadPlanner::share(PlanNode &Node, Extents All, double PerInstance) {
   if (Node.K == PlanNode::Choice) {
     // Only the side for dense data is worth the code for threads.
-    Survey Dense = Info.whereAllPass();
+    const Survey &Dense = Info.whereAllPass();
     return ThreadPlanner(Dense, Trips)
         .share(Node.Children[0], All, PerInstance);
   }

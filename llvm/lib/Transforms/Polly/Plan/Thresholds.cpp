@@ -93,10 +93,13 @@ public:
 
 private:
   double gainAt(const Sizes &Trips) const;
+  double estimateGain(const Sizes &Trips) const;
 
   const Survey &Info;
   const PlanNode &Original, &Better;
   double Overhead, Needed = rates::Margin;
+  /// By the idle statements and the sizes.
+  mutable std::map<std::pair<uint64_t, Sizes>, double> Gains;
 };
 
 /// Some of the busiest statements, which run only for certain parameters.
@@ -131,6 +134,11 @@ bool polly::isOriginalOrder(const PlanNode &Node) {
 }
 
 double Race::gainAt(const Sizes &Trips) const {
+  auto [Known, IsNew] = Gains.try_emplace({Idle, Trips});
+  return IsNew ? Known->second = estimateGain(Trips) : Known->second;
+}
+
+double Race::estimateGain(const Sizes &Trips) const {
   double Result = 0;
   for (double Frequency : frequenciesFor(Info, Original.Statements)) {
     Scenario Call{Trips, Frequency, Idle};

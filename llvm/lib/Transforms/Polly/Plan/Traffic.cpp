@@ -39,7 +39,10 @@ struct Fetches {
 /// What one access touches, together with its neighbours.
 struct Patch {
   /// Null for a lookup.
-  const Access *First;
+  const Array *Target;
+  DepthMask Follows;
+  /// Whether the innermost of those takes it to another row.
+  bool Jumps;
   double Lines, Pages, Surprise;
   bool IsWritten;
 };
@@ -69,22 +72,19 @@ private:
 SmallVector<double, 4> polly::findPitches(const Survey &Info,
                                           const Statement &S, const Access *A,
                                           const Extent &E) {
-  SmallVector<double, 4> Pitches(Info[A].Subscripts.size());
-  double Pitch = Info[A].Unit;
-  for (auto [Subscript, Stride, Own] : reverse(zip(
-           Info[A].Subscripts,
-           ArrayRef(A->Target->Strides).take_front(Pitches.size()), Pitches))) {
-    if (A->Target->K == Array::Memory)
-      Pitch = std::abs(Stride.constant().value_or(Pitch));
-    Own = Pitch;
+  const AccessDigest &D = Info[A];
+  SmallVector<double, 4> Pitches(D.Sides.size());
+  double Pitch = D.Unit;
+  for (unsigned I = Pitches.size(); I--;) {
+    Pitch = Pitches[I] = D.Sides[I].Pitch.value_or(Pitch);
     double Length = 1;
-    for (auto [V, Factor] : Subscript.Coefficients)
-      if (isCounter(V) && V.Index < S.depth())
+    for (const AccessDigest::Side::Term &T : D.Sides[I].Terms)
+      if (T.Depth < S.depth())
         Length +=
-            std::abs(Factor) *
-            (E.Whole[V.Index] * (Info[S.Loops[V.Index]].Coupled ? 2 : 1) - 1);
+            T.Factor *
+            (E.Whole[T.Depth] * (Info[S.Loops[T.Depth]].Coupled ? 2 : 1) - 1);
     // A fixed subscript picks from a row that is likely to be long.
-    Pitch *= Length > 1 ? Length : PageBytes / Info[A].Unit;
+    Pitch *= Length > 1 ? Length : PageBytes / D.Unit;
   }
   return Pitches;
 }
@@ -106,19 +106,15 @@ double polly::scatteredBytes(const Survey &Info, const Statement &S,
 static double countUnits(const AccessDigest &A, ArrayRef<double> Pitches,
                          const Extent &E, double Unit) {
   double Pieces = 1, Bytes = 0;
-  for (auto [Subscript, Pitch, Beyond] :
-       reverse(zip(A.Subscripts, Pitches, A.Halo))) {
-    double Length = 1 + Beyond, Points = 1;
-    // On a diagonal, the counter that picks the row is fixed within it.
-    ArrayRef<Linear> Outer(A.Subscripts.begin(), &Subscript);
-    for (auto [V, Coefficient] : Subscript.Coefficients)
-      if (isCounter(V) && none_of(Outer, [V = V](const Linear &Row) {
-            return Row[V] && Row.Coefficients.size() == 1;
-          })) {
-        Length += std::abs(Coefficient) * (E.Values[V.Index] - 1);
-        Points *= E.Values[V.Index];
+  for (unsigned I = Pitches.size(); I--;) {
+    const AccessDigest::Side &Own = A.Sides[I];
+    double Pitch = Pitches[I], Length = 1 + Own.Halo, Points = 1;
+    for (const AccessDigest::Side::Term &T : Own.Terms)
+      if (!T.PicksRow) {
+        Length += T.Factor * (E.Values[T.Depth] - 1);
+        Points *= E.Values[T.Depth];
       }
-    Points = std::min(Points + Beyond, Length);
+    Points = std::min(Points + Own.Halo, Length);
     if (Pieces == 1 && (Length - 1) * Pitch <= (Points - 1) * (Bytes + Unit))
       Bytes += (Length - 1) * Pitch;
     else
@@ -185,7 +181,10 @@ Patch Estimator::lookedUp(const Statement *S, const Expr *Lookup,
     return Index->K == Expr::Lookup ||
            (Index->Cell && !Index->Cell->Target->isVariable());
   });
-  return {nullptr, std::min(Lines, 1 + Table / Machine::LineBytes),
+  return {nullptr,
+          0,
+          false,
+          std::min(Lines, 1 + Table / Machine::LineBytes),
           std::min(Pages, 1 + Table / PageBytes),
           IsChosen || !Info.looksAlongRow(Lookup, S->depth() - 1)
               ? rates::LookupSurprise
@@ -207,18 +206,21 @@ Fetches Estimator::footprint(const Group &G, const Extents &All) const {
     for (const Access *A : Info[S].Accesses) {
       if (A->Target->isVariable() && !is_contained(Expanded, A->Target))
         continue;
+      const AccessDigest &D = Info[A];
       SmallVector<double, 4> Pitches = findPitches(Info, *S, A, E);
-      double Lines = countUnits(Info[A], Pitches, E, Machine::LineBytes) *
-                     shareReached(S, A, E);
-      Patch Mine{A, Lines,
-                 std::min(Lines, countUnits(Info[A], Pitches, E, PageBytes)),
-                 Noted.Surprise.lookup(A), A == S->Write};
+      double Lines =
+          countUnits(D, Pitches, E, Machine::LineBytes) * shareReached(S, A, E);
+      Patch Mine{A->Target,
+                 D.Follows,
+                 !D.step(Log2_32(D.Follows | 1)),
+                 Lines,
+                 std::min(Lines, countUnits(D, Pitches, E, PageBytes)),
+                 Noted.Surprise.lookup(A),
+                 A == S->Write};
       // Accesses that go the same way are neighbours.
       auto *Same = find_if(Patches, [&](const Patch &P) {
-        return P.First && P.First->Target == A->Target &&
-               Info[P.First].Follows == Info[A].Follows &&
-               Info[P.First].step(Log2_32(Info[A].Follows | 1)).has_value() ==
-                   Info[A].step(Log2_32(Info[A].Follows | 1)).has_value();
+        return P.Target == Mine.Target && P.Follows == Mine.Follows &&
+               P.Jumps == Mine.Jumps;
       });
       if (Same == Patches.end()) {
         Patches.push_back(Mine);

@@ -9,6 +9,7 @@
 #ifndef LLVM_TRANSFORMS_POLLY_PLAN_MACHINE_H
 #define LLVM_TRANSFORMS_POLLY_PLAN_MACHINE_H
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Transforms/Polly/Options.h"
 
 namespace llvm {
@@ -18,6 +19,7 @@ class Type;
 
 namespace polly {
 
+struct Expr;
 struct Nest;
 
 struct Machine {
@@ -42,6 +44,8 @@ struct Machine {
   /// Whether masks have registers of their own, and cost next to nothing.
   bool HasPredicates = false;
   const TargetTransformInfo *TTI = nullptr;
+  /// What that has said of an operation with so many lanes.
+  mutable DenseMap<std::pair<const Expr *, unsigned>, double> Instructions{};
 
   /// Whether vectors of \p Element can be loaded and stored under a mask.
   bool hasMasks(Type *Element) const;

@@ -20,6 +20,7 @@
 #include "llvm/Transforms/Polly/Plan/Machine.h"
 #include "llvm/Transforms/Polly/Plan/Plan.h"
 #include "llvm/Transforms/Polly/Preview.h"
+#include <memory>
 
 namespace llvm::polly {
 
@@ -40,13 +41,38 @@ struct AccessDigest {
   /// Its elements lie a run-time stride apart. The digest takes that to be one,
   /// as it is as a rule, but the new code cannot count on it.
   bool HasStride = false;
-  /// How far its neighbours in the statement reach beyond each subscript.
-  SmallVector<double, 3> Halo;
+  /// The counters that take it to another row, or that it divides.
+  DepthMask Jumps = 0;
+  /// Those of them whose rows lie a run-time distance apart, and so each need a
+  /// pointer.
+  DepthMask NeedPointers = 0;
+  /// In bytes, along each of the other counters.
+  std::array<int64_t, MaxDepth> Steps = {};
+
+  /// What the traffic needs to know of a subscript.
+  struct Side {
+    struct Term {
+      unsigned Depth;
+      double Factor;
+      /// On a diagonal, the counter that picks the row is fixed within it.
+      bool PicksRow;
+    };
+    SmallVector<Term, 2> Terms;
+    /// How far the neighbours in the statement reach beyond it.
+    double Halo;
+    /// In bytes, if that is a constant.
+    std::optional<double> Pitch;
+  };
+  SmallVector<Side, 3> Sides;
   /// The counters for whose next value another access reads the same cell.
   DepthMask ReadByNext = 0;
 
   /// The step in bytes along a counter, if only the last subscript has it.
-  std::optional<int64_t> step(unsigned Depth) const;
+  std::optional<int64_t> step(unsigned Depth) const {
+    if (!(Follows & bit(Depth)))
+      return 0;
+    return Jumps & bit(Depth) ? std::nullopt : std::optional(Steps[Depth]);
+  }
   bool isContiguous(unsigned Depth) const {
     return !HasStride && step(Depth) == Bytes;
   }
@@ -119,7 +145,7 @@ public:
   /// The first test of the first busiest statement, if it has one.
   const Expr *chiefTest() const;
   /// The same survey for the calls in which that always passes.
-  Survey whereAllPass() const;
+  const Survey &whereAllPass() const;
   /// Replaces guesses about the original loops by what LLVM does with them.
   void learn(const Preview &Foreseen);
 
@@ -180,6 +206,7 @@ private:
   DenseMap<const Expr *, DepthMask> Follows;
   std::vector<StatementDigest> Statements;
   std::vector<LoopDigest> Loops;
+  mutable std::shared_ptr<Survey> Dense;
 };
 
 uint64_t maskOf(const Group &G);
