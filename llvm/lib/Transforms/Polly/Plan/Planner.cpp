@@ -127,6 +127,37 @@ static bool joinsBand(const Survey &Info, const PlanNode &Proposal) {
   return Result;
 }
 
+/// How much faster \p Proposal must be for the code that its tiles of one row
+/// spend on further vectors. A little code is as good as free, and several rows
+/// earn theirs by sharing operands.
+static double priceWidth(const Survey &Info, const PlanNode &Proposal) {
+  constexpr double PerSingleLane = 3, FreeCount = 150, DoublingCount = 600;
+  double Count = 0;
+  SmallVector<const Cache *, 2> Caches;
+  Proposal.walk([&](const PlanNode &Tile) {
+    append_range(Caches, make_pointer_range(Tile.Caches));
+    if (Tile.K != PlanNode::Tile || Tile.Rows.Size > 1 || Tile.Stagger ||
+        Tile.Lanes.Size <= Tile.LanesPerVector)
+      return;
+    for (const Statement *S : Tile.Statements) {
+      unsigned Lane = *Tile.Lanes[*S].Depth;
+      auto IsApart = [&](const Access *A) {
+        return A->Target->K != Array::Scalar && (Info[A].Follows & bit(Lane)) &&
+               !Info[A].isContiguous(Lane) && Tile.Packs.empty() &&
+               none_of(Caches, [&](const Cache *C) { return C->find(A); });
+      };
+      Count += (Tile.Lanes.Size / Tile.LanesPerVector - 1) *
+               (count_if(Info[S].Nodes,
+                         [&](const Expr *E) {
+                           return Info.follows(E) & bit(Lane);
+                         }) +
+                PerSingleLane * Tile.LanesPerVector *
+                    count_if(Info[S].Accesses, IsApart));
+    }
+  });
+  return 1 + std::max(Count - FreeCount, 0.0) / DoublingCount;
+}
+
 uint64_t Search::recipe(const Region &At, unsigned Transformation,
                         unsigned Variant) const {
   return hashOf({maskOf(At.G), At.Depth + MaxDepth * Info.AllPass,
@@ -308,8 +339,12 @@ const Choice &Search::planLoop(const Group &G, unsigned Depth) {
       });
       dbgs() << '\n';
     });
-    // Proposals come in the order that wins a near tie.
-    if (Other.Score < Best.Score * 0.97 &&
+    // Proposals come in the order that wins a near tie. Of two widths of one
+    // tile, the greater must also earn its code.
+    double Needed = 0.97;
+    if (Other.Node.Recipe == Best.Node.Recipe)
+      Needed *= priceWidth(Info, Best.Node) / priceWidth(Info, Other.Node);
+    if (Other.Score < Best.Score * Needed &&
         !losesOnSparseData(Other.Node, Depth)) {
       Best = std::move(Other);
       HasChange = true;
