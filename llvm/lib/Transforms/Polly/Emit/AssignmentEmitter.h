@@ -40,6 +40,8 @@ public:
   /// The address of \p C for one lane, which has to have that cell unless \p
   /// Exists says otherwise.
   Value *laneAddress(const Cell &C, Value *Lane, Value *Exists = nullptr);
+  /// The address of \p C for each lane of one vector.
+  SmallVector<Value *, 16> laneAddresses(const Cell &C, Position At);
   /// Gives zero, and reads nothing, where \p Exists is false.
   Value *loadLane(const Cell &C, Value *Lane, Value *Exists = nullptr);
 

@@ -60,6 +60,45 @@ AssignmentEmitter::address(const Cell &C, Position At,
   return {Base, IsAdjacent, int(Spacing)};
 }
 
+/// Of many rows, LLVM would multiply out each address ahead of the loops, and
+/// keep it on the stack. So they step from lane to lane, out of its sight.
+SmallVector<Value *, 16> AssignmentEmitter::laneAddresses(const Cell &C,
+                                                          Position At) {
+  constexpr unsigned ManyLanes = 8;
+  unsigned Lanes = Shape.Lanes.getFixedValue();
+  bool Steps =
+      Lanes * Shape.Vectors >= ManyLanes && !C.Row && E.DL.isLegalInteger(64);
+  Value *Step = B.getInt64(0);
+  for (auto [Subscript, Stride] : zip(C.Subscripts, storage(C).Strides))
+    if (std::optional<int64_t> Slope = Subscript.slope(Var::lane()); !Slope)
+      Steps = false;
+    else if (*Slope)
+      Step = B.CreateAdd(Step, B.CreateMul(Stride, B.getInt64(*Slope)));
+
+  SmallVector<Value *, 16> Result;
+  if (!Steps || isa<Constant>(Step)) {
+    for (unsigned Lane : seq(Lanes))
+      Result.push_back(C.Row ? laneAddress(C, B.getInt64(Lane))
+                             : address(C, At, Lane).Pointer);
+    return Result;
+  }
+  // Neighbours along a row share their steps.
+  Cell Start = C;
+  int64_t Along = C.Subscripts.back().linear().value_or(Linear()).Constant;
+  Start.Subscripts.back() =
+      Formula(Formula::Subtract, {C.Subscripts.back(), Along});
+  Value *Offset = B.CreateMul(B.getInt64(Along), storage(C).Strides.back());
+  Value *Even = address(Start, At, 0).Pointer;
+  for (unsigned Lane : seq(Lanes)) {
+    if (Lane % 2 == 0)
+      Even = polly::hide(B, Lane ? B.CreatePtrAdd(Even, B.CreateShl(Step, 1))
+                                 : Even);
+    Result.push_back(
+        B.CreatePtrAdd(Lane % 2 ? B.CreatePtrAdd(Even, Step) : Even, Offset));
+  }
+  return Result;
+}
+
 /// Where each of \p Lanes lies in a stretch of memory.
 static SmallVector<int, 16> placesOfLanes(int Spacing, unsigned Lanes) {
   SmallVector<int, 16> Places;
@@ -260,11 +299,9 @@ Value *AssignmentEmitter::read(const Expr *Node, const Cell &C, Position At) {
   if (From.Pointer->getType()->isVectorTy() && !Active && !C.Row &&
       Shape.Lanes.isFixed()) {
     Value *Result = PoisonValue::get(widen(C.Ty));
-    for (unsigned Lane = 0; Lane < Shape.Lanes.getFixedValue(); ++Lane)
-      Result = B.CreateInsertElement(Result,
-                                     load({address(C, At, Lane).Pointer, false},
-                                          C.Ty, C.Alignment, nullptr, &C),
-                                     Lane);
+    for (auto [Lane, Pointer] : enumerate(laneAddresses(C, At)))
+      Result = B.CreateInsertElement(
+          Result, load({Pointer, false}, C.Ty, C.Alignment, nullptr, &C), Lane);
     return Result;
   }
   return load(From, C.Ty, C.Alignment, Active, &C);
@@ -354,9 +391,9 @@ void AssignmentEmitter::write(Value *Stored, Value *Active, Position At) {
              &C);
   } else if (HasLanes && !To.IsAdjacent && !Active && !C.Row &&
              Shape.Lanes.isFixed()) {
-    for (unsigned Lane = 0; Lane < Shape.Lanes.getFixedValue(); ++Lane)
+    for (auto [Lane, Pointer] : enumerate(laneAddresses(C, At)))
       annotate(B.CreateAlignedStore(B.CreateExtractElement(Stored, Lane),
-                                    address(C, At, Lane).Pointer, C.Alignment),
+                                    Pointer, C.Alignment),
                &C);
   } else if (HasLanes && !To.IsAdjacent) {
     annotate(B.CreateMaskedScatter(Stored, widen(To.Pointer), C.Alignment,

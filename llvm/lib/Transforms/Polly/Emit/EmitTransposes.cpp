@@ -54,11 +54,12 @@ void polly::transpose(IRBuilder<> &B, MutableArrayRef<Value *> Rows) {
 static void emitChunk(Emitter &E, const Assignment &A, Var Step, Value *Start,
                       const TransposingLoop &Form, Lockstep Shape) {
   IRBuilder<> &B = E.B;
-  unsigned Lanes = Shape.Lanes.getFixedValue(), Chunk = Form.Chunk;
-  auto AddressOf = [&](const Cell &C, unsigned Lane) {
+  unsigned Chunk = Form.Chunk;
+  auto Locate = [&](const Cell &C) {
     E.Variables[Step] = Start;
-    Value *Address =
-        AssignmentEmitter(E, A, Shape).laneAddress(C, B.getInt64(Lane));
+    return AssignmentEmitter(E, A, Shape).laneAddresses(C, {0, 0});
+  };
+  auto Prefetched = [&](const Cell &C, Value *Address) {
     // No prefetcher follows so many rows.
     if (!A.LookAhead.empty() &&
         Chunk * E.DL.getTypeStoreSize(C.Ty) >= Machine::LineBytes / 2)
@@ -74,14 +75,13 @@ static void emitChunk(Emitter &E, const Assignment &A, Var Step, Value *Start,
     if (!Read)
       continue;
     const Cell &C = A.Reads.at(Read);
-    for (unsigned Row : seq(Chunk)) {
-      SmallVector<Value *, 4> Pieces;
-      for (unsigned Lane = Row; Lane < Lanes; Lane += Chunk)
-        Pieces.push_back(B.CreateAlignedLoad(FixedVectorType::get(C.Ty, Chunk),
-                                             AddressOf(C, Lane), C.Alignment));
-      Rows.push_back(Pieces.size() > 1 ? concatenateVectors(B, Pieces)
-                                       : Pieces[0]);
-    }
+    SmallVector<SmallVector<Value *, 4>, 16> Pieces(Chunk);
+    for (auto [Lane, Address] : enumerate(Locate(C)))
+      Pieces[Lane % Chunk].push_back(
+          B.CreateAlignedLoad(FixedVectorType::get(C.Ty, Chunk),
+                              Prefetched(C, Address), C.Alignment));
+    for (ArrayRef<Value *> Row : Pieces)
+      Rows.push_back(Row.size() > 1 ? concatenateVectors(B, Row) : Row[0]);
     transpose(B, Rows);
   }
 
@@ -97,12 +97,12 @@ static void emitChunk(Emitter &E, const Assignment &A, Var Step, Value *Start,
   if (Form.Walkers.back())
     return;
   transpose(B, Squares.back());
-  for (unsigned Lane : seq(Lanes))
+  for (auto [Lane, Address] : enumerate(Locate(A.Target)))
     B.CreateAlignedStore(
         B.CreateShuffleVector(
             Squares.back()[Lane % Chunk],
             createSequentialMask(Lane - Lane % Chunk, Chunk, 0)),
-        AddressOf(A.Target, Lane), A.Target.Alignment);
+        Prefetched(A.Target, Address), A.Target.Alignment);
 }
 
 void polly::emitTransposingLoop(Emitter &E, const AstNode &Loop,

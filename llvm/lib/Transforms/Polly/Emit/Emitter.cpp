@@ -56,12 +56,12 @@ AllocaInst *Emitter::newLocal(Type *Ty, const Twine &Name) {
   return AtEntry.CreateAlloca(Ty, nullptr, Name);
 }
 
-Value *polly::hide(IRBuilder<> &B, Value *Integer) {
-  Type *Ty = Integer->getType();
+Value *polly::hide(IRBuilder<> &B, Value *Scalar) {
+  Type *Ty = Scalar->getType();
   CallInst *Call = B.CreateCall(
       InlineAsm::get(FunctionType::get(Ty, Ty, /*isVarArg=*/false), "", "=r,0",
                      /*hasSideEffects=*/false),
-      Integer);
+      Scalar);
   Call->setDoesNotAccessMemory();
   for (auto Kind :
        {Attribute::NoUnwind, Attribute::WillReturn, Attribute::NoSync})

@@ -119,8 +119,8 @@ private:
   Value *HiddenOne = nullptr;
 };
 
-/// A copy of \p Integer, which fits a register, that LLVM cannot see through.
-Value *hide(IRBuilder<> &B, Value *Integer);
+/// A copy of \p Scalar, which fits a register, that LLVM cannot see through.
+Value *hide(IRBuilder<> &B, Value *Scalar);
 
 /// Null on a target where that is not known.
 Value *emitErrnoAddress(IRBuilder<> &B);
