@@ -53,6 +53,8 @@ AssignmentEmitter::address(const Cell &C, Position At,
   bind(At, IsAdjacent || Spacing ? OnlyLane.value_or(0) : OnlyLane);
   for (auto [Subscript, Stride] :
        drop_begin(zip(C.Subscripts, S.Strides), C.Row ? 1 : 0)) {
+    if (Subscript.isConstant(0))
+      continue;
     Value *Factors[] = {E.emitInteger(Subscript), Stride};
     E.matchShapes(Factors);
     Base = B.CreatePtrAdd(Base, B.CreateMul(Factors[0], Factors[1]));

@@ -75,7 +75,10 @@ void LoopEmitter::emitFor(const AstNode &Node) {
                           emit(Part);
                         });
 
-  MDNode *Group = Node.IsParallel && !E.AccessGroup
+  // Only the vectorizer needs it, and it would tell equal kernels apart.
+  MDNode *Group = Node.IsParallel && !E.AccessGroup &&
+                          Node.Treatment != AstNode::LeaveAlone &&
+                          Node.Treatment != AstNode::Unroll
                       ? MDNode::getDistinct(B.getContext(), {})
                       : nullptr;
   SaveAndRestore InLoop(E.AccessGroup, Group ? Group : E.AccessGroup);
