@@ -29,3 +29,26 @@ void caller(int n, double *sums, const double *A) {
     columns(n, sums, A);
 }
 void top(double *sums, const double *A) { caller(100, sums, A); }
+
+// Each record of a stream brings its own length.
+void unpack(int n, const unsigned char *lengths, const unsigned *words,
+            unsigned char *out) {
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < lengths[i]; k++)
+      *out++ = words[i] >> 8 * k;
+}
+
+// A large function is not copied for the constants that it passes to a nest of
+// integers, though a small one is.
+// CHECK: counts
+// CHECK: small_caller
+void counts(int n, int *sums, const int *A) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      sums[j] += A[i * n + j];
+}
+void small_caller(int *sums, const int *A) { counts(100, sums, A); }
+void large_caller(int *sums, const int *A) {
+  TEN(TEN(TEN(note(1);)))
+  counts(100, sums, A);
+}

@@ -181,6 +181,26 @@ static bool computesReals(const BasicBlock *BB) {
   });
 }
 
+const Instruction *polly::findLengthFromData(const Loop &Root) {
+  if (any_of(Root.blocks(), computesReals))
+    return nullptr;
+  auto IsCarried = [&](const Instruction *I) {
+    return isa<PHINode>(I) && I->getParent() == Root.getHeader();
+  };
+  // The ends of a container are pointers.
+  auto ReadsOn = [&](const Instruction *I) {
+    const Value *Address = findLoadedAddress(I);
+    return Address && I->getType()->isIntegerTy() &&
+           any_of(findInputs(Address, Root), IsCarried);
+  };
+  for (const Loop *L : Root.getLoopsInPreorder())
+    if (const BasicBlock *Exiting = getExiting(*L); Exiting && L != &Root)
+      if (const Instruction *Branch = Exiting->getTerminator();
+          any_of(findInputs(Branch->getOperand(0), Root), ReadsOn))
+        return Branch;
+  return nullptr;
+}
+
 /// Whether \p L has events, and may yet get a prelude or a scout once the
 /// helpers with loops have been inlined.
 static bool mayAvoidEvents(const Loop &L, const DominatorTree &DT,
@@ -214,6 +234,7 @@ Screen::Screen(Module &M, FunctionAnalysisManager &FAM, bool WantsTiny)
 Screen::Outlook Screen::lookAt(const BasicBlock &BB,
                                const TargetLibraryInfo &TLI) const {
   Outlook Result;
+  Result.HasReals = computesReals(&BB);
   for (const Instruction &I : BB) {
     if (I.isVolatile() || I.isAtomic())
       Result.IsPlain = Result.IsPlainButForMemory = false;
@@ -235,6 +256,7 @@ Screen::Outlook Screen::lookAt(const BasicBlock &BB,
     Result.IsPlain &= Called.IsPlain || Call->onlyReadsMemory();
     Result.IsPlainButForMemory &=
         Called.IsPlainButForMemory || Call->onlyReadsMemory();
+    Result.HasReals |= Called.IsPlain && Called.HasReals;
     Result.HasLoop |= Called.IsPlain && Called.HasLoop && !Call->isNoInline();
   }
   return Result;
@@ -256,6 +278,7 @@ Screen::Outlook Screen::lookAt(Function &F) {
             Own.IsPlain || (BackEdges.empty() && followsCheck(*BB));
         Result.IsPlainButForMemory &= Own.IsPlainButForMemory;
         Result.HasLoop |= Own.HasLoop;
+        Result.HasReals |= Own.HasReals;
       }
 
   if (BackEdges.empty())
@@ -294,18 +317,23 @@ Screen::Outlook Screen::lookAt(Function &F) {
     Result.HasNest = true;
     auto IsPlain = [&](BasicBlock *BB) { return Blocks[BB].IsPlain; };
     SmallVector<BasicBlock *, 16> Left = findPlainPart(*L, DT, IsPlain);
-    Result.HasCandidate =
-        !Left.empty() && (any_of(Left, IsInLoop) || isCollapsed(*L)) &&
-        (any_of(Left, CallsLoop) || WantsTiny ||
-         !isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)));
-    Result.HasCandidate |= mayAvoidEvents(*L, DT, IsPlain, CallsLoop);
+    bool HasReals = any_of(L->blocks(),
+                           [&](BasicBlock *BB) { return Blocks[BB].HasReals; });
+    if (!HasReals && (Result.HasCandidate || findLengthFromData(*L)))
+      continue;
+    bool IsCandidate = !Left.empty() &&
+                       (any_of(Left, IsInLoop) || isCollapsed(*L)) &&
+                       (any_of(Left, CallsLoop) || WantsTiny ||
+                        !isTiny(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)));
+    IsCandidate |= mayAvoidEvents(*L, DT, IsPlain, CallsLoop);
     // Its inner loops may pass on a temporary.
-    Result.HasCandidate |= Left.empty() && L->getSubLoops().size() > 1 &&
-                           any_of(L->blocks(), computesReals) &&
-                           all_of(L->blocks(), [&](BasicBlock *BB) {
-                             return Blocks[BB].IsPlainButForMemory;
-                           });
-    if (Result.HasCandidate)
+    IsCandidate |= Left.empty() && L->getSubLoops().size() > 1 &&
+                   any_of(L->blocks(), computesReals) &&
+                   all_of(L->blocks(), [&](BasicBlock *BB) {
+                     return Blocks[BB].IsPlainButForMemory;
+                   });
+    Result.HasCandidate |= IsCandidate;
+    if ((Result.HasRealCandidate = IsCandidate && HasReals))
       break;
   }
   return Result;

@@ -104,9 +104,21 @@ bool Drafts::bringsNest(CallBase &Call) {
   // Here a wrong guess at what LLVM inlines would change the bits.
   if (beginsToFuse(*Call.getFunction(), *Callee))
     return Call.hasFnAttr(Attribute::AlwaysInline);
+  if (!haveSameRequests(*Call.getFunction(), *Callee, Around.FrontEnd))
+    return true;
+  // No constant changes the bits of an integer nest, so that alone is not worth
+  // the drafts of large functions.
+  unsigned Limit = Outlooks[Callee].HasCandidate ? 800 : 100;
+  auto IsSmall = [&](const Function *F) {
+    return hasNItemsOrLess(
+        inst_begin(F), inst_end(F), Limit,
+        [](const Instruction &I) { return !I.isDebugOrPseudoInst(); });
+  };
+  if (!RealHolders.contains(Callee) &&
+      !(IsSmall(Callee) && IsSmall(Call.getFunction())))
+    return false;
   return (CalledOnce.contains(Callee) ||
           Callee->hasAvailableExternallyLinkage() ||
-          !haveSameRequests(*Call.getFunction(), *Callee, Around.FrontEnd) ||
           any_of(Call.args(), [](const Value *Argument) {
             return isa<Constant>(Argument) ||
                    isIdentifiedObject(getUnderlyingObject(Argument));
@@ -374,6 +386,21 @@ bool Drafts::confirmCandidate(Function &F) {
   return Outlooks[&F].HasCandidate;
 }
 
+void Drafts::noteHolder(Function &F) {
+  bool Holds = Outlooks[&F].HasCandidate,
+       HasReals = Outlooks[&F].HasRealCandidate;
+  for (CallBase *Call : listCalls(F))
+    if (bool IsReal = RealHolders.contains(Call->getCalledFunction());
+        (!Holds || (IsReal && !HasReals)) && mayInlineHolder(*Call)) {
+      Holds = true;
+      HasReals |= IsReal;
+    }
+  if (Holds)
+    Holders.insert(&F);
+  if (HasReals)
+    RealHolders.insert(&F);
+}
+
 SmallVector<Function *> Drafts::openCandidates() {
   SmallVector<Function *> Dropped;
   SilenceRemarks Quiet(M.getContext());
@@ -389,10 +416,7 @@ SmallVector<Function *> Drafts::openCandidates() {
     if (SeemedFit && !Outlooks[F].HasCandidate &&
         !F->hasAvailableExternallyLinkage())
       Dropped.push_back(F);
-    if (Outlooks[F].HasCandidate || any_of(listCalls(*F), [&](CallBase *Call) {
-          return mayInlineHolder(*Call);
-        }))
-      Holders.insert(F);
+    noteHolder(*F);
   }
   return Dropped;
 }

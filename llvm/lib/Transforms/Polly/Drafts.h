@@ -91,6 +91,7 @@ private:
   enum class Inlining { No, AsLLVMWould, ForNest };
 
   bool mayInlineHolder(CallBase &Call);
+  void noteHolder(Function &F);
   bool bringsNest(CallBase &Call);
   bool mayManageTemporary(CallBase &Call, unsigned Depth);
   bool confirmCandidate(Function &F);
@@ -118,6 +119,8 @@ private:
   MapVector<Function *, Draft> Open;
   /// Functions with a candidate nest, or that might get one by inlining.
   SmallPtrSet<const Function *, 16> Holders;
+  /// Those of them where such a nest computes reals.
+  SmallPtrSet<const Function *, 16> RealHolders;
   /// Local functions with one call, before any was copied.
   SmallPtrSet<const Function *, 16> CalledOnce;
   /// Whatever follows these in the module is new.

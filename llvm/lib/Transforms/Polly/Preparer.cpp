@@ -116,6 +116,8 @@ std::optional<Refusal> Preparer::screen(const Loop &Root) {
   for (const Loop *L : Root.getLoopsInPreorder())
     if (const Instruction *Exit = findExitOnData(*L, Facts.DT))
       return Refusal{Refusal::NonAffineBound, Exit};
+  if (const Instruction *Exit = findLengthFromData(Root))
+    return Refusal{Refusal::NonAffineBound, Exit};
   if (!Opts.ProcessUnprofitable && isCold(Root, FAM))
     return Refusal{Refusal::ColdCode};
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
@@ -169,7 +171,8 @@ static Refusal unlessIslFailed(Refusal Why) {
 /// Tells \p Info what LLVM would make of the loops. That takes time, so a guess
 /// at the gain comes first.
 std::optional<Refusal> Preparer::foresee(Survey &Info) {
-  if (Info.Opts.ProcessUnprofitable)
+  if (Info.Opts.ProcessUnprofitable ||
+      (!TTI.enableOrderedReductions() && Info.hasOnlyChains()))
     return std::nullopt;
   if (timed("PollyPlan", [&] { return mayGain(Info); }))
     Info.learn(Foreseen ? *Foreseen : timed("PollyPreview", [&] {

@@ -44,6 +44,10 @@ bool isCold(const Loop &L, FunctionAnalysisManager &FAM);
 /// walk along a list does. No set of integers describes such a loop.
 const Instruction *findExitOnData(const Loop &L, const DominatorTree &DT);
 
+/// The exit of a loop whose length each iteration of \p Root reads anew, unless
+/// that computes reals. Decoders are full of such loops, and gain nothing.
+const Instruction *findLengthFromData(const Loop &Root);
+
 class Screen {
 public:
   struct Outlook {
@@ -57,6 +61,8 @@ public:
     bool HasNest = false;
     /// So is one that does only plain things.
     bool HasCandidate = false;
+    /// It or a plain callee computes reals, and it does so in such a nest.
+    bool HasReals = false, HasRealCandidate = false;
   };
 
   /// Tiny nests are candidates only if \p WantsTiny.

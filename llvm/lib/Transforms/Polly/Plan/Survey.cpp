@@ -519,6 +519,24 @@ const Survey &Survey::whereAllPass() const {
   return Result;
 }
 
+bool Survey::hasOnlyChains() const {
+  auto Sums = [&](const NestLoop &L, const Dependence &D) {
+    const Statement &S = *D.Target;
+    return D.Source == &S && D.isFlow() && !D.IsReorderable && !S.OnlyIf &&
+           S.Loops.back() == &L && D.Level == L.Depth &&
+           !((*this)[S.Write].Follows & bit(L.Depth)) &&
+           S.Stored->K == Expr::Operation && S.Write->Ty->isFloatingPointTy() &&
+           S.Stored->Opcode != Instruction::Select &&
+           isa_and_nonnull<FPMathOperator>(S.Stored->Source) &&
+           cast<Instruction>(S.Stored->Source)->getFastMathFlags().none();
+  };
+  return all_of(N.Loops, [&](const NestLoop &L) {
+    return L.Source && !Loops[L.Id].MaxTrips &&
+           (!L.Source->isInnermost() ||
+            any_of(Deps, [&](const Dependence &D) { return Sums(L, D); }));
+  });
+}
+
 void Survey::learn(const Preview &Foreseen) {
   Dense.reset();
   for (const NestLoop &L : N.Loops)

@@ -146,6 +146,9 @@ public:
   const Expr *chiefTest() const;
   /// The same survey for the calls in which that always passes.
   const Survey &whereAllPass() const;
+  /// Whether each innermost loop is long, and sums reals in an order that must
+  /// be kept. LLVM can do nothing about such a nest.
+  bool hasOnlyChains() const;
   /// Replaces guesses about the original loops by what LLVM does with them.
   void learn(const Preview &Foreseen);
 
