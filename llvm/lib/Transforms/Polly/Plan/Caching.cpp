@@ -48,8 +48,12 @@ bool polly::isRevisited(const Region &At, const Cache &C) {
   Group Hot = At.Info.busiest(At.G);
   const Statement *First = nullptr;
   return any_of(C.Uses, [&](const Cache::Use &U) {
-    DepthMask Loops = loopsWithin(At, C, U.By),
-              Walked = Loops & At.Info[U.Cell].Follows;
+    // Where the program has cut a loop into blocks, each has cells of its own.
+    DepthMask Follows = At.Info[U.Cell].Follows;
+    for (const NestLoop *L : reverse(U.By->Loops))
+      if (Follows & bit(L->Depth))
+        Follows |= At.Info[L].Shifted;
+    DepthMask Loops = loopsWithin(At, C, U.By), Walked = Loops & Follows;
     if (!Walked || !is_contained(Hot, U.By))
       return false;
     First = First ? First : U.By;
