@@ -26,6 +26,11 @@ def install_packages(*names: str) -> None:
     _shell('install_packages "$@" >&2', *names)
 
 
+def fetch_llvm() -> Path:
+    """Returns the source that the compiler was built from."""
+    return Path(_shell('fetch_llvm >&2; printf %s "$llvm_source"', "LLVM's source"))
+
+
 def fetch_source(binary_package: str, source_package: str) -> Path:
     """Returns the unpacked source in the cache. Build in a copy of it."""
     script = """

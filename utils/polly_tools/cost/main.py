@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import polly
+from .. import meter, polly
 from ..cli import UsageError, add_clang_option
 from ..process import with_cpu_limit
-from . import meter
 from .nests import MANY_NESTS, SINGLE_NESTS, Family
 
 MEGABYTES_PER_NEST = 200

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from .. import meter
 from ..cli import in_parallel
 from ..process import Finished, run
 
@@ -18,7 +19,10 @@ class BuildFailure(Exception):
 
 
 def step(folder: Path, *command: str | Path, **environment: str) -> Finished:
-    finished = run(command, _STEP_LIMIT_SECONDS, environment, folder)
+    return _checked(run(command, _STEP_LIMIT_SECONDS, environment, folder))
+
+
+def _checked(finished: Finished) -> Finished:
     if not finished.ok:
         # A crash names its cause ahead of a long stack.
         brief = re.sub(r"(?m)^ *#\d+ 0x.*\n", "", finished.stderr)
@@ -44,6 +48,8 @@ class Product:
 
     path: Path
     seconds: float
+    # In instructions where the machine counts them, or else the seconds.
+    effort: float
     nests_optimized: int
 
 
@@ -78,6 +84,10 @@ class Build:
         return sum(each.seconds for each in self.products)
 
     @property
+    def effort(self) -> float:
+        return sum(each.effort for each in self.products)
+
+    @property
     def nests_optimized(self) -> int:
         return sum(each.nests_optimized for each in self.products)
 
@@ -102,19 +112,22 @@ class Build:
         command += ["-save-stats=obj", "-o", str(output)]
         stamps = [each.stat().st_mtime_ns for each in inputs]
         key = [self.identity, shlex.join(command[1:]), stamps]
+        key.append(meter.counts_instructions())
         known = json.loads(record.read_text()) if record.exists() else {}
         if known.get("key") != key or not output.exists():
             for stale in folder.iterdir():
                 stale.unlink()
-            finished = step(folder, *command)
+            reading = meter.read(command, folder)
+            seconds = _checked(reading.finished).cpu_seconds
             nests = sum(
                 json.loads(each.read_text() or "{}").get("polly.NumOptimized", 0)
                 for each in folder.glob("*.stats")
             )
-            known = {"key": key, "seconds": finished.cpu_seconds, "nests": nests}
+            known = {"key": key, "cost": [seconds, reading.effort], "nests": nests}
             record.with_suffix(".partial").write_text(json.dumps(known))
             record.with_suffix(".partial").replace(record)
-        return Product(output, known["seconds"], known["nests"])
+        seconds, effort = known["cost"]
+        return Product(output, seconds, effort, known["nests"])
 
     def compile(self, unit: Unit) -> Product:
         return self._make(f"{unit.name}.o", [*unit.flags, "-w", "-c"], [unit.source])

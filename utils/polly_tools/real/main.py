@@ -10,7 +10,7 @@ import textwrap
 from collections import Counter
 from pathlib import Path
 
-from .. import debian, polly
+from .. import debian, meter, polly
 from ..bench.openblas import openblas_kernels
 from ..cli import UsageError, add_clang_option, in_parallel, whole_number
 from ..hot import main as hot
@@ -93,7 +93,7 @@ def _build(name: str, project: Project, plain: Build, *others: Build) -> list[Pa
     compile_products((plain, *others), project.units())
     for side in (plain, *others):
         objects = [each.path for each in side.objects.values()]
-        side.programs = [side.link(name, driver + objects)]
+        side.programs = [side.link(name, driver + objects, *project.libraries)]
     return driver
 
 
@@ -161,6 +161,8 @@ def _compare(
         f"Compile time: {report.change(plain.seconds, ours.seconds, '{:.1f} s')}",
         f"Code: {report.change(plain.code_bytes, ours.code_bytes, '{:,} bytes')}",
     )
+    if meter.counts_instructions():
+        _say(f"Instructions: {report.change(plain.effort, ours.effort, '{:.3g}')}")
     tests = check_no_trace(plain, ours)
     if options.hot:
         traced = _side(project, options, work, *optimizing, *_TRACING)
@@ -182,7 +184,7 @@ def _compare(
     _say(*report.describe_parts(before, after, peer[0] if peer else {}))
     return tests | _run_self_tests(project, plain, ours), report.Figures(
         report.total_seconds(before) / report.total_seconds(after),
-        ours.seconds / plain.seconds,
+        ours.effort / plain.effort,
         ours.code_bytes / plain.code_bytes,
     )
 

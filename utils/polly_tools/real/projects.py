@@ -10,7 +10,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..debian import fetch_source, install_packages
+from ..debian import fetch_llvm, fetch_source, install_packages
 from ..programs import TESTS
 from .build import Unit, step
 
@@ -29,6 +29,8 @@ class Project:
     flags: Sequence[str] = ()
     # The program in `jobs` that calls the package.
     job = ""
+    # What both sides are linked with.
+    libraries: Sequence[str] = ()
     # A tuned library with the same interface.
     peer = ""
 
@@ -314,6 +316,25 @@ class Zstd(Project):
     job = "zstd.c"
 
 
+class Llvm(Project):
+    """The library for the IR. Debian has the generated headers, and what it calls."""
+
+    is_numeric = False
+    files = ["lib/IR/*.cpp"]
+    includes = ["include", "/usr/lib/llvm-19/include"]
+    flags = ["-DNDEBUG", "-fno-exceptions"]
+    libraries = [
+        f"/usr/lib/llvm-19/lib/libLLVM{each}.a"
+        for each in "BinaryFormat BitstreamReader Demangle Remarks Support".split()
+        + ["TargetParser"]
+    ]
+    job = "llvm.cpp"
+
+    def __init__(self, generated: Path) -> None:
+        super().__init__(generated)
+        self.sources = fetch_llvm() / "llvm"
+
+
 class Stb(Project):
     """A header library, so the job is the product."""
 
@@ -351,6 +372,7 @@ PROJECTS: dict[str, type[Project]] = {
     "eigen-scalars": EigenScalars,
     "sqlite": Sqlite,
     "zstd": Zstd,
+    "llvm": Llvm,
     "cblas": Cblas,
     "gsl": Gsl,
 }

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..process import Finished, run
+from .process import Finished, run
 
 # A thousand nests take minutes.
 _HANG_SECONDS = 3600
