@@ -99,8 +99,11 @@ void Emitter::placeBuffers(Value *Thread) {
 }
 
 Value *Emitter::emitProduct(ArrayRef<Formula> Factors) {
+  // A nest in which three lengths overflow would never end.
   auto Limited = [&](Value *V) {
-    return B.CreateBinaryIntrinsic(Intrinsic::umin, V, B.getInt64(INT32_MAX));
+    return Factors.size() <= 3 ? V
+                               : B.CreateBinaryIntrinsic(Intrinsic::umin, V,
+                                                         B.getInt64(INT32_MAX));
   };
   Value *Product = nullptr;
   for (const Formula &Factor : Factors) {

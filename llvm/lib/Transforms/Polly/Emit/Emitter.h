@@ -80,7 +80,8 @@ public:
   Value *hiddenOne();
   /// Gives addresses to the buffers of one thread, or else to the common ones.
   void placeBuffers(Value *Thread = nullptr);
-  /// Saturates, so that it suits a comparison with a threshold.
+  /// Of the lengths of loops. It is good only for a comparison with a
+  /// threshold.
   Value *emitProduct(ArrayRef<Formula> Factors);
   /// Returns the branch.
   BranchInst *emitIf(Value *Condition, function_ref<void()> Then,
