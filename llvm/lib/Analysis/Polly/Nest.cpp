@@ -112,6 +112,12 @@ Set Access::overlap(const Access &O, unsigned Copy, VarFilter Which) const {
   return Result;
 }
 
+Aff NestLoop::span() const {
+  Var Counter = Var::counter(Depth);
+  return Iterations.maximum(Counter, isCounter) -
+         Iterations.minimum(Counter, isCounter);
+}
+
 unsigned Statement::commonDepth(const Statement &O) const {
   return std::mismatch(Loops.begin(), Loops.end(), O.Loops.begin(),
                        O.Loops.end())

@@ -100,6 +100,7 @@ add_llvm_component_library(LLVMPollyTransforms
   Plan/TimeTiles.cpp
   Plan/Traffic.cpp
   Plan/Triangles.cpp
+  Plan/UnsuitedShapes.cpp
   Plan/Wavefronts.cpp
   Plan/Weights.cpp
   Variants/Collapse.cpp

@@ -181,6 +181,9 @@ struct NestLoop {
   const Loop *Source = nullptr;
   /// Whether its range slides along in the program.
   bool IsBand = false;
+
+  /// From the least value of its counter to the greatest, wherever it runs.
+  Aff span() const;
 };
 
 struct Statement {

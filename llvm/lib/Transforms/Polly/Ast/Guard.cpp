@@ -53,11 +53,7 @@ static std::vector<FootprintCheck> lower(ArrayRef<Footprint> Footprints,
 
 /// The number of values that the counter of \p L takes, if the context holds.
 static Formula extentOf(const NestLoop &L, const Set &Context) {
-  Var Counter = Var::counter(L.Depth);
-  return Formula((L.Iterations.maximum(Counter, isCounter) -
-                  L.Iterations.minimum(Counter, isCounter) + 1)
-                     .orElse(0)
-                     .gist(Context));
+  return Formula((L.span() + 1).orElse(0).gist(Context));
 }
 
 Guard polly::buildGuard(const Survey &Info, const Thresholds &AtLeast) {

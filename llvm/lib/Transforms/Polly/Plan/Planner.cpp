@@ -149,7 +149,8 @@ static double priceWidth(const Survey &Info, const PlanNode &Proposal) {
       Count += (Tile.Lanes.Size / Tile.LanesPerVector - 1) *
                (count_if(Info[S].Nodes,
                          [&](const Expr *E) {
-                           return Info.follows(E) & bit(Lane);
+                           return (Info.follows(E) & bit(Lane)) &&
+                                  !Info[S].Repeats.count(E);
                          }) +
                 PerSingleLane * Tile.LanesPerVector *
                     count_if(Info[S].Accesses, IsApart));

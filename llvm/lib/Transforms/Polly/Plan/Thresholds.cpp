@@ -8,7 +8,8 @@
 
 #include "Estimate.h"
 #include "Rates.h"
-#include "llvm/ADT/SetVector.h"
+#include "UnsuitedShapes.h"
+#include <map>
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -24,49 +25,6 @@ static unsigned countKeptLoops(const PlanNode &Root, const Statement *S) {
     Loops += Node.K == PlanNode::Loop && Node.Scan.Size == 1;
   });
   return std::min(Result, S->depth() - 1);
-}
-
-/// Many rows at once crowd into one set of a cache if their stride is a round
-/// number.
-static SmallVector<const Array *, 2> findCrowdedArrays(const Survey &Info,
-                                                       const PlanNode &Root) {
-  constexpr unsigned MaxRows = 16;
-  SmallVector<const Array *, 2> Result;
-  // So does a walk down the columns of what the program walks by rows.
-  auto FindColumns = [&](auto &Self, const PlanNode &Node) -> void {
-    if (Node.K == PlanNode::Tile || Node.BorderWidth)
-      return;
-    for (const PlanNode &Child : Node.Children)
-      Self(Self, Child);
-    if (Node.K != PlanNode::Loop || Node.Scan.Size > 1)
-      return;
-    for (const Statement *S : Info.busiest(Node.Statements)) {
-      std::optional<unsigned> Depth = Node.Scan[*S].Depth;
-      if (!Depth || !Info.isUnrolled(Node.Children[0]) ||
-          Node.Children[0].K == PlanNode::Tile)
-        continue;
-      for (const Access *A : Info[S].Accesses)
-        if (A->Target->K == Array::Memory && !Info[A].step(*Depth) &&
-            Info[A].isContiguous(S->depth() - 1) &&
-            !is_contained(Result, A->Target))
-          Result.push_back(A->Target);
-    }
-  };
-  FindColumns(FindColumns, Root);
-  Root.walk([&](const PlanNode &Tile) {
-    if (Tile.K != PlanNode::Tile || Tile.Lanes.Size == 1 || !Tile.Packs.empty())
-      return;
-    SmallSetVector<const Array *, 4> Walked;
-    for (const Statement *S : Info.busiest(Tile.Statements))
-      for (const Access *A : Info[S].Accesses)
-        if (A->Target->K == Array::Memory &&
-            !Info[A].step(*Tile.Lanes[*S].Depth) &&
-            Info[A].isContiguous(S->depth() - 1) && A->Subscripts.size() > 1)
-          Walked.insert(A->Target);
-    if (Walked.size() > 2 && Walked.size() * Tile.Lanes.Size > MaxRows)
-      append_range(Result, Walked);
-  });
-  return Result;
 }
 
 /// A plan that wins for windows this long is taken to win for all.
@@ -225,60 +183,10 @@ static SmallVector<Branch, 2> findBranches(const Survey &Info,
   return Result;
 }
 
-static Aff spanOf(const NestLoop &L) {
-  Var Counter = Var::counter(L.Depth);
-  return L.Iterations.maximum(Counter, isCounter) -
-         L.Iterations.minimum(Counter, isCounter);
-}
-
-/// The parameters for which the corners that are cut off a band leave little of
-/// it, as where a short signal meets a long filter. No tile is full then.
-/// Unless \p EdgesWin, also those for which the corners reach into many tiles.
-static Set findEmptyBands(const Survey &Info, const Statement &S,
-                          bool EdgesWin) {
-  constexpr int64_t Ample = 1024, Fraction = 4;
-  Set Result = Set::empty();
-  for (const Linear &Cut : Info[&S].Conditions) {
-    auto IsCut = [&](const NestLoop *L) { return Cut[Var::counter(L->Depth)]; };
-    auto Loops = to_vector(make_filter_range(S.Loops, IsCut));
-    if (Loops.size() < 2 || !Loops.back()->IsBand)
-      continue;
-    Aff Length = spanOf(*Loops.front());
-    if (!EdgesWin)
-      Result |= Length < spanOf(*Loops.back()) * 2 * Fraction;
-    for (Linear Gap : Info[&S].Conditions) {
-      Gap.add(1, Cut);
-      if (none_of(make_first_range(Gap.Coefficients), isCounter))
-        Result |= (Aff(Gap) < Ample) & (Aff(Gap) * Fraction < Length);
-    }
-  }
-  return Result;
-}
-
-/// The parameters for which \p Root would split off much of \p S as a border,
-/// which is rated as narrow and runs slowly.
-static Set findWideBorders(const Survey &Info, const Statement &S,
-                           const PlanNode &Root) {
-  constexpr int64_t Fraction = 4;
-  bool IsSplit = false;
-  Root.walk([&](const PlanNode &Node) {
-    IsSplit |= Node.IsInterior && Node.contains(&S);
-  });
-  Set Result = Set::empty();
-  if (!IsSplit)
-    return Result;
-  const Set &All = S.Loops.back()->Iterations;
-  for (const Linear &Border : Info[&S].Interior) {
-    Aff Least = All.minimum(Aff(Border), isCounter);
-    Result |= Least * -Fraction > All.maximum(Aff(Border), isCounter) - Least;
-  }
-  return Result;
-}
-
 /// Whether two counters take about as many values, whatever the parameters.
 static bool haveOneLength(const NestLoop &A, const NestLoop &B) {
   auto Length = [](const NestLoop &L) {
-    Aff Span = spanOf(L);
+    Aff Span = L.span();
     return Span.numPieces() == 1 ? Span.pieces()[0].second.linear()
                                  : std::nullopt;
   };
@@ -333,11 +241,7 @@ findForAllData(const Survey &Info, const PlanNode &Original,
     if (L.IsBand && !Info[&L].MaxTrips)
       Broad[L.Id] = Length / 2;
   bool EdgesWin = Broad == Typical || Both.gain(Broad) > rates::EdgeMargin;
-  Set Unsuited = Set::empty();
-  for (const Statement *S : Busiest)
-    Unsuited |=
-        findEmptyBands(Info, *S, EdgesWin) | findWideBorders(Info, *S, Better);
-  if (Unsuited = (Unsuited & Info.N.Assumed.Context).coalesce();
+  if (Set Unsuited = findUnsuitedSizes(Info, Better, EdgesWin);
       !Unsuited.isEmpty())
     Result.Branches.emplace_back(Unsuited, UINT64_MAX);
   Sizes Smallest = assumeSizes(Info, Least);
