@@ -143,7 +143,8 @@ static double priceWidth(const Survey &Info, const PlanNode &Proposal) {
       unsigned Lane = *Tile.Lanes[*S].Depth;
       auto IsApart = [&](const Access *A) {
         return A->Target->K != Array::Scalar && (Info[A].Follows & bit(Lane)) &&
-               !Info[A].isContiguous(Lane) && Tile.Packs.empty() &&
+               Info[A].Follows != bit(Lane) && !Info[A].isContiguous(Lane) &&
+               Tile.Packs.empty() &&
                none_of(Caches, [&](const Cache *C) { return C->find(A); });
       };
       Count += (Tile.Lanes.Size / Tile.LanesPerVector - 1) *
