@@ -145,8 +145,9 @@ std::optional<Set> Indices::compare(ICmpInst &Compare) {
   ICmpInst::Predicate Predicate = Compare.getPredicate();
 
   // InstCombine tests two signs at once.
-  if (match(Left, m_Or(m_Value(A), m_Value(B))) &&
-      !Flow.isInOtherLoop(cast<Instruction>(Left)) &&
+  bool JoinsTwo = match(Left, m_Or(m_Value(A), m_Value(B))) &&
+                  !Flow.isInOtherLoop(cast<Instruction>(Left));
+  if (JoinsTwo &&
       ((Predicate == ICmpInst::ICMP_SLT && match(Right, m_Zero())) ||
        (Predicate == ICmpInst::ICMP_SGT && match(Right, m_AllOnes())))) {
     std::optional<Aff> X = signedAff(A, At), Y = signedAff(B, At);
@@ -157,9 +158,7 @@ std::optional<Set> Indices::compare(ICmpInst &Compare) {
   }
 
   // And two offsets, as where a cell is not its own neighbour.
-  if (Compare.isEquality() && match(Right, m_Zero()) &&
-      match(Left, m_Or(m_Value(A), m_Value(B))) &&
-      !Flow.isInOtherLoop(cast<Instruction>(Left))) {
+  if (JoinsTwo && Compare.isEquality() && match(Right, m_Zero())) {
     Attempt Try(*this);
     std::optional<Aff> X = signedAff(A, At), Y = signedAff(B, At);
     if (X && Y && X->involves(isCounter) && Y->involves(isCounter)) {

@@ -119,8 +119,15 @@ AstNode Lowering::lockstep(const PlanNode &Tile, TileJob Job, bool HasRows,
   AstNode Edge = Node;
   Edge.Children.push_back(Inside(Here));
   Here.Partial = nullptr;
+  auto Narrowed = [&] {
+    if (!HasLanes || !Node.Lanes.isFixed())
+      return std::move(Edge);
+    return Job == Packing
+               ? inPieces(std::move(Edge), 1, {0, Tile.Lanes.Size - 1})
+               : narrowEdge(std::move(Edge), Here);
+  };
   if (!Partial.isEmpty() && Here.Context.isSubsetOf(Partial))
-    return Edge;
+    return Narrowed();
   uint64_t EdgeSize = std::exchange(Size, SizeBefore) - SizeBefore;
   Node.Children.push_back(Inside(Here));
 
@@ -128,17 +135,11 @@ AstNode Lowering::lockstep(const PlanNode &Tile, TileJob Job, bool HasRows,
     return Node;
 
   Size += EdgeSize;
-  bool CanNarrow = HasLanes && Node.Lanes.isFixed();
-  if (CanNarrow && Job == Packing)
-    Edge = inPieces(std::move(Edge), 1, {0, Tile.Lanes.Size - 1});
-  else if (CanNarrow)
-    Edge = narrowEdge(std::move(Edge), Here);
-
   AstNode Choice;
   Choice.K = AstNode::If;
   Choice.IsRare = true;
   Choice.Arguments = {Formula(Partial.gist(Here.Context))};
-  Choice.Children.push_back(std::move(Edge));
+  Choice.Children.push_back(Narrowed());
   Choice.Children.push_back(std::move(Node));
   return Choice;
 }

@@ -78,8 +78,6 @@ Value *polly::emitBits(Emitter &E, const Formula &Condition, Var Along,
                                        : AtLeast;
 }
 
-/// Compares linear functions of the lane in 32 bits, of which twice as many fit
-/// a vector.
 Value *polly::spreadBits(IRBuilder<> &B, Value *Bits, bool HasPredicates) {
   unsigned Count = Bits->getType()->getIntegerBitWidth();
   if (HasPredicates)
@@ -98,6 +96,8 @@ Value *polly::spreadBits(IRBuilder<> &B, Value *Bits, bool HasPredicates) {
                                        ConstantVector::get(BitOfLane)));
 }
 
+/// Compares linear functions of the lane in 32 bits, of which twice as many fit
+/// a vector.
 Value *AssignmentEmitter::laneCondition(const Formula &Condition, Position At) {
   // The masks of a front change with each step, and span several vectors.
   if (Shape.Mode && Shape.Mode->Front) {
