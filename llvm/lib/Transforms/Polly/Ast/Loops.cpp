@@ -207,6 +207,15 @@ static bool mayInterleaveWrongly(const Survey &Info, const PlanNode &Loop) {
   });
 }
 
+/// The loops that are likely to be long around the busiest part of \p Node.
+static int countLongLoops(const Survey &Info, const PlanNode &Node) {
+  const Statement *S = Info.busiest(Node.Statements)[0];
+  return count_if(S->Loops, [&](const NestLoop *L) {
+    return !Info.isTiny(L) && !Info[L].IsWindow &&
+           !(Info[S].Pinned & bit(L->Depth));
+  });
+}
+
 AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
   const Axis &Scan = Node.Scan;
   Var Time = Scan.Size > 1 ? Scan.Time : newTime(Here);
@@ -214,6 +223,9 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
   bool IsTiny = Scan.Size == 1 && Info.isTiny(First.Loops[*Scan[First].Depth]);
   bool IsInnermost = Info.isUnrolled(Node.Children[0]);
 
+  // A loop that runs far less often than the busiest is not worth much code.
+  unsigned Shallower =
+      std::max(countLongLoops(Info, Root) - countLongLoops(Info, Node), 0);
   bool IsListed = Here.Passing && Node.scansCounter(Here.Passing->Depth);
 
   // Statements that never run in the same pass, such as those of even and odd
@@ -286,12 +298,12 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
                            !ReusesBuffer() && !mayInterleaveWrongly(Info, Node);
           if (IsTiny && !IsCold)
             For.Treatment = AstNode::AsTheyLike;
-          else if (!IsInnermost || (IsCold && (HasLanes || !Here.Tile)))
+          else if (!IsInnermost || (IsCold && (HasLanes || !Here.Tile)) ||
+                   Shallower > 1)
             For.Treatment = AstNode::LeaveAlone;
-
           else if (HasLanes)
             For.Treatment =
-                Node.Statements.size() == 1 &&
+                !Shallower && Node.Statements.size() == 1 &&
                         Info[Node.Statements[0]].Nodes.size() < 12 &&
                         Node.Children[0].K == PlanNode::Leaf &&
                         hasShortBody(For, Here.Tile->Rows.Size *
@@ -299,7 +311,7 @@ AstNode Lowering::lowerLoop(const PlanNode &Node, const State &Here) {
                                               Here.Tile->LanesPerVector)
                     ? AstNode::Unroll
                     : AstNode::LeaveAlone;
-          else if (Here.Tile || Here.IsRest)
+          else if (Here.Tile || Here.IsRest || Shallower)
             For.Treatment = AstNode::VectorizeOnly;
           else if (For.IsParallel)
             For.Treatment = AstNode::InterleaveLittle;
