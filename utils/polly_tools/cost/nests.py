@@ -118,7 +118,9 @@ def _column_sums(factor: int) -> str:
 
 
 def nests_in_one_function(size: int) -> str:
-    return _function("\n".join(map(_column_sums, range(size))))
+    """A call between them keeps them from being fused."""
+    nests = "\nreport();\n".join(map(_column_sums, range(size)))
+    return "void report(void);\n" + _function(nests)
 
 
 def nests_in_many_functions(size: int) -> str:

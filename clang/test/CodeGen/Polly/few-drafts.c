@@ -52,3 +52,11 @@ void large_caller(int *sums, const int *A) {
   TEN(TEN(TEN(note(1);)))
   counts(100, sums, A);
 }
+
+// So is one whose roundings depend on which constants LLVM sees.
+// CHECK: rounding_caller
+double rounding_caller(int *sums, const int *A, double x) {
+  TEN(TEN(TEN(note(1);)))
+  counts(100, sums, A);
+  return __builtin_pow(x, sums[0]);
+}

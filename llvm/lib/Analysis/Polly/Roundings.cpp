@@ -82,6 +82,12 @@ static bool isApproximate(const CallInst &Call) {
   return !isLibrarySquareRoot(Call);
 }
 
+bool polly::roundsOtherwiseAsConstant(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return isStrictMultiplyAdd(I) || (Call && isApproximate(*Call) &&
+                                    Call->getCalledFunction()->isDeclaration());
+}
+
 static bool mayFoldFunction(const CallInst &Call, Folding &Constants) {
   // One constant is enough to turn a power into something else.
   StringRef Name = Call.getCalledFunction()->getName();

@@ -19,6 +19,7 @@
 #include "llvm/Analysis/Polly/Containers.h"
 #include "llvm/Analysis/Polly/Obstacles.h"
 #include "llvm/Analysis/Polly/Preludes.h"
+#include "llvm/Analysis/Polly/Roundings.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -235,6 +236,8 @@ Screen::Outlook Screen::lookAt(const BasicBlock &BB,
                                const TargetLibraryInfo &TLI) const {
   Outlook Result;
   Result.HasReals = computesReals(&BB);
+  Result.MindsConstants =
+      Result.HasReals && any_of(BB, roundsOtherwiseAsConstant);
   for (const Instruction &I : BB) {
     if (I.isVolatile() || I.isAtomic())
       Result.IsPlain = Result.IsPlainButForMemory = false;
@@ -257,6 +260,7 @@ Screen::Outlook Screen::lookAt(const BasicBlock &BB,
     Result.IsPlainButForMemory &=
         Called.IsPlainButForMemory || Call->onlyReadsMemory();
     Result.HasReals |= Called.IsPlain && Called.HasReals;
+    Result.MindsConstants |= Called.IsPlain && Called.MindsConstants;
     Result.HasLoop |= Called.IsPlain && Called.HasLoop && !Call->isNoInline();
   }
   return Result;
@@ -279,6 +283,7 @@ Screen::Outlook Screen::lookAt(Function &F) {
         Result.IsPlainButForMemory &= Own.IsPlainButForMemory;
         Result.HasLoop |= Own.HasLoop;
         Result.HasReals |= Own.HasReals;
+        Result.MindsConstants |= Own.MindsConstants;
       }
 
   if (BackEdges.empty())

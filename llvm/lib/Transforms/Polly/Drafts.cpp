@@ -106,8 +106,8 @@ bool Drafts::bringsNest(CallBase &Call) {
     return Call.hasFnAttr(Attribute::AlwaysInline);
   if (!haveSameRequests(*Call.getFunction(), *Callee, Around.FrontEnd))
     return true;
-  // No constant changes the bits of an integer nest, so that alone is not worth
-  // the drafts of large functions.
+  // Unless constants could change some bits, a nest is not worth the drafts of
+  // large functions.
   unsigned Limit = Outlooks[Callee].HasCandidate ? 800 : 100;
   auto IsSmall = [&](const Function *F) {
     return hasNItemsOrLess(
@@ -115,6 +115,7 @@ bool Drafts::bringsNest(CallBase &Call) {
         [](const Instruction &I) { return !I.isDebugOrPseudoInst(); });
   };
   if (!RealHolders.contains(Callee) &&
+      !Outlooks[Call.getFunction()].MindsConstants &&
       !(IsSmall(Callee) && IsSmall(Call.getFunction())))
     return false;
   return (CalledOnce.contains(Callee) ||

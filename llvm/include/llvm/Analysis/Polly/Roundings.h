@@ -70,6 +70,9 @@ bool becomesReal(const Value &Integer, const Loop &Root);
 /// Whether only \p Caller has instructions for fused multiply-adds.
 bool beginsToFuse(const Function &Caller, const Function &Callee);
 
+/// Whether \p I would round otherwise, should its operands become constants.
+bool roundsOtherwiseAsConstant(const Instruction &I);
+
 /// Whether \p I is a multiply-add whose rounding the program cares about.
 bool isStrictMultiplyAdd(const Instruction &I);
 

@@ -63,6 +63,8 @@ public:
     bool HasCandidate = false;
     /// It or a plain callee computes reals, and it does so in such a nest.
     bool HasReals = false, HasRealCandidate = false;
+    /// Constants may change how it or a plain callee rounds.
+    bool MindsConstants = false;
   };
 
   /// Tiny nests are candidates only if \p WantsTiny.
