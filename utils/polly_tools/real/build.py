@@ -111,8 +111,8 @@ class Build:
         command = [self.clang, *map(str, inputs), *self.flags, *flags]
         command += ["-save-stats=obj", "-o", str(output)]
         stamps = [each.stat().st_mtime_ns for each in inputs]
-        key = [self.identity, shlex.join(command[1:]), stamps]
-        key.append(meter.counts_instructions())
+        unit = "instructions" if meter.counts_instructions() else "seconds"
+        key = [self.identity, shlex.join(command[1:]), stamps, unit]
         known = json.loads(record.read_text()) if record.exists() else {}
         if known.get("key") != key or not output.exists():
             for stale in folder.iterdir():

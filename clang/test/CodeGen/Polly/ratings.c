@@ -77,7 +77,8 @@ void pool(int n, const float *in, float *out) {
 
 // Each lane that is moved singly takes code, so more vectors do not pay.
 void copy_records(int n, int from, int to, const float *A, float *B) {
-  for (int i = 0; i < n; i++) // expected-remark-re {{1x{{16|32}} register tile}}
+  // expected-remark-re@+1 {{1x{{16|32}} register tile}}
+  for (int i = 0; i < n; i++)
     for (int k = 0; k < 4; k++)
       B[i * to + k] = A[i * from + k] + 1;
 }

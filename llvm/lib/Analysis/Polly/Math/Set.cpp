@@ -28,14 +28,9 @@ Set Set::empty() {
 
 /// The one disjunct of \p S, which is consumed.
 static isl_basic_set *takeDisjunct(isl_set *S) {
-  isl_basic_set *Result = nullptr;
-  isl_set_foreach_basic_set(
-      S,
-      [](isl_basic_set *B, void *Out) {
-        *static_cast<isl_basic_set **>(Out) = B;
-        return isl_stat_ok;
-      },
-      &Result);
+  isl_basic_set_list *All = isl_set_get_basic_set_list(S);
+  isl_basic_set *Result = isl_basic_set_list_get_at(All, 0);
+  isl_basic_set_list_free(All);
   isl_set_free(S);
   return Result;
 }

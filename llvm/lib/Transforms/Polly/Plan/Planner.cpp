@@ -139,6 +139,7 @@ static double priceWidth(const Survey &Info, const PlanNode &Proposal) {
     if (Tile.K != PlanNode::Tile || Tile.Rows.Size > 1 || Tile.Stagger ||
         Tile.Lanes.Size <= Tile.LanesPerVector)
       return;
+    unsigned Vectors = Tile.Lanes.Size / Tile.LanesPerVector;
     for (const Statement *S : Tile.Statements) {
       unsigned Lane = *Tile.Lanes[*S].Depth;
       auto IsApart = [&](const Access *A) {
@@ -147,14 +148,14 @@ static double priceWidth(const Survey &Info, const PlanNode &Proposal) {
                Tile.Packs.empty() &&
                none_of(Caches, [&](const Cache *C) { return C->find(A); });
       };
-      Count += (Tile.Lanes.Size / Tile.LanesPerVector - 1) *
-               (count_if(Info[S].Nodes,
-                         [&](const Expr *E) {
-                           return (Info.follows(E) & bit(Lane)) &&
-                                  !Info[S].Repeats.count(E);
-                         }) +
-                PerSingleLane * Tile.LanesPerVector *
-                    count_if(Info[S].Accesses, IsApart));
+      Count +=
+          (Vectors - 1) * (count_if(Info[S].Nodes,
+                                    [&](const Expr *E) {
+                                      return (Info.follows(E) & bit(Lane)) &&
+                                             !Info[S].Repeats.count(E);
+                                    }) +
+                           PerSingleLane * Tile.LanesPerVector *
+                               count_if(Info[S].Accesses, IsApart));
     }
   });
   return 1 + std::max(Count - FreeCount, 0.0) / DoublingCount;
