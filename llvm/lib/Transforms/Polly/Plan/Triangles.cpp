@@ -234,7 +234,9 @@ jamAroundCores(const Batch &B, ArrayRef<Group> Cores, unsigned NumRows,
     if (Step % 2 == 0)
       Node.BorderWidth = Rows.Size / 2.0;
   }
-
+  // A core without borders is a rectangle, which other tiles serve.
+  if (Steps.size() == 1)
+    return std::nullopt;
   return PlanNode::loop(Rows, PlanNode::sequence(std::move(Steps)));
 }
 
