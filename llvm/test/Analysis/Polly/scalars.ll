@@ -102,3 +102,43 @@ j.done:
 i.done:
   ret void
 }
+
+; A loop that tests at its top copies a variable only where its body runs.
+; for (i < 50) { for (j < 60) if (A[i][j] > top) top = A[i][j], at = j; ... }
+; CHECK-LABEL: in earlier_value:
+; CHECK: [[OLD:v[0-9]+]][i0, i1] = [[TOP:v[0-9]+]][i0]{{$}}
+; CHECK-NEXT: for 0 <= i0 <= 49 and 0 <= i1 <= 59{{$}}
+define void @earlier_value(ptr noalias %A, ptr noalias %y) {
+entry:
+  br label %i.loop
+
+i.loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %j.done ]
+  br label %j.loop
+
+j.loop:
+  %j = phi i64 [ 0, %i.loop ], [ %j.next, %j.body ]
+  %top = phi i32 [ 0, %i.loop ], [ %top.next, %j.body ]
+  %at = phi i64 [ 0, %i.loop ], [ %at.next, %j.body ]
+  %j.more = icmp slt i64 %j, 60
+  br i1 %j.more, label %j.body, label %j.done
+
+j.body:
+  %A.i.j = getelementptr inbounds [64 x i32], ptr %A, i64 %i, i64 %j
+  %a = load i32, ptr %A.i.j
+  %rises = icmp sgt i32 %a, %top
+  %top.next = select i1 %rises, i32 %a, i32 %top
+  %at.next = select i1 %rises, i64 %j, i64 %at
+  %j.next = add nsw i64 %j, 1
+  br label %j.loop
+
+j.done:
+  %y.i = getelementptr inbounds i64, ptr %y, i64 %i
+  store i64 %at, ptr %y.i
+  %i.next = add nsw i64 %i, 1
+  %i.more = icmp slt i64 %i.next, 50
+  br i1 %i.more, label %i.loop, label %i.done
+
+i.done:
+  ret void
+}

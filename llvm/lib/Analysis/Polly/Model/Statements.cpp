@@ -229,8 +229,11 @@ const Array *StatementBuilder::spill(Instruction *I, unsigned Part,
   const Array *Scalar =
       makeScalar(I->getType(), Leaving ? Flow.parentOf(L) : L);
   Spills[{{I, Part}, Leaving}] = Scalar;
+  // Only the body overwrites a variable, so the last test needs no copy of it.
+  bool IsForBody = isa<PHINode>(I) && Flow.isHeader(BB) && getExiting(*L) == BB;
   Place P(Flow.position(Leaving ? BB->getTerminator() : I), L, BB,
-          Leaving ? Flow.lastIteration(L) : Flow.reach(BB)->Domain);
+          Leaving ? Flow.lastIteration(L)
+                  : Flow.reach(IsForBody ? L->getLoopLatch() : BB)->Domain);
   P.Defines = Leaving ? nullptr : I;
   guard(P, blockPredicate(BB, P));
   finish(P, Access::ofVariable(Scalar, P.Domain), value(I, Part, P), I);
