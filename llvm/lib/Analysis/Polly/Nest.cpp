@@ -13,7 +13,8 @@
 #include "llvm/Analysis/Polly/Calls.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -49,6 +50,22 @@ bool Expr::isObviouslySame(const Expr &O) const {
                    X->Function.isObviouslyEqualTo(Y->Function)) &&
                   (X->K != Member || X->Condition.isEqualTo(Y->Condition));
          });
+}
+
+bool polly::mayRaise(const Expr &E) {
+  const auto *Like = dyn_cast_or_null<Instruction>(E.Source);
+  if (E.K != Expr::Operation || !Like || E.MayTrap ||
+      (isa<FPMathOperator>(Like) && Like->hasNoNaNs()) ||
+      isa<SelectInst, FreezeInst, BitCastInst, UnaryOperator>(Like))
+    return false;
+  if (const auto *Call = dyn_cast<IntrinsicInst>(Like))
+    if (is_contained(
+            {Intrinsic::fabs, Intrinsic::copysign, Intrinsic::is_fpclass},
+            Call->getIntrinsicID()))
+      return false;
+  return any_of(E.Operands, [](const Expr *Operand) {
+    return Operand->Ty->isFloatingPointTy();
+  });
 }
 
 bool polly::isSquareRoot(const Expr &E) {

@@ -109,6 +109,9 @@ struct Expr {
 
 /// Whether \p E takes a square root, be it through the C library.
 bool isSquareRoot(const Expr &E);
+/// Whether \p E may raise a floating-point exception that the program could
+/// care about.
+bool mayRaise(const Expr &E);
 
 /// The nodes that \p Roots depend on, each once, inputs first. The search does
 /// not go beneath \p Leaves.

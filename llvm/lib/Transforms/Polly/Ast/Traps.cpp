@@ -13,28 +13,11 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Operator.h"
+#include "llvm/IR/Instruction.h"
 #include "llvm/Transforms/Polly/Ast/Ast.h"
 
 using namespace llvm;
 using namespace llvm::polly;
-
-bool polly::mayRaise(const Expr &E) {
-  const auto *Like = dyn_cast_or_null<Instruction>(E.Source);
-  if (E.K != Expr::Operation || !Like || E.MayTrap ||
-      (isa<FPMathOperator>(Like) && Like->hasNoNaNs()) ||
-      isa<SelectInst, FreezeInst, BitCastInst, UnaryOperator>(Like))
-    return false;
-  if (const auto *Call = dyn_cast<IntrinsicInst>(Like))
-    if (is_contained(
-            {Intrinsic::fabs, Intrinsic::copysign, Intrinsic::is_fpclass},
-            Call->getIntrinsicID()))
-      return false;
-  return any_of(E.Operands, [](const Expr *Operand) {
-    return Operand->Ty->isFloatingPointTy();
-  });
-}
 
 /// Whether \p E chooses among results that the program may compute only if they
 /// are chosen.

@@ -18,14 +18,6 @@
 using namespace llvm;
 using namespace llvm::polly;
 
-static bool isSideOfTriangle(const Survey &Info, const Statement &S,
-                             unsigned Depth) {
-  return Info[S.Loops[Depth]].Coupled ||
-         any_of(S.Loops, [&](const NestLoop *Other) {
-           return Info[Other].Coupled & bit(Depth);
-         });
-}
-
 double polly::leftOver(const Survey &Info, const Statement &S, double Trips,
                        unsigned Depth, double Size, DepthMask Fixed) {
   // Within a loop that was inside it, it has half of its length as a rule, and
@@ -41,11 +33,14 @@ double polly::leftOver(const Survey &Info, const Statement &S, double Trips,
   return Trips < Size && !L.Coupled ? Trips : std::min(Trips, (Size - 1) / 2);
 }
 
-/// The share of the blocks of \p Size along \p Depth that are not full.
+/// The share of the blocks of \p Along that are not full.
 static double edgeShare(const Survey &Info, const Statement &S,
-                        const Extent &Own, unsigned Depth, unsigned Size) {
-  double Edges = isSideOfTriangle(Info, S, Depth)
-                     ? 1.5
+                        const Extent &Own, const Axis &Along) {
+  unsigned Depth = *Along[S].Depth, Size = Along.Size;
+  bool StartsInside = Along[S].Position.Constant % Size;
+  double Edges = Info.isSideOfTriangle(S, Depth) ? 1.5
+                 : StartsInside
+                     ? 2
                      : leftOver(Info, S, Own.Whole[Depth], Depth, Size) > 0;
   // A border that is clamped or skipped makes edges of the first and the last.
   // So it does of all that a long window reaches from there.
@@ -109,7 +104,7 @@ double Computation::packingCycles(const PlanNode &Tile,
       return D.cycles(M);
     };
     double Panels = std::ceil(Scope.Values[Depth] / Along.Size - 1e-6);
-    double Edge = edgeShare(Info, *P.User, Scope, Depth, Along.Size);
+    double Edge = edgeShare(Info, *P.User, Scope, Along);
     double Slices = 1;
     for (unsigned Inner : P.Depths)
       Slices *= Scope.Values[Inner];
@@ -137,7 +132,7 @@ double Computation::tileCycles(const PlanNode &Tile, Surroundings Around) {
   for (const Axis *A : {&Tile.Rows, &Tile.Lanes})
     if (unsigned Depth = A->Size > 1 ? *(*A)[Lead].Depth : MaxDepth;
         Depth < MaxDepth) {
-      Full *= 1 - edgeShare(Info, Lead, Own, Depth, A->Size);
+      Full *= 1 - edgeShare(Info, Lead, Own, *A);
       Axes |= bit(Depth);
     }
   // One with a filter leaves the edges to its neighbours, but for the borders
@@ -164,8 +159,7 @@ double Computation::tileCycles(const PlanNode &Tile, Surroundings Around) {
         M.VScale ? Vectors
                  : std::min(Vectors, bit_ceil(unsigned(divideCeil(
                                          LeastChains, Tile.Rows.Size))));
-    double Short =
-        edgeShare(Info, Lead, Own, Depth, Tile.Lanes.Size) / (1 - Full);
+    double Short = edgeShare(Info, Lead, Own, Tile.Lanes) / (1 - Full);
     AtEdge.scale(
         Tile.Statements,
         (1 - Short) * Vectors / AtEdge.Vectors +
@@ -208,10 +202,9 @@ double Computation::borderCycles(const PlanNode &Border,
         Border.Children.empty() ? Border : Border.Children[0];
     if (Tile.K == PlanNode::Tile && Tile.Lanes.Size > 1 && Tile.contains(S)) {
       unsigned Lane = *Tile.Lanes[*S].Depth;
-      bool IsCut = isSideOfTriangle(Info, *S, Lane);
-      double Edge =
-          IsCut ? rates::TriangleBorder
-                : edgeShare(Info, *S, Around.All[S->Id], Lane, Tile.Lanes.Size);
+      bool IsCut = Info.isSideOfTriangle(*S, Lane);
+      double Edge = IsCut ? rates::TriangleBorder
+                          : edgeShare(Info, *S, Around.All[S->Id], Tile.Lanes);
       Inside.Tile = &Tile;
       Inside.Vectors = Tile.Lanes.Size / Tile.LanesPerVector;
       double Full =
@@ -284,7 +277,7 @@ double Computation::remainderCycles(const PlanNode &Both,
   Surroundings Full = Around, Last = Around;
   // Tiles that the diagonal cuts take as long as whole ones.
   double Idle = Tile.Lanes.Size > 1 && Left < Own.Whole[Depth] &&
-                        isSideOfTriangle(Info, Lead, Depth)
+                        Info.isSideOfTriangle(Lead, Depth)
                     ? Size
                     : 0;
   Full.scale(Both.Statements, (Own.Whole[Depth] - Left + Idle) / Size / Blocks);

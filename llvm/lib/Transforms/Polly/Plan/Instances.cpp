@@ -469,18 +469,21 @@ Demand Computation::statement(const Statement *S, const Widening &W,
   if (Innermost && !Around.IsInterior && (Info[S].Conditional & Open) &&
       !IsKnown(Info[S].Conditional) && !(IsOriginal && S->Loops.back()->IsBand))
     D.Arithmetic += Around.Tile ? 1 : Count(Unrolled) * (HasLanes ? 9 : 3);
-  // At an edge, each step makes its masks anew from 32-bit positions. No NaN
-  // silences a comparison, so that needs them for both its operands.
+  // At an edge, each step makes its masks anew from 32-bit positions.
   if (Around.Masked && HasLanes && (Info[S].Conditional & Open)) {
     double Vectors = W.Vectors * std::max(W.Lanes * 32.0 / M.VectorBits, 1.0);
     for (const Linear &C : Info[S].Conditions)
       D.Arithmetic +=
           (C[Var::counter(Log2_32(W.LaneBit))] ? Vectors : 0.5) *
           std::max<double>(2 * W.Rows, M.HasPredicates ? 0 : rates::StepMask);
-    for (const Expr *E : Info[S].Nodes)
-      if (E->Opcode == Instruction::FCmp && !M.HasPredicates)
-        D.Arithmetic += W.Rows * W.Vectors * rates::SilencedComparison;
   }
+  // No NaN silences a comparison, so that needs a mask for each operand.
+  if (Around.Masked && HasLanes && !M.HasPredicates)
+    for (const Expr *E : Info[S].Nodes)
+      if (E->Opcode == Instruction::FCmp && mayRaise(*E))
+        D.Arithmetic += W.Rows * W.Vectors *
+                        (Info[S].Conditional & Open ? rates::SilencedComparison
+                                                    : E->Operands.size());
   Demand Result;
   // LLVM pairs up the scalars of partners.
   Result.add((IsUnswitched && !Around.IsUnswitched ? Frequency : 1) *

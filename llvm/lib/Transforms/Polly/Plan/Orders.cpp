@@ -16,6 +16,11 @@ unsigned Region::bandEnd() const { return G.front()->commonDepth(*G.back()); }
 Axis Region::aligned(Axis Positions) const {
   const Statement *Lead = Info.busiest(G)[0];
   Var Counter = Var::counter(*Positions[*Lead].Depth);
+  // The first block would be partial, which is much of a short loop.
+  constexpr int64_t LongLoop = 256;
+  if (Info[Lead->Loops[Counter.Index]].MaxTrips.value_or(LongLoop) < LongLoop &&
+      !Info.isSideOfTriangle(*Lead, Counter.Index))
+    return Positions;
   for (const Access *A : Info[Lead].Accesses)
     for (const Linear &Subscript : Info[A].Subscripts)
       if (A->Target->K != Array::Scalar && Subscript.Coefficients.size() == 1 &&

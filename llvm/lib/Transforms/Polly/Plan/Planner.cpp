@@ -14,6 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Transforms/Polly/Plan/Planner.h"
+#include "Rates.h"
 #include "llvm/Transforms/Polly/Plan/Cost.h"
 #include "llvm/Transforms/Polly/Plan/Transformations.h"
 
@@ -182,8 +183,8 @@ bool Search::losesOnSparseData(const PlanNode &Node, unsigned Depth) const {
   PlanNode Original = originalOrder({Info, Node.Statements, Depth});
   finish(Info, Original, Depth);
   return any_of(Frequencies, [&](double Frequency) {
-    return estimateCycles(Info, Node, Author::Polly, Depth,
-                          {Trips, Frequency}) >
+    return rates::SparseMargin * estimateCycles(Info, Node, Author::Polly,
+                                                Depth, {Trips, Frequency}) >
            estimateCycles(Info, Original, Author::Program, Depth,
                           {Trips, Frequency});
   });
@@ -473,6 +474,9 @@ static Choice searchAll(const Survey &Info, const DenseSet<uint64_t> &RuledOut,
   if (Best.IsChanged)
     vectorizeBorders(Info, Best.Node);
   placeTests(Info, Best.Node, 0);
+  // The search must not see this gain. It would give up distributing the start
+  // of a sum, and with that the blocks which bound the packs of a long one.
+  widenHolds(Info, Best.Node);
   settleHolds(Info, Best.Node, {});
   return Best;
 }

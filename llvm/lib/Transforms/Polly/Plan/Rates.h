@@ -62,7 +62,7 @@ inline constexpr double Interleaving = 2, PredicateAccess = 0.68,
                         MaskAccess = 0.83;
 
 /// In operations, where masks are vectors: to make one for a step of a loop,
-/// and to keep the idle lanes out of a comparison.
+/// and to keep the idle lanes of such a step out of a comparison.
 inline constexpr double StepMask = 5, SilencedComparison = 4;
 
 /// The registers that are free for addresses, those that a lane of its own row

@@ -70,6 +70,38 @@ void polly::holdCells(const Survey &Info, PlanNode &Node, DepthMask Fixed) {
   holdCellsWithin(Info, Node, Fixed, nullptr, 0, {});
 }
 
+/// Whether \p S sets up or finishes a cell that a loop next to it holds.
+static bool flanksHold(const Survey &Info, const PlanNode &Sequence,
+                       const Statement &S) {
+  return all_of(Sequence.Statements,
+                [&](const Statement *T) {
+                  return T->commonDepth(S) == S.depth();
+                }) &&
+         any_of(Sequence.Children, [&](const PlanNode &Loop) {
+           return !Loop.contains(&S) && Info.isAmong(S.Write, Loop.Held);
+         });
+}
+
+static void widenHoldsWithin(const Survey &Info, PlanNode &Node,
+                             DepthMask Fixed, bool HasLanes, unsigned Settled) {
+  Settled += Node.NumTests + Node.Listed.has_value();
+  HasLanes |= Node.K == PlanNode::Tile && Node.Lanes.Size > 1;
+  if (Node.K == PlanNode::Sequence && HasLanes)
+    for (const Statement *S : Node.Statements)
+      if (flanksHold(Info, Node, *S) && !Info.isAmong(S->Write, Node.Held) &&
+          mayHold(Info, Node, S->Write, Fixed, Settled))
+        Node.Held.push_back(S->Write);
+  if (Node.K == PlanNode::Loop && Node.Scan.Size == 1)
+    if (std::optional<unsigned> Depth = Node.Scan[*Node.Statements[0]].Depth)
+      Fixed |= bit(*Depth);
+  for (PlanNode &Child : Node.Children)
+    widenHoldsWithin(Info, Child, Fixed, HasLanes, Settled);
+}
+
+void polly::widenHolds(const Survey &Info, PlanNode &Root) {
+  widenHoldsWithin(Info, Root, 0, false, 0);
+}
+
 /// Whether all of \p Users that touch one cell of \p Scalar have one position.
 static bool keepsCellsWhole(const Axis &A, const Group &Users,
                             const Array *Scalar) {

@@ -588,6 +588,13 @@ bool Survey::isUnrolled(const PlanNode &Node) const {
   return all_of(Node.Children, [&](auto &Child) { return isUnrolled(Child); });
 }
 
+bool Survey::isSideOfTriangle(const Statement &S, unsigned Depth) const {
+  return (*this)[S.Loops[Depth]].Coupled ||
+         any_of(S.Loops, [&](const NestLoop *Other) {
+           return (*this)[Other].Coupled & bit(Depth);
+         });
+}
+
 bool Survey::isAmong(const Access *A, ArrayRef<const Access *> Held) const {
   return any_of(Held, [&](const Access *H) {
     return H->Target == A->Target && (*this)[H].isSameCell((*this)[A]);

@@ -225,9 +225,6 @@ struct Ast {
 
 OrRefusal<std::unique_ptr<Ast>> buildAst(const Survey &Info, const Plan &Chosen,
                                          const Verdict &Verified);
-/// Whether \p E may raise a floating-point exception that the program could
-/// care about.
-bool mayRaise(const Expr &E);
 
 /// Whether some such operation of \p Program may run where it has no instance,
 /// on operands that nothing has made harmless.

@@ -195,6 +195,8 @@ public:
   bool isTiny(const NestLoop *L) const {
     return Loops[L->Id].MaxTrips.value_or(INT64_MAX) <= 9;
   }
+  /// Whether the loop of \p S at \p Depth bounds another, or is bound by one.
+  bool isSideOfTriangle(const Statement &S, unsigned Depth) const;
   /// Whether \p Node will be straight code, having only such loops.
   bool isUnrolled(const PlanNode &Node) const;
   /// Whether \p A is one of the cells \p Held.

@@ -234,6 +234,9 @@ std::optional<PlanNode> avoidPivotRow(const Region &At, const PlanNode &Kept);
 
 /// Keeps in registers the cells that a loop updates again and again.
 void holdCells(const Survey &Info, PlanNode &Node, DepthMask Fixed);
+/// Extends the holds in vector tiles to what sets a cell up or finishes it.
+/// LLVM does not pass a value from a store to a load under a mask.
+void widenHolds(const Survey &Info, PlanNode &Root);
 /// Gives each scalar the shortest life that the order allows.
 void placeScalars(const Survey &Info, PlanNode &Root);
 
