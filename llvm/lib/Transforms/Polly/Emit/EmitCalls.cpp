@@ -35,7 +35,7 @@ Value *AssignmentEmitter::callEachLane(const Expr *Node,
   auto InMemory = [&](Value *Vector) {
     Vector = B.CreateZExt(Vector, inWholeBytes(E.DL, Vector->getType()));
     AllocaInst *Place = E.newLocal(Vector->getType(), "lanes");
-    B.CreateStore(Vector, Place);
+    B.CreateAlignedStore(Vector, Place, Place->getAlign());
     return Place;
   };
   auto Call = [&]() -> Value * {
@@ -62,7 +62,8 @@ Value *AssignmentEmitter::callEachLane(const Expr *Node,
         B.CreateStore(B.CreateZExt(Own, Ty), B.CreateGEP(Ty, Result, Lane));
       });
     });
-    return B.CreateTrunc(B.CreateLoad(Result->getAllocatedType(), Result),
+    return B.CreateTrunc(B.CreateAlignedLoad(Result->getAllocatedType(), Result,
+                                             Result->getAlign()),
                          widen(Node->Ty));
   };
   if (!Active)

@@ -33,6 +33,15 @@ private:
     return B.CreateConstGEP1_32(Saved[Buffer]->getAllocatedType(),
                                 Saved[Buffer], Vector);
   }
+  LoadInst *loadSaved(unsigned Buffer, unsigned Vector) {
+    return B.CreateAlignedLoad(Saved[Buffer]->getAllocatedType(),
+                               placeOf(Buffer, Vector),
+                               Saved[Buffer]->getAlign());
+  }
+  StoreInst *save(Value *V, unsigned Buffer, unsigned Vector) {
+    return B.CreateAlignedStore(V, placeOf(Buffer, Vector),
+                                Saved[Buffer]->getAlign());
+  }
   void redoPosition(Value *Position, Value *Width);
   void redo(ArrayRef<Value *> Turned);
 
@@ -85,16 +94,13 @@ void OptimisticEmitter::redo(ArrayRef<Value *> Turned) {
   AllocaInst *Flags = newArray(B.getInt8Ty());
   Type *FlagsTy = Flags->getAllocatedType();
   for (auto [Vector, Lanes] : enumerate(Turned)) {
-    B.CreateStore(B.CreateSExt(Lanes, FlagsTy),
-                  B.CreateConstGEP1_32(FlagsTy, Flags, Vector));
+    B.CreateAlignedStore(B.CreateSExt(Lanes, FlagsTy),
+                         B.CreateConstGEP1_32(FlagsTy, Flags, Vector),
+                         Flags->getAlign());
     for (unsigned Index : Form.Registers) {
       Type *Ty = Saved[Index]->getAllocatedType();
-      Value *Place = placeOf(Index, Vector);
-      B.CreateStore(
-          B.CreateSelect(
-              Lanes, B.CreateLoad(Ty, Place),
-              B.CreateZExt(load(registersOf(E, Index, Shape)[Vector]), Ty)),
-          Place);
+      Value *Now = B.CreateZExt(load(registersOf(E, Index, Shape)[Vector]), Ty);
+      save(B.CreateSelect(Lanes, loadSaved(Index, Vector), Now), Index, Vector);
     }
   }
   Value *Width =
@@ -108,10 +114,8 @@ void OptimisticEmitter::redo(ArrayRef<Value *> Turned) {
   });
   for (unsigned Index : Form.Registers)
     for (auto [Vector, To] : enumerate(registersOf(E, Index, Shape)))
-      B.CreateStore(B.CreateTrunc(B.CreateLoad(Saved[Index]->getAllocatedType(),
-                                               placeOf(Index, Vector)),
-                                  To->getAllocatedType()),
-                    To);
+      B.CreateStore(
+          B.CreateTrunc(loadSaved(Index, Vector), To->getAllocatedType()), To);
 }
 
 void OptimisticEmitter::run() {
@@ -120,8 +124,7 @@ void OptimisticEmitter::run() {
     Type *Ty = (Saved[Index] = newArray(E.Program.Buffers[Index].Ty))
                    ->getAllocatedType();
     for (auto [Vector, From] : enumerate(registersOf(E, Index, Shape)))
-      B.CreateStore(B.CreateZExt(load(From), Ty), placeOf(Index, Vector),
-                    /*isVolatile=*/true);
+      save(B.CreateZExt(load(From), Ty), Index, Vector)->setVolatile(true);
   }
   LoopMode Hopeful;
   Hopeful.Optimistic = &Form;
@@ -132,8 +135,8 @@ void OptimisticEmitter::run() {
   for (unsigned Index : Form.Sums)
     for (auto [Vector, Sum] : enumerate(registersOf(E, Index, Shape))) {
       Value *After = load(Sum);
-      Value *Before = B.CreateLoad(After->getType(), placeOf(Index, Vector),
-                                   /*isVolatile=*/true);
+      LoadInst *Before = loadSaved(Index, Vector);
+      Before->setVolatile(true);
       Value *Own = B.CreateAnd(B.CreateFCmpUNO(After, After),
                                B.CreateFCmpORD(Before, Before));
       Turned[Vector] = Turned[Vector] ? B.CreateOr(Turned[Vector], Own) : Own;

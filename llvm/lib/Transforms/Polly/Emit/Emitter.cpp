@@ -53,7 +53,11 @@ void Emitter::emitShared(StringRef Kind, function_ref<void()> Body) {
 AllocaInst *Emitter::newLocal(Type *Ty, const Twine &Name) {
   IRBuilder<> AtEntry(Locals, Locals->begin());
   AtEntry.SetCurrentDebugLocation(DebugLoc());
-  return AtEntry.CreateAlloca(Ty, nullptr, Name);
+  AllocaInst *Result = AtEntry.CreateAlloca(Ty, nullptr, Name);
+  // The backend for SVE cannot align them any further.
+  if (Ty->isScalableTy())
+    Result->setAlignment(std::min(Result->getAlign(), Align(16)));
+  return Result;
 }
 
 Value *polly::hide(IRBuilder<> &B, Value *Scalar) {

@@ -75,6 +75,7 @@ public:
   void beginOutlined();
 
   BasicBlock *newBlock(const Twine &Name);
+  /// For a scalable vector, it may be less aligned than its type.
   AllocaInst *newLocal(Type *Ty, const Twine &Name);
   /// A 32-bit one that LLVM cannot see through.
   Value *hiddenOne();
