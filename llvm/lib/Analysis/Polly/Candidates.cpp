@@ -44,9 +44,9 @@ unsigned polly::getNumParts(const Type *Ty) {
                ? 2
                : 0;
   if (const auto *Struct = dyn_cast<StructType>(Ty))
-    return Struct->getNumElements() == 2 &&
-                   Struct->getElementType(1)->isDoubleTy() &&
-                   Struct->getElementType(0)->isDoubleTy()
+    return Struct->getNumElements() == 2 && all_equal(Struct->elements()) &&
+                   (Struct->getElementType(0)->isFloatTy() ||
+                    Struct->getElementType(0)->isDoubleTy())
                ? 2
                : 0;
   return isScalar(Ty);
