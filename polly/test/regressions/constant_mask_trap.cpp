@@ -1,5 +1,6 @@
 // Under a mask that had become constant, idle lanes divided by zero.
 //
+// NATIVE-ONLY: it is built for -march=native
 // FLAGS: -O3
 // FLAGS: -march=native
 // FLAGS: -Wl,--wrap=malloc

@@ -24,6 +24,9 @@ TARGETS = {
     "rvv": Mode((*_RISCV, "-march=rv64gcv"), forced=True, launchers=_RVV),
 }
 
+# What qemu 7.2 says when it comes to RISC-V's vfcvt.rtz.
+QEMU_FAULT = "decode_save_opc: Assertion `ctx->insn_start != NULL' failed"
+
 
 def find_missing(clang: str, mode: Mode) -> str | None:
     """Names what this machine lacks to build and run for a target."""

@@ -12,7 +12,7 @@ from .. import polly
 from ..cli import UsageError, add_clang_option, in_parallel
 from ..programs import Program
 from .compare import TestFailure
-from .emulation import TARGETS, find_missing
+from .emulation import QEMU_FAULT, TARGETS, find_missing
 from .program_tests import all_programs, check_program, native_modes
 from .spelling_tests import SpellingFile, batches
 from .spellings import Spelling, pairwise_sample
@@ -45,7 +45,11 @@ def _test_program(
 
 def _emulate(clang: str, program: Program, unit: str, folder: Path) -> Verdicts:
     check = partial(check_program, clang, program, [TARGETS[unit]], folder)
-    return {f"{unit}/{program.name}": _verdict(check)}
+    name, failure = f"{unit}/{program.name}", _verdict(check)
+    if failure and QEMU_FAULT in failure:
+        print(f"SKIP: {name}, on which qemu itself aborts", flush=True)
+        return {}
+    return {name: failure}
 
 
 def _test_batch(clang: str, batch: list[Spelling], folder: Path) -> Verdicts:

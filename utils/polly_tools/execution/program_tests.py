@@ -6,7 +6,8 @@ from pathlib import Path
 from .. import polly
 from ..programs import BENCHMARKS, TESTS, Program, find_programs
 from .compare import BASELINE, NATIVE, Builds, Mode, compare
-from .expectations import Trial, check_expectations
+from .emulation import TARGETS
+from .expectations import Region, Trial, check_expectations, kernels_of
 
 EDGE_SIZES = ["0", "1", "2", "7", "37", "101"]
 # Each constant size costs a compilation.
@@ -39,19 +40,26 @@ def all_programs() -> list[Program]:
 def check_program(
     clang: str, program: Program, modes: list[Mode], folder: Path
 ) -> None:
+    region = kernels_of(program)
     # Wrong results come first: a missed expectation must not hide one.
     for builds, argument_lists in _instances(clang, program, folder):
-        trials = [_try(builds, mode, argument_lists) for mode in modes]
+        trials = [_try(builds, mode, argument_lists, region) for mode in modes]
     # Of a constant size, these are the last: a small nest is unrolled.
     check_expectations(program, [each for each in trials if each.mode.forced])
 
 
-def _try(builds: Builds, mode: Mode, argument_lists: list[tuple[str, ...]]) -> Trial:
+def _try(
+    builds: Builds, mode: Mode, argument_lists: list[tuple[str, ...]], region: Region
+) -> Trial:
     """Where fusing decides the bits, as on RISC-V, the optimizer declines a sum.
     Then the program is also tested without fusing, so that its new code runs."""
     runs = compare(builds, mode, argument_lists)
     executable = builds.optimized(mode)
-    if mode.forced and any(each.name == "UnfusedSum" for each in executable.remarks):
+    is_declined = any(each.name == "UnfusedSum" for each in executable.remarks)
+    # No remark tells why the variant of a nest was declined.
+    if mode in TARGETS.values():
+        is_declined |= "fast" not in Trial(mode, executable, runs).outcomes(region)
+    if mode.forced and is_declined:
         unfused = replace(mode, target=(*mode.target, "-ffp-contract=off"))
         runs += compare(builds, unfused, argument_lists)
     return Trial(mode, executable, runs)
