@@ -18,6 +18,8 @@
   }
 
 EXTREMUM(greatest_from_zero, 0, if (x > e) e = x)
+EXTREMUM(least_from_zero, 0, if (x < e) e = x)
+EXTREMUM(greatest_from_minus_zero, -0.0, if (x > e) e = x)
 EXTREMUM(least_magnitude, INFINITY, e = fabs(x) < e ? fabs(x) : e)
 EXTREMUM(greatest_magnitude, 0, e = fmax(e, fabs(x)))
 EXTREMUM(first_of_the_greatest, -INFINITY, if (x > e) e = x)
@@ -47,4 +49,8 @@ int main(int argc, char **argv) {
     for (int c = 0; c < n * n; c += round < 2 ? 5 : 1)
       A[c] = specials[rand_int(0, 4)];
   }
+  // A zero of the other sign does not replace the start.
+  for (int c = 0; c < n * n; c++)
+    A[c] = specials[c % 3];
+  printf("%a %a\n", least_from_zero(n, A), greatest_from_minus_zero(n, A));
 }

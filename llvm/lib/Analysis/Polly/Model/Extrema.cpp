@@ -10,6 +10,8 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace llvm::polly;
@@ -68,12 +70,16 @@ static bool isNeverNegativeZero(const Expr *E, const DataLayout &DL) {
 /// Whether zeros of both signs may compete in \p U, after a start from \p
 /// Start.
 static bool mayMixZeros(const Update &U, const APFloat &Start,
-                        const DataLayout &DL) {
-  bool LetsZerosWin = !Start.isZero() && Start.isNegative() == U.IsMaximum;
+                        const Module &M) {
+  // But for x86, backends make fmin of a select with a constant, and that takes
+  // -0 to be less than +0.
+  bool LetsZerosWin = Start.isNegative() == U.IsMaximum &&
+                      !(Start.isZero() && Triple(M.getTargetTriple()).isX86());
   // Of two zeros, fmax and fmin may give either.
   bool MayTie = Start.isZero() && U.S->Stored->Opcode == Instruction::Call;
   return (LetsZerosWin || MayTie) &&
-         (Start.isNegZero() || !isNeverNegativeZero(U.Candidate, DL));
+         (Start.isNegZero() ||
+          !isNeverNegativeZero(U.Candidate, M.getDataLayout()));
 }
 
 /// The operation of \p U, on other operands.
@@ -94,7 +100,7 @@ static Expr *repeat(Nest &N, const Update &U, const Expr *Running,
 }
 
 void polly::markExtrema(Nest &N) {
-  const DataLayout &DL = N.Root->getHeader()->getDataLayout();
+  const Module &M = *N.Root->getHeader()->getModule();
   for (const Array &Variable : N.Arrays) {
     if (!Variable.isVariable() || !Variable.Ty->isFloatingPointTy())
       continue;
@@ -119,7 +125,7 @@ void polly::markExtrema(Nest &N) {
                    Other.commonDepth(*U.S) == U.S->depth();
           });
           return IsWatched || U.IsMaximum != Updates[0].IsMaximum ||
-                 mayMixZeros(U, Start->getValue(), DL);
+                 mayMixZeros(U, Start->getValue(), M);
         }))
       continue;
     for (const Update &U : Updates) {
