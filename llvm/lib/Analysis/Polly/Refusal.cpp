@@ -55,7 +55,7 @@ static std::pair<StringRef, StringRef> describe(Refusal::Kind Reason) {
             "LLVM may compute this from constants, which rounds differently"};
   case Refusal::UnfusedSum:
     return {"UnfusedSum", "LLVM vectorizes this sum and then rounds its "
-                          "products, as no other order of the loops would"};
+                          "products, as it might not if the function changed"};
   case Refusal::FusingCaller:
     return {"FusingCaller", "this rounds differently if LLVM inlines it into a "
                             "caller that has fused multiply-adds"};

@@ -63,14 +63,15 @@ const Preview &Preparer::preview() {
 }
 
 /// Which products such a sum rounds depends on its length and on the vectors.
-std::optional<Refusal> Preparer::checkOrderedSums(const Loop &Root) {
+/// LLVM may choose other vectors once any nest of the function has changed.
+Instruction *Preparer::findUnfusedSum() {
   if (TTI.enableOrderedReductions())
-    for (const Loop *L : Root.getLoopsInPreorder())
-      for (const BasicBlock *BB : L->blocks())
-        for (const Instruction &I : *BB)
+    for (const Loop *L : Facts.LI.getLoopsInPreorder())
+      for (BasicBlock *BB : L->blocks())
+        for (Instruction &I : *BB)
           if (isStrictMultiplyAdd(I) && preview()[L].HasOrderedSum)
-            return Refusal{Refusal::UnfusedSum, &I};
-  return std::nullopt;
+            return &I;
+  return nullptr;
 }
 
 /// The search for a gain has already looked at the nests within.
@@ -276,8 +277,10 @@ OrRefusal<Prepared> Preparer::prepare(Loop &Root) {
   if (!Model)
     return Model.refusal();
   Nest &N = **Model;
-  if (std::optional<Refusal> Why = checkOrderedSums(Root))
-    return *Why;
+  if (!UnfusedSum)
+    UnfusedSum = findUnfusedSum();
+  if (*UnfusedSum)
+    return Refusal{Refusal::UnfusedSum, *UnfusedSum};
   if (needsSwitchedOff(N, Opts))
     return Refusal{Refusal::SwitchedOff};
 

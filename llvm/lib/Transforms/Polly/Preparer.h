@@ -50,7 +50,7 @@ private:
   std::optional<Refusal> checkWishes(const Loop &Root) const;
   /// Of the whole function, which is exact but costly.
   const Preview &preview();
-  std::optional<Refusal> checkOrderedSums(const Loop &Root);
+  Instruction *findUnfusedSum();
   std::optional<Refusal> foresee(Survey &Info);
 
   Function &F;
@@ -58,6 +58,8 @@ private:
   Pipeline Around;
   bool IsExcluded;
   std::optional<Preview> Foreseen;
+  /// Null if the function has none.
+  std::optional<Instruction *> UnfusedSum;
   std::optional<LaterRoundings> Later;
   FunctionFacts Facts;
   const TargetTransformInfo &TTI;
