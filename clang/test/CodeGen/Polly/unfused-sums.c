@@ -1,5 +1,5 @@
 // How LLVM rounds an ordered sum depends on the form of all its function, so no
-// nest there may change.
+// nest there may change. Interleaving alone takes the products out of this sum.
 // REQUIRES: aarch64-registered-target
 // DEFINE: %{cc} = %clang --target=aarch64-linux-gnu -O3 -c %s
 // RUN: %{cc} -o %t.plain

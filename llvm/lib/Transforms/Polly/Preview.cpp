@@ -82,6 +82,18 @@ static FunctionPassManager buildLoopPasses(unsigned OptLevel) {
 }
 
 static bool hasOrderedSum(const Loop &L) {
+  // A loop that is only interleaved adds its terms one by one.
+  auto IsScalarSum = [&](const PHINode &Phi) {
+    return Phi.getType()->isFloatingPointTy() &&
+           any_of(Phi.users(), [&](const User *U) {
+             const auto *I = cast<Instruction>(U);
+             return I->getOpcode() == Instruction::FAdd && L.contains(I) &&
+                    !I->hasAllowReassoc();
+           });
+  };
+  if (getBooleanLoopAttribute(&L, "llvm.loop.isvectorized") &&
+      any_of(L.getHeader()->phis(), IsScalarSum))
+    return true;
   return any_of(L.blocks(), [](const BasicBlock *BB) {
     return any_of(*BB, [](const Instruction &I) {
       const auto *Call = dyn_cast<IntrinsicInst>(&I);
