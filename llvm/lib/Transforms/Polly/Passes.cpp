@@ -55,6 +55,7 @@ public:
 
   std::optional<Refusal> add(Loop &Root);
   void report(Loop &Root, Refusal Why);
+  bool empty() const { return Ready.empty(); }
   Change emit(Placement Where);
   Preparer &steps() { return Steps; }
 
@@ -98,7 +99,8 @@ Change Batch::emit(Placement Where) {
 
 static Change optimizeNests(Function &F, FunctionAnalysisManager &FAM,
                             const Options &Opts, const Pipeline &Around,
-                            Placement Where, Reporter &Remarks) {
+                            Placement Where, Reporter &Remarks,
+                            bool HasVariants = false) {
   if (none_of(FAM.getResult<LoopAnalysis>(F),
               [](Loop *L) { return isNest(*L); }))
     return Change::None;
@@ -109,6 +111,9 @@ static Change optimizeNests(Function &F, FunctionAnalysisManager &FAM,
       Nests.report(Root, *Why);
     return Why;
   });
+  // This comes last, since the marks would keep Polly off as well.
+  if (HasVariants || !Nests.empty())
+    Nests.steps().keepSumsFused();
   return Nests.emit(Where);
 }
 
@@ -133,8 +138,8 @@ static Change optimizeDraft(Function &F, FunctionAnalysisManager &FAM,
         });
     Made = std::max(Made, Variants.emit(Placement::Outlined));
   });
-  return std::max(
-      Made, optimizeNests(F, FAM, Opts, Around, Placement::Outlined, Remarks));
+  return std::max(Made, optimizeNests(F, FAM, Opts, Around, Placement::Outlined,
+                                      Remarks, Made != Change::None));
 }
 
 /// Takes from \p Changed and all their callers the attributes that scratch

@@ -26,6 +26,7 @@
 #include "llvm/Transforms/Polly/Plan/Planner.h"
 #include "llvm/Transforms/Polly/Requests.h"
 #include "llvm/Transforms/Polly/Switches.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 #define DEBUG_TYPE "polly"
 
@@ -72,6 +73,18 @@ Instruction *Preparer::findUnfusedSum() {
           if (isStrictMultiplyAdd(I) && preview()[L].HasOrderedSum)
             return &I;
   return nullptr;
+}
+
+void Preparer::keepSumsFused() {
+  if (TTI.enableOrderedReductions())
+    for (Loop *L : Facts.LI.getLoopsInPreorder())
+      if (L->isInnermost() &&
+          any_of(L->blocks(),
+                 [](BasicBlock *BB) {
+                   return any_of(*BB, isStrictMultiplyAdd);
+                 }) &&
+          preview()[L].Lanes <= 1)
+        addStringMetadataToLoop(L, "llvm.loop.isvectorized", 1);
 }
 
 /// The search for a gain has already looked at the nests within.

@@ -43,6 +43,9 @@ public:
   std::optional<Refusal> screen(const Loop &Root);
   OrRefusal<std::unique_ptr<Nest>> model(Loop &Root);
   OrRefusal<Prepared> prepare(Loop &Root);
+  /// Keeps scalar the multiply-adds that LLVM would leave so in the function as
+  /// it is. Behind a guard it might vectorize their sum, and round otherwise.
+  void keepSumsFused();
 
   Options Opts;
 
